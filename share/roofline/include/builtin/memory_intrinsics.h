@@ -1,0 +1,35 @@
+// Fences, loads and stores with cache hints, and address-space conversion.
+#pragma once
+
+#include "qualifiers.h"
+
+#include <stddef.h>
+
+__ROOFLINE_DEVICE void __threadfence() { __nvvm_membar_gl(); }
+__ROOFLINE_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
+__ROOFLINE_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
+
+// A cache hint does not change which bytes move, so these are plain accesses.
+#define __ROOFLINE_LOAD(Name)                                                  \
+  template <class T> __ROOFLINE_DEVICE T Name(const T *__p) { return *__p; }
+#define __ROOFLINE_STORE(Name)                                                 \
+  template <class T, class V> __ROOFLINE_DEVICE void Name(T *__p, V __v) {     \
+    *__p = __v;                                                                \
+  }
+
+__ROOFLINE_LOAD(__ldg)
+__ROOFLINE_LOAD(__ldca)
+__ROOFLINE_LOAD(__ldcg)
+__ROOFLINE_LOAD(__ldcs)
+__ROOFLINE_LOAD(__ldcv)
+__ROOFLINE_LOAD(__ldlu)
+__ROOFLINE_STORE(__stcg)
+__ROOFLINE_STORE(__stcs)
+__ROOFLINE_STORE(__stwb)
+__ROOFLINE_STORE(__stwt)
+#undef __ROOFLINE_LOAD
+#undef __ROOFLINE_STORE
+
+__ROOFLINE_DEVICE size_t __cvta_generic_to_shared(const void *__p) {
+  return (size_t)(const __attribute__((address_space(3))) void *)__p;
+}
