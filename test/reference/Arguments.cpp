@@ -1,0 +1,159 @@
+#include "Arguments.h"
+#include "Scalar.h"
+
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+
+using namespace llvm;
+
+namespace roofline::reference {
+namespace {
+
+enum class ScalarKind : uint8_t { Integer, Float, Pointer };
+
+const DIType *withoutSugar(const DIType *Type) {
+  while (const auto *Derived = dyn_cast_or_null<DIDerivedType>(Type)) {
+    if (!is_contained({dwarf::DW_TAG_typedef, dwarf::DW_TAG_const_type,
+                       dwarf::DW_TAG_volatile_type,
+                       dwarf::DW_TAG_restrict_type},
+                      Derived->getTag()))
+      break;
+    Type = Derived->getBaseType();
+  }
+  return Type;
+}
+
+class Binder {
+public:
+  Binder(json::Object Given, Memory &Device)
+      : Unused(std::move(Given)), Device(Device) {}
+
+  Expected<uint64_t> bindParameter(const Argument &Parameter) {
+    std::string Name = Parameter.getName().str();
+    Type *Ty = Parameter.getType();
+    if (Parameter.hasByValAttr())
+      return bindStruct(Parameter);
+    if (Ty->isPointerTy())
+      return bindScalar(Name, ScalarKind::Pointer, 64);
+    if (Ty->isFloatTy() || Ty->isDoubleTy())
+      return bindScalar(Name, ScalarKind::Float, Ty->getScalarSizeInBits());
+    if (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64)
+      return bindScalar(Name, ScalarKind::Integer, Ty->getIntegerBitWidth());
+    return unsupported(Name);
+  }
+
+  Error checkAllUsed() const {
+    if (Unused.empty())
+      return Error::success();
+    return createStringError("no scalar parameter is named '" +
+                             Unused.begin()->first.str() + "'");
+  }
+
+private:
+  static Error unsupported(const std::string &Name) {
+    return createStringError("the type of '" + Name + "' is not supported");
+  }
+
+  Expected<uint64_t> bindScalar(const std::string &Name, ScalarKind Kind,
+                                unsigned Bits) {
+    if (Kind == ScalarKind::Pointer)
+      return Device.allocate(Space::Global, std::nullopt);
+    if (Kind == ScalarKind::Float) {
+      std::optional<double> Real = Unused.getNumber(Name);
+      if (Real)
+        Unused.erase(Name);
+      return fromReal(Real.value_or(0.75), Bits);
+    }
+    std::optional<int64_t> Integer = Unused.getInteger(Name);
+    if (!Integer)
+      return createStringError("give an integer for '" + Name +
+                               "' in \"args\"");
+    Unused.erase(Name);
+    return truncate(*Integer, Bits);
+  }
+
+  Expected<uint64_t> bindStruct(const Argument &Parameter) {
+    const Function &Kernel = *Parameter.getParent();
+    std::string Name = Parameter.getName().str();
+    const DISubprogram *Debug = Kernel.getSubprogram();
+    if (!Debug ||
+        Debug->getType()->getTypeArray().size() != Kernel.arg_size() + 1)
+      return createStringError("compile with -g to name the members of '" +
+                               Name + "'");
+    uint64_t Address = Device.allocate(
+        Space::Private,
+        Kernel.getDataLayout().getTypeAllocSize(Parameter.getParamByValType()));
+    const DIType *Type =
+        Debug->getType()->getTypeArray()[Parameter.getArgNo() + 1];
+    if (Error Failure = fill(Name, withoutSugar(Type), Address))
+      return std::move(Failure);
+    return Address;
+  }
+
+  Error fill(const std::string &Name, const DIType *Type, uint64_t Address) {
+    ScalarKind Kind = ScalarKind::Integer;
+    if (Type->getTag() == dwarf::DW_TAG_pointer_type)
+      Kind = ScalarKind::Pointer;
+    else if (const auto *Basic = dyn_cast<DIBasicType>(Type))
+      Kind = Basic->getEncoding() == dwarf::DW_ATE_float ? ScalarKind::Float
+                                                         : ScalarKind::Integer;
+    else if (is_contained(
+                 {dwarf::DW_TAG_structure_type, dwarf::DW_TAG_class_type},
+                 Type->getTag()))
+      return fillMembers(Name, *cast<DICompositeType>(Type), Address);
+    else if (Type->getTag() != dwarf::DW_TAG_enumeration_type)
+      return unsupported(Name);
+
+    unsigned Bits = Type->getSizeInBits();
+    if (Bits > 64 || (Kind == ScalarKind::Float && Bits < 32))
+      return unsupported(Name);
+    Expected<uint64_t> Value = bindScalar(Name, Kind, Bits);
+    if (!Value)
+      return Value.takeError();
+    Device.initialize(Address, Bits / 8, *Value);
+    return Error::success();
+  }
+
+  Error fillMembers(const std::string &Name, const DICompositeType &Struct,
+                    uint64_t Address) {
+    if (Struct.isForwardDecl())
+      return createStringError(
+          "compile with -fstandalone-debug to name the members of '" + Name +
+          "'");
+    for (const DINode *Element : Struct.getElements()) {
+      const auto *Member = dyn_cast<DIDerivedType>(Element);
+      if (!Member || Member->isStaticMember())
+        continue;
+      std::string Path = Member->getName().empty()
+                             ? Name
+                             : Name + "." + Member->getName().str();
+      if (Member->isBitField())
+        return unsupported(Path);
+      if (Error Failure = fill(Path, withoutSugar(Member->getBaseType()),
+                               Address + Member->getOffsetInBits() / 8))
+        return Failure;
+    }
+    return Error::success();
+  }
+
+  json::Object Unused;
+  Memory &Device;
+};
+
+} // namespace
+
+Expected<std::vector<uint64_t>>
+bindArguments(const Function &Kernel, json::Object Given, Memory &Device) {
+  Binder Arguments(std::move(Given), Device);
+  std::vector<uint64_t> Values;
+  for (const Argument &Parameter : Kernel.args())
+    if (Error Failure =
+            Arguments.bindParameter(Parameter).moveInto(Values.emplace_back()))
+      return Failure;
+  if (Error Failure = Arguments.checkAllUsed())
+    return Failure;
+  return Values;
+}
+
+} // namespace roofline::reference

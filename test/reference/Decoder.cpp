@@ -1,0 +1,551 @@
+#include "Decoder.h"
+#include "Builtins.h"
+#include "Values.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstVisitor.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace roofline::reference {
+namespace {
+
+/// Threads run one after another, so waiting and ordering have nothing to do.
+bool hasNoEffect(StringRef Callee) {
+  return any_of(
+      std::initializer_list<StringRef>{
+          "llvm.nvvm.barrier.cta.sync", "llvm.nvvm.bar.warp.sync",
+          "llvm.nvvm.membar.", "llvm.lifetime.", "llvm.assume"},
+      [&](StringRef Prefix) { return Callee.starts_with(Prefix); });
+}
+
+std::optional<Register> builtinVariable(StringRef Callee) {
+  if (!Callee.consume_front("llvm.nvvm.read.ptx.sreg."))
+    return std::nullopt;
+  auto [Name, Axis] = Callee.split('.');
+  auto First = StringSwitch<std::optional<Register>>(Name)
+                   .Case("tid", ThreadIdx)
+                   .Case("ctaid", BlockIdx)
+                   .Case("ntid", BlockDim)
+                   .Case("nctaid", GridDim)
+                   .Default(std::nullopt);
+  if (!First || !is_contained({"x", "y", "z"}, Axis))
+    return std::nullopt;
+  return *First + (Axis.front() - 'x');
+}
+
+std::optional<Opcode> integerOpcode(StringRef Name) {
+  return StringSwitch<std::optional<Opcode>>(Name)
+      .Case("add", Opcode::Add)
+      .Case("sub", Opcode::Sub)
+      .Case("mul", Opcode::Mul)
+      .Case("udiv", Opcode::UDiv)
+      .Case("sdiv", Opcode::SDiv)
+      .Case("urem", Opcode::URem)
+      .Case("srem", Opcode::SRem)
+      .Case("shl", Opcode::Shl)
+      .Case("lshr", Opcode::LShr)
+      .Case("ashr", Opcode::AShr)
+      .Case("and", Opcode::And)
+      .Case("or", Opcode::Or)
+      .Case("xor", Opcode::Xor)
+      .Default(std::nullopt);
+}
+
+Opcode castOpcode(Instruction::CastOps Cast) {
+  switch (Cast) {
+  case Instruction::SExt:
+    return Opcode::SignExtend;
+  case Instruction::FPExt:
+  case Instruction::FPTrunc:
+    return Opcode::FloatToFloat;
+  case Instruction::FPToSI:
+    return Opcode::FloatToSigned;
+  case Instruction::FPToUI:
+    return Opcode::FloatToUnsigned;
+  case Instruction::SIToFP:
+    return Opcode::SignedToFloat;
+  case Instruction::UIToFP:
+    return Opcode::UnsignedToFloat;
+  default:
+    return Opcode::Truncate;
+  }
+}
+
+void promoteScalarLocals(Function &F) {
+  SmallVector<AllocaInst *> Locals;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I);
+        Local && isAllocaPromotable(Local))
+      Locals.push_back(Local);
+  DominatorTree Dominators(F);
+  PromoteMemToReg(Locals, Dominators);
+}
+
+/// Each visit returns whether the instruction is supported.
+class Decoder : public InstVisitor<Decoder, bool> {
+public:
+  Decoder(const DataLayout &Layout, Memory &Device)
+      : Layout(Layout), Device(Device), Registers(Layout, Device) {}
+
+  Expected<Program> decodeKernel(Function &Kernel,
+                                 ArrayRef<uint64_t> Arguments) {
+    for (auto [Parameter, Value] : zip_equal(Kernel.args(), Arguments))
+      Registers.preset(&Parameter, Value);
+    if (Error Failure = decodeFunction(Kernel))
+      return Failure;
+    // A thread may change a struct parameter, so it gets a copy as in any call.
+    size_t Entry = Operations.size();
+    for (auto [Parameter, Value] : zip_equal(Kernel.args(), Arguments))
+      pass(Parameter, Registers.constant(Value));
+    emitCall(Kernel);
+    emit({.Code = Opcode::Exit});
+    for (auto [Jump, Target] : PendingJumps)
+      Operations[Jump].Immediate = BlockStarts.at(Target);
+    return Program{std::move(Operations), Registers.takeRegisters(), Entry};
+  }
+
+  bool visitInstruction(Instruction &) { return false; }
+  bool visitPHINode(PHINode &) { return true; }
+  bool visitFenceInst(FenceInst &) { return true; }
+  bool visitFreezeInst(FreezeInst &I) { return forward(I, I.getOperand(0)); }
+
+  bool visitUnaryOperator(UnaryOperator &I) {
+    return evaluate(I, I.getOpcodeName(), I.operands());
+  }
+
+  bool visitBinaryOperator(BinaryOperator &I) {
+    std::optional<Opcode> Code = integerOpcode(I.getOpcodeName());
+    if (!Code)
+      return evaluate(I, I.getOpcodeName(), I.operands());
+    bool NoSignedWrap =
+        isa<OverflowingBinaryOperator>(I) && I.hasNoSignedWrap();
+    return perLane(I, {.Code = *Code, .NoSignedWrap = NoSignedWrap},
+                   I.operands());
+  }
+
+  bool visitCmpInst(CmpInst &I) {
+    return perLane(I,
+                   {.Code = I.isFPPredicate() ? Opcode::FCmp : Opcode::ICmp,
+                    .Immediate = I.getPredicate()},
+                   I.operands());
+  }
+
+  bool visitSelectInst(SelectInst &I) {
+    return perLane(I, {.Code = Opcode::Select}, I.operands());
+  }
+
+  bool visitCastInst(CastInst &I) {
+    auto To = Registers.lanesOf(I.getDestTy());
+    return To.size() == laneCount(I.getSrcTy()) &&
+           perLane(I,
+                   {.Code = castOpcode(I.getOpcode()),
+                    .Immediate = To.front().Bits},
+                   I.operands());
+  }
+
+  bool visitExtractValueInst(ExtractValueInst &I) {
+    Value *Whole = I.getAggregateOperand();
+    move(Registers[&I],
+         Registers[Whole] + firstLane(Whole->getType(), I.getIndices()),
+         I.getType());
+    return true;
+  }
+
+  bool visitInsertValueInst(InsertValueInst &I) {
+    return insert(I, firstLane(I.getType(), I.getIndices()));
+  }
+
+  bool visitExtractElementInst(ExtractElementInst &I) {
+    std::optional<Register> Lane =
+        laneNamedBy(I.getIndexOperand(), I.getVectorOperandType());
+    if (Lane)
+      move(Registers[&I], Registers[I.getOperand(0)] + *Lane, I.getType());
+    return Lane.has_value();
+  }
+
+  bool visitInsertElementInst(InsertElementInst &I) {
+    std::optional<Register> Lane = laneNamedBy(I.getOperand(2), I.getType());
+    return Lane && insert(I, *Lane);
+  }
+
+  bool visitShuffleVectorInst(ShuffleVectorInst &I) {
+    unsigned Width = laneCount(I.getOperand(0)->getType());
+    Register To = Registers[&I];
+    for (int Chosen : I.getShuffleMask()) {
+      unsigned From = std::max(Chosen, 0);
+      move(To++, Registers[I.getOperand(From / Width)] + From % Width,
+           I.getType()->getElementType());
+    }
+    return true;
+  }
+
+  bool visitAllocaInst(AllocaInst &I) {
+    std::optional<TypeSize> Size = I.getAllocationSize(Layout);
+    if (Size)
+      Registers.preset(&I, Device.allocate(Space::Private, *Size));
+    return Size.has_value();
+  }
+
+  bool visitGetElementPtrInst(GetElementPtrInst &I) {
+    if (I.getType()->isVectorTy())
+      return false;
+    Register Result = Registers[&I], Base = Registers[I.getPointerOperand()];
+    for (auto Step = gep_type_begin(I); Step != gep_type_end(I); ++Step) {
+      Value *Index = Step.getOperand();
+      if (StructType *Struct = Step.getStructTypeOrNull()) {
+        uint64_t Offset = Layout.getStructLayout(Struct)->getElementOffset(
+            cast<ConstantInt>(Index)->getZExtValue());
+        emit({.Code = Opcode::Add,
+              .Result = Result,
+              .A = Base,
+              .B = Registers.constant(Offset)});
+      } else {
+        emit({.Code = Opcode::Index,
+              .Bits = bitsOf(Index),
+              .Result = Result,
+              .A = Base,
+              .B = Registers[Index],
+              .Immediate = int64_t(Step.getSequentialElementStride(Layout))});
+      }
+      Base = Result;
+    }
+    return I.hasIndices() || forward(I, I.getPointerOperand());
+  }
+
+  bool visitLoadInst(LoadInst &I) {
+    load(Registers[&I], I.getPointerOperand(), I.getType());
+    return true;
+  }
+
+  bool visitStoreInst(StoreInst &I) {
+    Value *Stored = I.getValueOperand();
+    store(I.getPointerOperand(), Registers[Stored], Stored->getType());
+    return true;
+  }
+
+  bool visitAtomicRMWInst(AtomicRMWInst &I) {
+    Register Old = Registers[&I], New = Registers[I.getValOperand()];
+    load(Old, I.getPointerOperand(), I.getType());
+    if (I.getOperation() != AtomicRMWInst::Xchg) {
+      StringRef Name = AtomicRMWInst::getOperationName(I.getOperation());
+      std::optional<Opcode> Code = integerOpcode(Name);
+      const Builtin *Function = findBuiltin(Name);
+      if ((!Code && !Function) || I.getType()->isVectorTy())
+        return false;
+      Register Operand = std::exchange(New, Registers.temporary());
+      emit({.Code = Code.value_or(Opcode::Evaluate),
+            .Bits = bitsOf(&I),
+            .Result = New,
+            .A = Old,
+            .B = Operand,
+            .Function = Function});
+    }
+    store(I.getPointerOperand(), New, I.getType());
+    return true;
+  }
+
+  /// A failed exchange writes the old value back: an atomic is always a write.
+  bool visitAtomicCmpXchgInst(AtomicCmpXchgInst &I) {
+    Value *Wanted = I.getCompareOperand();
+    Register Old = Registers[&I], Matched = Old + 1,
+             New = Registers.temporary();
+    load(Old, I.getPointerOperand(), Wanted->getType());
+    emit({.Code = Opcode::ICmp,
+          .Bits = bitsOf(Wanted),
+          .Result = Matched,
+          .A = Old,
+          .B = Registers[Wanted],
+          .Immediate = CmpInst::ICMP_EQ});
+    emit({.Code = Opcode::Select,
+          .Result = New,
+          .A = Matched,
+          .B = Registers[I.getNewValOperand()],
+          .C = Old});
+    store(I.getPointerOperand(), New, Wanted->getType());
+    return true;
+  }
+
+  bool visitMemIntrinsic(MemIntrinsic &I) {
+    emit({.Code = isa<MemTransferInst>(I) ? Opcode::Copy : Opcode::Fill,
+          .A = Registers[I.getArgOperand(0)],
+          .B = Registers[I.getArgOperand(1)],
+          .C = Registers[I.getLength()]});
+    return true;
+  }
+
+  bool visitCallInst(CallInst &I) {
+    if (const auto *Assembly = dyn_cast<InlineAsm>(I.getCalledOperand()))
+      return Assembly->getAsmString().empty() && I.getType()->isVoidTy();
+    Function *Callee = I.getCalledFunction();
+    if (!Callee)
+      return false;
+    if (Callee->isDeclaration())
+      return callExternal(I, Callee->getName());
+    for (Argument &Parameter : Callee->args())
+      pass(Parameter, Registers[I.getArgOperand(Parameter.getArgNo())]);
+    emitCall(*Callee);
+    move(Registers[&I], Frames.at(Callee).Returned, I.getType());
+    return true;
+  }
+
+  bool visitReturnInst(ReturnInst &I) {
+    const Frame &Own = Frames.at(I.getFunction());
+    if (Value *Returned = I.getReturnValue())
+      move(Own.Returned, Registers[Returned], Returned->getType());
+    emit({.Code = Opcode::Return, .A = Own.ReturnAddress});
+    return true;
+  }
+
+  bool visitBranchInst(BranchInst &I) {
+    if (I.isConditional())
+      takeEdgeIfEqual(I.getCondition(), Registers.constant(0),
+                      I.getSuccessor(1));
+    takeEdge(I.getSuccessor(0));
+    return true;
+  }
+
+  bool visitSwitchInst(SwitchInst &I) {
+    for (auto Case : I.cases())
+      takeEdgeIfEqual(I.getCondition(), Registers[Case.getCaseValue()],
+                      Case.getCaseSuccessor());
+    takeEdge(I.getDefaultDest());
+    return true;
+  }
+
+  bool visitUnreachableInst(UnreachableInst &) {
+    emit({.Code = Opcode::Trap});
+    return true;
+  }
+
+private:
+  struct Frame {
+    Register ReturnAddress, Returned;
+    std::optional<size_t> Entry;
+  };
+
+  Error decodeFunction(Function &F) {
+    promoteScalarLocals(F);
+    Frames[&F] = {Registers.temporary(),
+                  Registers.temporary(laneCount(F.getReturnType())),
+                  std::nullopt};
+    if (Error Failure = decodeCallees(F))
+      return Failure;
+    Frames[&F].Entry = Operations.size();
+    for (BasicBlock &Block : F) {
+      BlockStarts[&Block] = Operations.size();
+      for (Instruction &I : Block) {
+        Current = &I;
+        if (!visit(I) || !Registers.allSupported())
+          return errorAt(I, "not supported");
+      }
+    }
+    return Error::success();
+  }
+
+  Error decodeCallees(Function &Caller) {
+    for (Instruction &I : instructions(Caller)) {
+      auto *Call = dyn_cast<CallInst>(&I);
+      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      if (!Callee || Callee->isDeclaration())
+        continue;
+      if (!Frames.contains(Callee))
+        if (Error Failure = decodeFunction(*Callee))
+          return Failure;
+      if (!Frames.at(Callee).Entry)
+        return errorAt(I, "recursion is not supported");
+    }
+    return Error::success();
+  }
+
+  bool callExternal(CallInst &I, StringRef Callee) {
+    if (hasNoEffect(Callee))
+      return true;
+    if (std::optional<Register> Variable = builtinVariable(Callee)) {
+      move(Registers[&I], *Variable, I.getType());
+      return true;
+    }
+    // A thread sees its warp as copies of itself.
+    if (Callee.starts_with("llvm.nvvm.shfl.sync.") &&
+        !I.getType()->isStructTy())
+      return forward(I, I.getArgOperand(1));
+    if (Callee == "llvm.nvvm.activemask")
+      return forward(I, Constant::getAllOnesValue(I.getType()));
+    if (Callee == "llvm.nvvm.vote.ballot.sync") {
+      emit({.Code = Opcode::Select,
+            .Result = Registers[&I],
+            .A = Registers[I.getArgOperand(1)],
+            .B = Registers[I.getArgOperand(0)],
+            .C = Registers.constant(0)});
+      return true;
+    }
+    if (Callee == "llvm.expect.i64" ||
+        (Callee.starts_with("__nv_") && Callee.contains("_as_")))
+      return forward(I, I.getArgOperand(0));
+    if (Callee == "llvm.trap" || Callee == "__assertfail") {
+      emit({.Code = Opcode::Trap});
+      return true;
+    }
+    return (Callee.starts_with("__nv_") || Callee.starts_with("llvm.")) &&
+           evaluate(I, Callee, I.args());
+  }
+
+  void pass(Argument &Parameter, Register Value) {
+    if (!Parameter.hasByValAttr())
+      return move(Registers[&Parameter], Value, Parameter.getType());
+    uint64_t Size = Layout.getTypeAllocSize(Parameter.getParamByValType());
+    Register Copy = Registers.constant(Device.allocate(Space::Private, Size));
+    emit({.Code = Opcode::Copy,
+          .A = Copy,
+          .B = Value,
+          .C = Registers.constant(Size)});
+    move(Registers[&Parameter], Copy, Parameter.getType());
+  }
+
+  void emitCall(const Function &Callee) {
+    const Frame &Called = Frames.at(&Callee);
+    emit({.Code = Opcode::Call,
+          .Result = Called.ReturnAddress,
+          .Immediate = int64_t(*Called.Entry)});
+  }
+
+  void takeEdge(BasicBlock *Target) {
+    // One phi may read another, so all are read before any is written.
+    SmallVector<std::pair<PHINode *, Register>> Staged;
+    for (PHINode &Phi : Target->phis()) {
+      Value *Incoming = Phi.getIncomingValueForBlock(Current->getParent());
+      Register From = Registers[Incoming];
+      if (isa<PHINode>(Incoming)) {
+        Register Saved = Registers.temporary(laneCount(Phi.getType()));
+        move(Saved, std::exchange(From, Saved), Phi.getType());
+      }
+      Staged.emplace_back(&Phi, From);
+    }
+    for (auto [Phi, From] : Staged)
+      move(Registers[Phi], From, Phi->getType());
+    PendingJumps.emplace_back(emit({.Code = Opcode::Jump}), Target);
+  }
+
+  void takeEdgeIfEqual(Value *Tested, Register Wanted, BasicBlock *Target) {
+    size_t Skip = emit(
+        {.Code = Opcode::JumpUnlessEqual, .A = Registers[Tested], .B = Wanted});
+    takeEdge(Target);
+    Operations[Skip].Immediate = Operations.size();
+  }
+
+  bool evaluate(Instruction &I, StringRef Name, User::op_range Operands) {
+    const Builtin *Function = findBuiltin(Name);
+    return Function &&
+           perLane(I, {.Code = Opcode::Evaluate, .Function = Function},
+                   Operands);
+  }
+
+  /// A scalar operand of a vector instruction goes to every lane.
+  bool perLane(Instruction &I, Operation Op, User::op_range Operands) {
+    Op.Bits = bitsOf(*Operands.begin());
+    for (size_t Lane = 0; Lane < laneCount(I.getType()); ++Lane) {
+      Op.Result = Registers[&I] + Lane;
+      for (auto [Field, Operand] :
+           zip(std::array{&Op.A, &Op.B, &Op.C}, Operands))
+        *Field =
+            Registers[Operand] + (laneCount(Operand->getType()) > 1 ? Lane : 0);
+      emit(Op);
+    }
+    return true;
+  }
+
+  void load(Register To, Value *Pointer, Type *Ty) {
+    for (Lane Part : Registers.lanesOf(Ty))
+      emit({.Code = Part.IsFloat ? Opcode::LoadFloat : Opcode::LoadInteger,
+            .Bits = uint8_t(Part.Bits),
+            .Result = To++,
+            .A = Registers[Pointer],
+            .Immediate = int64_t(Part.Offset)});
+  }
+
+  void store(Value *Pointer, Register From, Type *Ty) {
+    for (Lane Part : Registers.lanesOf(Ty))
+      emit({.Code = Opcode::Store,
+            .Bits = uint8_t(Part.Bits),
+            .A = Registers[Pointer],
+            .B = From++,
+            .Immediate = int64_t(Part.Offset)});
+  }
+
+  void move(Register To, Register From, Type *Ty) {
+    for (size_t Left = laneCount(Ty); Left > 0; --Left)
+      emit({.Code = Opcode::Move, .Result = To++, .A = From++});
+  }
+
+  bool forward(Instruction &I, Value *From) {
+    move(Registers[&I], Registers[From], I.getType());
+    return true;
+  }
+
+  bool insert(Instruction &I, Register Lane) {
+    forward(I, I.getOperand(0));
+    Value *Part = I.getOperand(1);
+    move(Registers[&I] + Lane, Registers[Part], Part->getType());
+    return true;
+  }
+
+  Register firstLane(Type *Whole, ArrayRef<unsigned> Path) {
+    Register Lane = 0;
+    for (unsigned Index : Path) {
+      for (unsigned Before = 0; Before < Index; ++Before)
+        Lane += laneCount(ExtractValueInst::getIndexedType(Whole, Before));
+      Whole = ExtractValueInst::getIndexedType(Whole, Index);
+    }
+    return Lane;
+  }
+
+  std::optional<Register> laneNamedBy(Value *Index, Type *Vector) {
+    auto *Known = dyn_cast<ConstantInt>(Index);
+    if (!Known || Known->uge(laneCount(Vector)))
+      return std::nullopt;
+    return Known->getZExtValue();
+  }
+
+  size_t laneCount(Type *Ty) { return Registers.lanesOf(Ty).size(); }
+  uint8_t bitsOf(Value *V) { return Registers.lanesOf(V->getType())[0].Bits; }
+
+  size_t emit(Operation Op) {
+    Op.Origin = Current;
+    Operations.push_back(Op);
+    return Operations.size() - 1;
+  }
+
+  const DataLayout &Layout;
+  Memory &Device;
+  Values Registers;
+  std::vector<Operation> Operations;
+  const Instruction *Current = nullptr;
+  /// A frame without an entry belongs to a function still being decoded.
+  DenseMap<const Function *, Frame> Frames;
+  DenseMap<const BasicBlock *, size_t> BlockStarts;
+  std::vector<std::pair<size_t, const BasicBlock *>> PendingJumps;
+};
+
+} // namespace
+
+Expected<Program> decode(Function &Kernel, ArrayRef<uint64_t> Arguments,
+                         Memory &Device) {
+  return Decoder(Kernel.getDataLayout(), Device)
+      .decodeKernel(Kernel, Arguments);
+}
+
+Error errorAt(const Instruction &Where, const Twine &Problem) {
+  std::string Text;
+  raw_string_ostream(Text) << Where;
+  std::string Line;
+  if (const DebugLoc &Location = Where.getDebugLoc())
+    Line = "line " + std::to_string(Location.getLine()) + ": ";
+  return createStringError(Line + Problem + ": " + StringRef(Text).trim());
+}
+
+} // namespace roofline::reference

@@ -1,0 +1,255 @@
+#include "Interpreter.h"
+#include "Builtins.h"
+#include "Decoder.h"
+#include "Scalar.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/APSInt.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace roofline::reference {
+namespace {
+
+bool compareIntegers(const Operation &Op, uint64_t A, uint64_t B) {
+  return ICmpInst::compare(APInt(Op.Bits, A), APInt(Op.Bits, B),
+                           CmpInst::Predicate(Op.Immediate));
+}
+
+/// A predicate's four bits say which outcomes it accepts.
+bool compareReals(const Operation &Op, double A, double B) {
+  return Op.Immediate & (A == B  ? CmpInst::FCMP_OEQ
+                         : A > B ? CmpInst::FCMP_OGT
+                         : A < B ? CmpInst::FCMP_OLT
+                                 : CmpInst::FCMP_UNO);
+}
+
+/// Saturates, as the GPU does.
+uint64_t toInteger(double Real, unsigned Bits, bool IsUnsigned) {
+  APSInt Result(Bits, IsUnsigned);
+  bool IsExact = false;
+  APFloat(Real).convertToInteger(Result, APFloat::rmTowardZero, &IsExact);
+  return Result.getZExtValue();
+}
+
+bool overflows(const Operation &Op, int64_t A, int64_t B) {
+  int64_t Result = 0;
+  bool Overflow = Op.Code == Opcode::Add   ? AddOverflow(A, B, Result)
+                  : Op.Code == Opcode::Sub ? SubOverflow(A, B, Result)
+                                           : MulOverflow(A, B, Result);
+  return Overflow || Result != toSigned(Result, Op.Bits);
+}
+
+/// Returns nothing where the result is undefined.
+std::optional<uint64_t> arithmetic(const Operation &Op, uint64_t A,
+                                   uint64_t B) {
+  int64_t SignedA = toSigned(A, Op.Bits), SignedB = toSigned(B, Op.Bits);
+  switch (Op.Code) {
+  case Opcode::Add:
+  case Opcode::Sub:
+  case Opcode::Mul:
+    if (Op.NoSignedWrap && overflows(Op, SignedA, SignedB))
+      return std::nullopt;
+    return Op.Code == Opcode::Add   ? A + B
+           : Op.Code == Opcode::Sub ? A - B
+                                    : A * B;
+  case Opcode::UDiv:
+  case Opcode::URem:
+    if (B == 0)
+      return std::nullopt;
+    return Op.Code == Opcode::UDiv ? A / B : A % B;
+  case Opcode::SDiv:
+  case Opcode::SRem:
+    if (B == 0 || (SignedB == -1 && SignedA == minIntN(Op.Bits)))
+      return std::nullopt;
+    return Op.Code == Opcode::SDiv ? SignedA / SignedB : SignedA % SignedB;
+  default:
+    if (B >= Op.Bits)
+      return std::nullopt;
+    return Op.Code == Opcode::Shl    ? A << B
+           : Op.Code == Opcode::LShr ? A >> B
+                                     : uint64_t(SignedA >> B);
+  }
+}
+
+class Interpreter {
+public:
+  Interpreter(const Program &Code, uint64_t MaxJumps, Memory &Device)
+      : Code(Code), MaxJumps(MaxJumps), Device(Device),
+        Registers(Code.Registers) {}
+
+  Expected<Flops> runLaunch(const Launch &Shape) {
+    copy(Shape.Grid.Sizes, &Registers[GridDim]);
+    copy(Shape.Block.Sizes, &Registers[BlockDim]);
+    do {
+      if (Error Failure = runThread())
+        return Failure;
+    } while (advance(ThreadIdx, BlockDim) || advance(BlockIdx, GridDim));
+    return Counted;
+  }
+
+private:
+  /// Steps an index through its extent; returns false on coming back to zero.
+  bool advance(Register Index, Register Extent) {
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      if (++Registers[Index + Axis] < Registers[Extent + Axis])
+        return true;
+      Registers[Index + Axis] = 0;
+    }
+    return false;
+  }
+
+  uint64_t evaluate(const Operation &Op, uint64_t A, uint64_t B, uint64_t C) {
+    const Builtin &Function = *Op.Function;
+    unsigned Bits = Op.Bits;
+    if (Function.OnIntegers) {
+      int64_t Operands[] = {toSigned(A, Bits), toSigned(B, Bits)};
+      return truncate(Function.OnIntegers(Operands, Bits), Bits);
+    }
+    (Bits == 32 ? Counted.Fp32 : Counted.Fp64) += Function.Flops;
+    double Operands[] = {toReal(A, Bits), toReal(B, Bits), toReal(C, Bits)};
+    return fromReal(Function.OnReals(Operands), Bits);
+  }
+
+  /// Returns whether the access stayed in bounds.
+  bool access(const Operation &Op, uint64_t A, uint64_t B, uint64_t C) {
+    bool IsBulk = Op.Code == Opcode::Copy || Op.Code == Opcode::Fill;
+    uint64_t Address = A + Op.Immediate, Size = IsBulk ? C : (Op.Bits + 7) / 8;
+    if (!Device.contains(Address, Size))
+      return false;
+    switch (Op.Code) {
+    case Opcode::Copy:
+      if (!Device.contains(B, Size))
+        return false;
+      Device.copy(Address, B, Size);
+      return true;
+    case Opcode::Fill:
+      for (uint64_t I = 0; I < Size; ++I)
+        Device.store(Address + I, 1, B);
+      return true;
+    case Opcode::Store:
+      Device.store(Address, Size, B);
+      return true;
+    default:
+      Registers[Op.Result] = truncate(
+          Device.load(Address, Size, Op.Code == Opcode::LoadFloat), Op.Bits);
+      return true;
+    }
+  }
+
+  Error runThread() {
+    uint64_t Jumps = 0;
+    for (size_t Next = Code.Entry;;) {
+      const Operation &Op = Code.Operations[Next++];
+      uint64_t A = Registers[Op.A], B = Registers[Op.B], C = Registers[Op.C];
+      uint64_t &Result = Registers[Op.Result];
+      switch (Op.Code) {
+      case Opcode::Add:
+      case Opcode::Sub:
+      case Opcode::Mul:
+      case Opcode::UDiv:
+      case Opcode::SDiv:
+      case Opcode::URem:
+      case Opcode::SRem:
+      case Opcode::Shl:
+      case Opcode::LShr:
+      case Opcode::AShr:
+        if (std::optional<uint64_t> Value = arithmetic(Op, A, B))
+          Result = truncate(*Value, Op.Bits);
+        else
+          return errorAt(*Op.Origin, "undefined arithmetic");
+        break;
+      case Opcode::And:
+        Result = A & B;
+        break;
+      case Opcode::Or:
+        Result = A | B;
+        break;
+      case Opcode::Xor:
+        Result = A ^ B;
+        break;
+      case Opcode::ICmp:
+        Result = compareIntegers(Op, A, B);
+        break;
+      case Opcode::FCmp:
+        Result = compareReals(Op, toReal(A, Op.Bits), toReal(B, Op.Bits));
+        break;
+      case Opcode::Truncate:
+        Result = truncate(A, Op.Immediate);
+        break;
+      case Opcode::SignExtend:
+        Result = truncate(toSigned(A, Op.Bits), Op.Immediate);
+        break;
+      case Opcode::FloatToFloat:
+        Result = fromReal(toReal(A, Op.Bits), Op.Immediate);
+        break;
+      case Opcode::FloatToSigned:
+      case Opcode::FloatToUnsigned:
+        Result = toInteger(toReal(A, Op.Bits), Op.Immediate,
+                           Op.Code == Opcode::FloatToUnsigned);
+        break;
+      case Opcode::SignedToFloat:
+        Result = fromReal(double(toSigned(A, Op.Bits)), Op.Immediate);
+        break;
+      case Opcode::UnsignedToFloat:
+        Result = fromReal(double(A), Op.Immediate);
+        break;
+      case Opcode::Move:
+        Result = A;
+        break;
+      case Opcode::Select:
+        Result = A ? B : C;
+        break;
+      case Opcode::Index:
+        Result = A + uint64_t(toSigned(B, Op.Bits)) * Op.Immediate;
+        break;
+      case Opcode::Evaluate:
+        Result = evaluate(Op, A, B, C);
+        break;
+      case Opcode::LoadInteger:
+      case Opcode::LoadFloat:
+      case Opcode::Store:
+      case Opcode::Copy:
+      case Opcode::Fill:
+        if (!access(Op, A, B, C))
+          return errorAt(*Op.Origin, "access outside any object");
+        break;
+      case Opcode::Jump:
+        if (++Jumps > MaxJumps)
+          return errorAt(*Op.Origin, "a thread ran past --max-jumps");
+        Next = Op.Immediate;
+        break;
+      case Opcode::JumpUnlessEqual:
+        if (A != B)
+          Next = Op.Immediate;
+        break;
+      case Opcode::Call:
+        Result = std::exchange(Next, Op.Immediate);
+        break;
+      case Opcode::Return:
+        Next = A;
+        break;
+      case Opcode::Exit:
+        return Error::success();
+      case Opcode::Trap:
+        return errorAt(*Op.Origin, "the kernel trapped");
+      }
+    }
+  }
+
+  const Program &Code;
+  uint64_t MaxJumps;
+  Memory &Device;
+  std::vector<uint64_t> Registers;
+  Flops Counted;
+};
+
+} // namespace
+
+Expected<Flops> execute(const Program &Code, const Launch &Shape,
+                        uint64_t MaxJumps, Memory &Device) {
+  return Interpreter(Code, MaxJumps, Device).runLaunch(Shape);
+}
+
+} // namespace roofline::reference

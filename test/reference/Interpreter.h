@@ -1,0 +1,23 @@
+// Runs every thread of a launch.
+#ifndef ROOFLINE_TEST_REFERENCE_INTERPRETER_H
+#define ROOFLINE_TEST_REFERENCE_INTERPRETER_H
+
+#include "Launch.h"
+#include "Memory.h"
+#include "Program.h"
+
+namespace roofline::reference {
+
+struct Flops {
+  uint64_t Fp32 = 0, Fp64 = 0;
+};
+
+/// Runs each thread to its end in turn; Device keeps the byte counts. Undefined
+/// behaviour is an error, since the launch then has no right answer, and so is
+/// a thread that takes more than MaxJumps jumps.
+llvm::Expected<Flops> execute(const Program &Code, const Launch &Shape,
+                              uint64_t MaxJumps, Memory &Device);
+
+} // namespace roofline::reference
+
+#endif

@@ -1,0 +1,86 @@
+// roofline-reference counts a launch by executing it. It shares no code with
+// the analysis, so that each can be tested against the other.
+//
+//   clang++ -x cuda --cuda-device-only -S -emit-llvm -O0 -g
+//           -fno-discard-value-names k.cu -o k.ll
+//   roofline-reference k.ll launches.json
+//
+// The output is a JSON array with one launch on each line.
+#include "Arguments.h"
+#include "Decoder.h"
+#include "Interpreter.h"
+#include "Launch.h"
+
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace roofline::reference;
+
+static json::Object describe(Traffic Bytes) {
+  return json::Object{{"read", Bytes.Read}, {"write", Bytes.Write}};
+}
+
+static Expected<json::Value> count(Module &IR, const Launch &Shape,
+                                   uint64_t Seed, uint64_t MaxJumps) {
+  Expected<Function &> Kernel = findKernel(IR, Shape.Kernel);
+  if (!Kernel)
+    return Kernel.takeError();
+  Memory Device(Seed);
+  auto Arguments = bindArguments(*Kernel, Shape.Arguments, Device);
+  if (!Arguments)
+    return Arguments.takeError();
+  Expected<Program> Code = decode(*Kernel, *Arguments, Device);
+  if (!Code)
+    return Code.takeError();
+  Expected<Flops> Work = execute(*Code, Shape, MaxJumps, Device);
+  if (!Work)
+    return Work.takeError();
+  return json::Object{
+      {"kernel", Shape.Kernel},
+      {"flops", json::Object{{"fp32", Work->Fp32}, {"fp64", Work->Fp64}}},
+      {"requested_bytes", describe(Device.requestedBytes())},
+      {"unique_bytes", describe(Device.uniqueBytes())},
+      {"shared_bytes", describe(Device.sharedBytes())}};
+}
+
+int main(int Argc, char **Argv) {
+  cl::OptionCategory Options("Options");
+  cl::opt<std::string> IRPath(cl::Positional, cl::Required,
+                              cl::desc("<device IR>"), cl::cat(Options));
+  cl::opt<std::string> LaunchPath(cl::Positional, cl::Required,
+                                  cl::desc("<launches.json>"),
+                                  cl::cat(Options));
+  cl::opt<uint64_t> Seed("seed", cl::desc("Chooses the data in memory"),
+                         cl::cat(Options));
+  cl::opt<uint64_t> MaxJumps("max-jumps", cl::init(100'000'000),
+                             cl::desc("Stops a thread that does not end"),
+                             cl::cat(Options));
+  cl::HideUnrelatedOptions(Options);
+  if (!cl::ParseCommandLineOptions(
+          Argc, Argv, "Counts kernel launches by executing them\n", &errs()))
+    return 2;
+
+  LLVMContext Context;
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> IR = parseIRFile(IRPath, Problem, Context);
+  if (!IR) {
+    Problem.print("roofline-reference", errs());
+    return 2;
+  }
+  ExitOnError Check("roofline-reference: " + LaunchPath + ": ", 2);
+  auto Text =
+      Check(errorOrToExpected(MemoryBuffer::getFileOrSTDIN(LaunchPath)));
+  auto Launches = Check(json::parse<std::vector<Launch>>(Text->getBuffer()));
+
+  std::vector<json::Value> Results;
+  for (const Launch &Shape : Launches) {
+    Check.setBanner("roofline-reference: " + Shape.Kernel + ": ");
+    Results.push_back(Check(count(*IR, Shape, Seed, MaxJumps)));
+  }
+  outs() << "[\n";
+  interleave(Results, outs(), ",\n");
+  outs() << "\n]\n";
+}

@@ -1,0 +1,91 @@
+// A kernel and its callees, decoded into operations on 64-bit registers.
+#ifndef ROOFLINE_TEST_REFERENCE_PROGRAM_H
+#define ROOFLINE_TEST_REFERENCE_PROGRAM_H
+
+#include "llvm/IR/Instruction.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace roofline::reference {
+
+/// Index of a register. A register holds one zero-extended scalar; a vector or
+/// a struct takes consecutive ones. Recursion is refused, so one register file
+/// serves every function.
+using Register = uint32_t;
+
+/// The first registers: x, y and z of each built-in variable.
+enum : Register {
+  ThreadIdx = 0,
+  BlockIdx = 3,
+  BlockDim = 6,
+  GridDim = 9,
+  Discarded = 12,
+  FirstFreeRegister
+};
+
+struct Builtin;
+
+enum class Opcode : uint8_t {
+  // Result = A op B, on integers of Bits bits.
+  Add,
+  Sub,
+  Mul,
+  UDiv,
+  SDiv,
+  URem,
+  SRem,
+  Shl,
+  LShr,
+  AShr,
+  And,
+  Or,
+  Xor,
+  // Result = A op B under the predicate in Immediate.
+  ICmp,
+  FCmp,
+  // Result = A of Bits bits, converted to Immediate bits.
+  Truncate,
+  SignExtend,
+  FloatToFloat,
+  FloatToSigned,
+  FloatToUnsigned,
+  SignedToFloat,
+  UnsignedToFloat,
+  Move,            // Result = A
+  Select,          // Result = A ? B : C
+  Index,           // Result = A + sext(B) * Immediate
+  Evaluate,        // Result = Function(A, B, C)
+  LoadInteger,     // Result = A[Immediate]
+  LoadFloat,       // Result = A[Immediate]
+  Store,           // A[Immediate] = B
+  Copy,            // memmove(A, B, C)
+  Fill,            // memset(A, B, C)
+  Jump,            // to Immediate
+  JumpUnlessEqual, // to Immediate if A != B
+  Call,            // Result = the next operation's index; to Immediate
+  Return,          // to A
+  Exit,
+  Trap
+};
+
+struct Operation {
+  Opcode Code;
+  uint8_t Bits = 64;
+  bool NoSignedWrap = false;
+  Register Result = Discarded, A = Discarded, B = Discarded, C = Discarded;
+  int64_t Immediate = 0;
+  const Builtin *Function = nullptr;
+  const llvm::Instruction *Origin = nullptr;
+};
+
+struct Program {
+  std::vector<Operation> Operations;
+  /// The registers' initial values, which include every constant.
+  std::vector<uint64_t> Registers;
+  size_t Entry = 0;
+};
+
+} // namespace roofline::reference
+
+#endif
