@@ -1,0 +1,100 @@
+#!/usr/bin/env python3
+"""Checks on random kernels that every count labelled exact equals what executing them counts.
+
+Exit status: 0 agreed, 1 a wrong or too rarely exact answer, 2 a tool could not be run or failed.
+"""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from comparison import exact_share, judge, share_table
+from generator import generate_case, translation_unit
+from runners import ToolFailure, product_launches, reference_counts
+
+KERNELS_PER_FILE = 50
+FAILURES_SHOWN = 10
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--bin", type=Path, required=True, help="folder with roofline and roofline-reference")
+    add("--clang", default="clang++-22")
+    add("--seed", type=int, default=1)
+    add("--cases", type=int, default=200)
+    add("--first", type=int, default=0, help="number of the first case, to rerun one")
+    add("--jobs", type=int, default=os.cpu_count())
+    add("--keep", type=Path, metavar="DIR", help="leave the generated files here")
+    add("--min-exact", type=float, default=0, metavar="SHARE", help="of affine cases, 0 to 1")
+    add("--product-arg", action="append", default=[], help="extra flag for `roofline analyze`")
+    add("--plant-fault", action="store_true", help="give the product alone off-by-one guards")
+    add("--reference-only", action="store_true", help="only compile and execute the kernels")
+    options = parser.parse_args()
+    if options.cases < 1 or options.jobs < 1:
+        parser.error("--cases and --jobs must be positive")
+    return options
+
+
+def with_planted_fault(source):
+    return re.sub(r"(if \([^;{]*?) < ", r"\1 <= ", source, count=1)
+
+
+def check_file(options, folder, numbers):
+    cases = [generate_case(options.seed, number) for number in numbers]
+    source = folder / f"seed{options.seed}-from{numbers[0]}.cu"
+    source.write_text(translation_unit(case.source for case in cases))
+    expected = reference_counts(options, source, cases)
+    if options.reference_only:
+        return []
+    if options.plant_fault:
+        source = source.with_suffix(".faulty.cu")
+        source.write_text(translation_unit(with_planted_fault(case.source) for case in cases))
+    reported = product_launches(options, source)
+    return [judge(case, reported.get(case.name, []), expected[case.name]) for case in cases]
+
+
+def check_all(options, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    numbers = range(options.first, options.first + options.cases)
+    files = [numbers[i : i + KERNELS_PER_FILE] for i in range(0, len(numbers), KERNELS_PER_FILE)]
+    with ThreadPoolExecutor(options.jobs) as pool:
+        checked = pool.map(lambda batch: check_file(options, folder, batch), files)
+        return [outcome for outcomes in checked for outcome in outcomes]
+
+
+def report(options, outcomes):
+    """Returns whether the product passed."""
+    failures = sorted((o for o in outcomes if o.problems), key=lambda o: len(o.case.source))
+    for failure in failures[:FAILURES_SHOWN]:
+        case = failure.case
+        print(f"FAIL {case.name}: rerun with --seed {options.seed} --first {case.number} --cases 1")
+        print(case.source, *failure.problems, "", sep="\n")
+    print(share_table(outcomes))
+    share = exact_share(outcomes)
+    print(f"\n{len(outcomes)} cases, {len(failures)} wrong, {share:.1%} of affine cases exact")
+    if share < options.min_exact:
+        print(f"FAIL: fewer than {options.min_exact:.1%} of affine cases are exact")
+    return not failures and share >= options.min_exact
+
+
+def main():
+    options = parse_options()
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            outcomes = check_all(options, options.keep or Path(scratch))
+        except ToolFailure as failure:
+            print(f"error: {failure}", file=sys.stderr)
+            return 2
+    if options.reference_only:
+        print(f"{options.cases} cases ran in the reference executor")
+        return 0
+    return 0 if report(options, outcomes) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,10 @@
+"""Seeded random CUDA kernels, each with a launch.
+
+The analysis counts after a clean-up and the reference executor counts the source as written, so
+a kernel must leave nothing to clean up. Every FLOP is chained through `acc`, which starts from a
+load and is stored before every return, and every access is followed by FENCE.
+"""
+
+from .kernels import HARD_FEATURES, Case, generate_case, translation_unit
+
+__all__ = ["HARD_FEATURES", "Case", "generate_case", "translation_unit"]

@@ -1,0 +1,46 @@
+"""Runs the product and the reference executor on a file of generated kernels."""
+
+import json
+import shlex
+import subprocess
+from pathlib import Path
+
+BUILTIN_HEADERS = Path(__file__).resolve().parents[2] / "share" / "roofline" / "include"
+
+
+class ToolFailure(Exception):
+    pass
+
+
+def _run(*command):
+    command = list(map(str, command))
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+    except OSError as error:
+        raise ToolFailure(f"cannot run {command[0]}: {error.strerror}") from error
+    if done.returncode != 0:
+        raise ToolFailure(f"{shlex.join(command)}: status {done.returncode}\n{done.stderr}")
+    return done.stdout
+
+
+def reference_counts(options, source, cases):
+    """Maps each kernel's name to what executing its launch counts."""
+    ir = source.with_suffix(".ll")
+    _run(
+        options.clang,
+        *["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx88"],
+        *["-nocudainc", "-nocudalib", "-isystem", BUILTIN_HEADERS, "-include", "cuda_runtime.h"],
+        *["-w", "-O0", "-g", "-fno-discard-value-names", "-S", "-emit-llvm", source, "-o", ir],
+    )
+    launches = [{"kernel": c.name, "grid": c.grid, "block": c.block, "args": c.args} for c in cases]
+    launch_file = source.with_suffix(".json")
+    launch_file.write_text(json.dumps(launches))
+    output = _run(options.bin / "roofline-reference", ir, launch_file)
+    return {counts["kernel"]: counts for counts in json.loads(output)}
+
+
+def product_launches(options, source):
+    """Maps each kernel's name to the launches that the product reports for it."""
+    flags = ["--builtin-headers", "--format", "json", *options.product_arg]
+    report = json.loads(_run(options.bin / "roofline", "analyze", source, *flags))
+    return {kernel["name"].partition("<")[0]: kernel["launches"] for kernel in report["kernels"]}
