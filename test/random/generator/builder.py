@@ -118,7 +118,7 @@ class Builder:
         return self.subscript(self.value(scope))
 
     def subscript(self, value):
-        require(-(2**32) <= value.low and value.high <= 2**32)
+        require(value.low >= -(2**32) and value.high <= 2**32)
         return self.noted(value)
 
     def index_below(self, size, scope):
