@@ -87,7 +87,7 @@ private:
     const DIType *Type =
         Debug->getType()->getTypeArray()[Parameter.getArgNo() + 1];
     if (Error Failure = fill(Name, withoutSugar(Type), Address))
-      return std::move(Failure);
+      return {std::move(Failure)};
     return Address;
   }
 
