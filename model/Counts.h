@@ -1,0 +1,103 @@
+#ifndef ROOFLINE_MODEL_COUNTS_H
+#define ROOFLINE_MODEL_COUNTS_H
+
+#include "model/Integer.h"
+#include "specs/Input.h"
+#include "specs/Precision.h"
+
+#include <vector>
+
+namespace roofline {
+
+/// How a figure was obtained, from best to worst.
+enum class Accuracy : uint8_t {
+  /// Equals what executing the launch would count.
+  Exact,
+  /// Sampled or bounded.
+  Estimated,
+  /// Rests on data, unseen code or a size that nobody gave.
+  Assumed
+};
+inline constexpr std::array<llvm::StringRef, 3> AccuracyNames{
+    "exact", "estimated", "assumed"};
+
+/// The figures that have an accuracy. All but the first count bytes.
+enum Metric : uint8_t {
+  FlopsMetric,
+  RequestedBytes,
+  UniqueBytes,
+  SharedBytes,
+  LocalBytes,
+  ConstantBytes
+};
+inline constexpr std::array ByteMetrics{RequestedBytes, UniqueBytes, SharedBytes,
+                                        LocalBytes, ConstantBytes};
+template <typename T> using ByMetric = std::array<T, ByteMetrics.size() + 1>;
+inline constexpr ByMetric<llvm::StringRef> MetricNames{
+    "flops",        "requested_bytes", "unique_bytes",
+    "shared_bytes", "local_bytes",     "constant_bytes"};
+
+struct Traffic {
+  Integer Read, Write;
+  Integer total() const { return Read + Write; }
+  Integer &side(bool IsWrite) { return IsWrite ? Write : Read; }
+};
+
+using FlopCounts = ByPrecision<Integer>;
+
+inline Integer total(const FlopCounts &Flops) {
+  Integer Sum = 0;
+  for (const Integer &Count : Flops)
+    Sum += Count;
+  return Sum;
+}
+
+/// Why a figure is not exact.
+struct Assumption {
+  enum Kind : uint8_t {
+    /// A size or argument that nobody gave.
+    Size,
+    /// A branch or a trip count that the data decide.
+    Data,
+    /// An address that the data decide.
+    Address,
+    /// Code whose work is missing from the counts.
+    Unseen,
+    /// Fixed by the launch, but beyond exact counting.
+    Approximation,
+    /// Anything else taken for granted, such as a pointer not being null.
+    Convention
+  };
+  Kind Why = Convention;
+  Location Where;
+  std::string Message;
+  /// The comment that would replace the guess, if there is one.
+  std::string Remedy;
+  /// Completes "the verdict depends on ...".
+  std::string Subject;
+
+  bool operator==(const Assumption &Other) const = default;
+};
+inline constexpr std::array<llvm::StringRef, 6> AssumptionKindNames{
+    "size", "data", "address", "unseen", "approximation", "convention"};
+
+/// The work of one whole launch.
+struct Counts {
+  FlopCounts Flops, MachineFlops;
+  ByMetric<Traffic> Bytes;
+  /// With a cold cache.
+  Integer DramBytes;
+  ByMetric<Accuracy> Accuracies{};
+  std::vector<Assumption> Assumptions;
+
+  const Assumption *first(Assumption::Kind Why) const {
+    for (const Assumption &A : Assumptions)
+      if (A.Why == Why)
+        return &A;
+    return nullptr;
+  }
+};
+
+} // namespace roofline
+
+#endif

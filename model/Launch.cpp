@@ -1,0 +1,143 @@
+#include "model/Launch.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <charconv>
+#include <cmath>
+
+using namespace llvm;
+
+namespace roofline {
+
+static Integer volume(const Dim3 &Size) {
+  return Integer(Size[0]) * Size[1] * Size[2];
+}
+
+Integer Launch::blocks() const { return volume(Grid); }
+Integer Launch::threads() const { return volume(Grid) * volume(Block); }
+
+bool Launch::isSameAs(const Launch &Other) const {
+  return Name == Other.Name && Grid == Other.Grid && Block == Other.Block &&
+         Args == Other.Args;
+}
+
+bool isLaunchable(const Dim3 &Size, bool IsBlock) {
+  for (auto [Extent, Limit] : zip(Size, IsBlock ? MaxBlock : MaxGrid))
+    if (Extent < 1 || Extent > Limit)
+      return false;
+  return !IsBlock || volume(Size) <= MaxBlockThreads;
+}
+
+Expected<Scalar> parseScalar(StringRef Text) {
+  constexpr size_t MaxLength = 64;
+  StringRef Number = Text.trim();
+  Number.consume_front("+");
+  if (Number.equals_insensitive("true") || Number.equals_insensitive("false"))
+    return Integer(Number.equals_insensitive("true") ? 1 : 0);
+  if (Number.size() <= MaxLength) {
+    if (std::optional<Integer> Whole = Integer::parse(Number))
+      return *Whole;
+    if (APInt Bits; Number.starts_with_insensitive("0x") &&
+                    !Number.drop_front(2).getAsInteger(16, Bits))
+      return Integer::fromBits(Bits, false);
+    Number.consume_back("f");
+    if (double Real = 0; !Number.getAsDouble(Real) && std::isfinite(Real))
+      return Real;
+  }
+  return inputError("'" + Text + "' is not a number; write it as 4096, " +
+                    "0x1000, 0.5 or 1e9, with no separators");
+}
+
+double toDouble(const Scalar &Value) {
+  const auto *Whole = std::get_if<Integer>(&Value);
+  return Whole ? Whole->toDouble() : std::get<double>(Value);
+}
+
+std::optional<Integer> toInteger(const Scalar &Value) {
+  if (const auto *Whole = std::get_if<Integer>(&Value))
+    return *Whole;
+  double Real = std::get<double>(Value);
+  if (!std::isfinite(Real) || Real != std::trunc(Real))
+    return std::nullopt;
+  return Integer::fromDouble(Real);
+}
+
+std::string toString(const Scalar &Value) {
+  if (const auto *Whole = std::get_if<Integer>(&Value))
+    return Whole->str();
+  std::array<char, 32> Text{};
+  double Real = std::get<double>(Value);
+  return {Text.begin(), std::to_chars(Text.begin(), Text.end(), Real).ptr};
+}
+
+std::string toString(const Dim3 &Size) {
+  ArrayRef<int64_t> Shown = Size;
+  while (Shown.size() > 1 && Shown.back() == 1)
+    Shown = Shown.drop_back();
+  return join(map_range(Shown, itostr), ",");
+}
+
+static Error parseDim3(StringRef Text, bool IsBlock, std::optional<Dim3> &Into) {
+  SmallVector<StringRef> Parts;
+  Text.trim().trim("()[]").split(Parts, ',');
+  Dim3 Size{1, 1, 1};
+  bool Readable = Parts.size() <= Size.size();
+  for (auto [Part, Extent] : zip(Parts, Size)) {
+    std::optional<Scalar> Value = expectedToOptional(parseScalar(Part));
+    std::optional<Integer> Whole = Value ? toInteger(*Value) : std::nullopt;
+    // "1,024" is more likely a grouped number than two dimensions.
+    Readable &= Whole && Whole->fitsInt64() &&
+                !(Part.size() == 3 && Part.front() == '0' && isDigit(Part[1]));
+    if (Readable && Whole)
+      Extent = Whole->toInt64();
+  }
+  StringRef What = IsBlock ? "block" : "grid";
+  if (!Readable)
+    return inputError(What + " '" + Text +
+                      "' is not X, X,Y or X,Y,Z in whole numbers");
+  if (!isLaunchable(Size, IsBlock))
+    return inputError(What + " '" + Text + "' cannot be launched: the limits " +
+                      "are 1 to " + toString(IsBlock ? MaxBlock : MaxGrid) +
+                      (IsBlock ? ", and 1024 threads in all" : ""));
+  Into = Size;
+  return Error::success();
+}
+
+Error LaunchShape::setGrid(StringRef Text) {
+  return parseDim3(Text, false, Grid);
+}
+
+Error LaunchShape::setBlock(StringRef Text) {
+  return parseDim3(Text, true, Block);
+}
+
+Error LaunchShape::setArg(StringRef ArgName, StringRef Text) {
+  Expected<Scalar> Value = parseScalar(Text);
+  if (!Value)
+    return inputError("argument '" + ArgName +
+                      "': " + llvm::toString(Value.takeError()));
+  Args[ArgName.str()] = *Value;
+  return Error::success();
+}
+
+Error LaunchShape::setArg(StringRef Assignment) {
+  auto [ArgName, Text] = Assignment.split('=');
+  if (ArgName.trim().empty() || Text.empty())
+    return inputError("expected NAME=VALUE, not '" + Assignment + "'");
+  return setArg(ArgName.trim(), Text);
+}
+
+LaunchShape LaunchShape::over(const LaunchShape &Weaker) const {
+  LaunchShape Merged = *this;
+  if (Name.empty())
+    Merged.Name = Weaker.Name;
+  if (!Grid)
+    Merged.Grid = Weaker.Grid;
+  if (!Block)
+    Merged.Block = Weaker.Block;
+  Merged.Args.insert(Weaker.Args.begin(), Weaker.Args.end());
+  return Merged;
+}
+
+} // namespace roofline

@@ -1,0 +1,70 @@
+#ifndef ROOFLINE_MODEL_LAUNCH_H
+#define ROOFLINE_MODEL_LAUNCH_H
+
+#include "model/Integer.h"
+#include "specs/Input.h"
+
+#include <array>
+#include <map>
+#include <set>
+#include <variant>
+
+namespace roofline {
+
+using Dim3 = std::array<int64_t, 3>;
+using Scalar = std::variant<Integer, double>;
+
+inline constexpr Dim3 MaxGrid{2147483647, 65535, 65535};
+inline constexpr Dim3 MaxBlock{1024, 1024, 64};
+inline constexpr int64_t MaxBlockThreads = 1024;
+
+/// One call of a kernel, with every size a number.
+struct Launch {
+  /// The shape's name, such as "decode", if the user gave one.
+  std::string Name;
+  /// The launch site, comment or setting that it comes from.
+  Location Origin;
+  Dim3 Grid{1, 1, 1}, Block{1, 1, 1};
+  std::map<std::string, Scalar> Args;
+  /// The arguments that nobody gave, with "<grid>" and "<block>" likewise.
+  std::set<std::string> Assumed;
+
+  Integer blocks() const;
+  Integer threads() const;
+  /// Wherever the two come from.
+  bool isSameAs(const Launch &Other) const;
+};
+
+inline constexpr const char *GridKey = "<grid>", *BlockKey = "<block>";
+
+/// What a user says of a launch; any part may be missing.
+struct LaunchShape {
+  std::string Name;
+  Location Origin;
+  std::optional<Dim3> Grid, Block;
+  std::map<std::string, Scalar> Args;
+
+  bool empty() const { return !Grid && !Block && Args.empty(); }
+  llvm::Error setGrid(llvm::StringRef Text);
+  llvm::Error setBlock(llvm::StringRef Text);
+  llvm::Error setArg(llvm::StringRef ArgName, llvm::StringRef Text);
+  /// Takes NAME=VALUE.
+  llvm::Error setArg(llvm::StringRef Assignment);
+  /// This shape, with what it lacks taken from \p Weaker.
+  LaunchShape over(const LaunchShape &Weaker) const;
+};
+
+bool isLaunchable(const Dim3 &Size, bool IsBlock);
+
+/// Decimal or hexadecimal integers, true, false, floats, and 1e9 notation.
+llvm::Expected<Scalar> parseScalar(llvm::StringRef Text);
+double toDouble(const Scalar &Value);
+/// Nothing if it has a fraction.
+std::optional<Integer> toInteger(const Scalar &Value);
+std::string toString(const Scalar &Value);
+/// "16" or "16,16", without trailing ones.
+std::string toString(const Dim3 &Size);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,179 @@
+#include "model/ReportJson.h"
+
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+using json::ObjectMapper;
+using json::Path;
+using json::Value;
+
+static bool fail(Path At, StringLiteral Why) {
+  At.report(Why);
+  return false;
+}
+
+// The overloads are found by argument-dependent lookup from LLVM's templates.
+
+static bool fromJSON(const Value &V, Integer &Into, Path At) {
+  std::optional<Integer> Count;
+  if (V.getAsNull())
+    Count = 0;
+  else if (std::optional<int64_t> Small = V.getAsInteger())
+    Count = *Small;
+  else if (std::optional<StringRef> Digits = V.getAsString())
+    Count = Integer::parse(*Digits);
+  else if (std::optional<double> Rounded = V.getAsNumber())
+    Count = toInteger(*Rounded);
+  Into = Count.value_or(0);
+  return Count || fail(At, "expected an integer");
+}
+
+static bool fromJSON(const Value &V, Location &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && Map.map("file", Into.File) && Map.map("line", Into.Line) &&
+         Map.map("column", Into.Column);
+}
+
+template <typename Enum>
+static bool mapName(const Value &V, StringRef Key, ArrayRef<StringRef> Names,
+                    Enum &Into, Path At) {
+  const json::Object *Fields = V.getAsObject();
+  const auto *Found =
+      find(Names, Fields ? Fields->getString(Key).value_or("") : "");
+  if (Found == Names.end())
+    return fail(At.field(Key), "unknown name");
+  Into = static_cast<Enum>(Found - Names.begin());
+  return true;
+}
+
+static bool fromJSON(const Value &V, Note &Into, Path At) {
+  return fromJSON(V, Into.Where, At) &&
+         ObjectMapper(V, At).map("message", Into.Message);
+}
+
+static bool fromJSON(const Value &V, Assumption &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && fromJSON(V, Into.Where, At) &&
+         mapName(V, "kind", AssumptionKindNames, Into.Why, At) &&
+         Map.map("message", Into.Message) &&
+         Map.mapOptional("remedy", Into.Remedy);
+}
+
+static bool fromJSON(const Value &V, Finding &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && fromJSON(V, Into.Where, At) && Map.map("rule", Into.Rule) &&
+         Map.map("message", Into.Message) && Map.map("notes", Into.Notes);
+}
+
+static bool fromJSON(const Value &V, FlopCounts &Into, Path At) {
+  if (const json::Object *Fields = V.getAsObject())
+    for (Precision P : AllPrecisions)
+      if (const Value *Count = Fields->get(PrecisionNames[P]))
+        if (!fromJSON(*Count, Into[P], At))
+          return false;
+  return true;
+}
+
+static bool fromJSON(const Value &V, Traffic &Into, Path At) {
+  if (V.getAsNull())
+    return true;
+  ObjectMapper Map(V, At);
+  return Map && Map.map("read", Into.Read) && Map.map("write", Into.Write);
+}
+
+static bool fromJSON(const Value &V, ByMetric<Accuracy> &Into, Path At) {
+  return all_of(zip(MetricNames, Into), [&](auto Entry) {
+    return mapName(V, std::get<0>(Entry), AccuracyNames, std::get<1>(Entry), At);
+  });
+}
+
+static bool fromJSON(const Value &V, Counts &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && Map.map("flops", Into.Flops) &&
+         Map.map("machine_flops", Into.MachineFlops) &&
+         Map.map("requested_bytes", Into.Bytes[RequestedBytes]) &&
+         Map.map("unique_bytes", Into.Bytes[UniqueBytes]) &&
+         Map.map("shared_bytes", Into.Bytes[SharedBytes]) &&
+         Map.map("local_bytes", Into.Bytes[LocalBytes]) &&
+         Map.map("constant_bytes", Into.Bytes[ConstantBytes]) &&
+         Map.map("dram_bytes", Into.DramBytes) &&
+         Map.map("accuracy", Into.Accuracies) &&
+         Map.map("assumptions", Into.Assumptions);
+}
+
+static bool fromJSON(const Value &V, Scalar &Into, Path At) {
+  if (V.kind() != Value::Number || V.getAsInteger())
+    return fromJSON(V, Into.emplace<Integer>(), At);
+  return fromJSON(V, Into.emplace<double>(), At);
+}
+
+static bool fromJSON(const Value &V, Launch &Into, Path At) {
+  ObjectMapper Map(V, At);
+  std::vector<int64_t> Grid, Block;
+  std::vector<std::string> Assumed;
+  if (!Map || !Map.mapOptional("name", Into.Name) ||
+      !Map.mapOptional("origin", Into.Origin) || !Map.map("grid", Grid) ||
+      !Map.map("block", Block) || !Map.map("args", Into.Args) ||
+      !Map.map("assumed", Assumed))
+    return false;
+  if (Grid.size() != Into.Grid.size() || Block.size() != Into.Block.size())
+    return fail(At, "expected three dimensions");
+  copy(Grid, Into.Grid.begin());
+  copy(Block, Into.Block.begin());
+  Into.Assumed.insert(Assumed.begin(), Assumed.end());
+  return true;
+}
+
+static bool fromJSON(const Value &V, Verdict &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && mapName(V, "bound", BoundednessNames, Into.Bound, At) &&
+         mapName(V, "precision", PrecisionNames, Into.Dominant, At) &&
+         Map.mapOptional("reason", Into.Reason) &&
+         Map.map("intensity", Into.Intensity) && Map.map("ridge", Into.Ridge) &&
+         Map.map("compute_seconds", Into.ComputeSeconds) &&
+         Map.map("memory_seconds", Into.MemorySeconds);
+}
+
+static bool fromJSON(const Value &V, PlausibleRange &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && Map.map("least_flops", Into.LeastFlops) &&
+         Map.map("most_flops", Into.MostFlops) &&
+         Map.map("least_dram_bytes", Into.LeastDramBytes) &&
+         Map.map("most_dram_bytes", Into.MostDramBytes);
+}
+
+static bool fromJSON(const Value &V, LaunchReport &Into, Path At) {
+  return fromJSON(V, Into.Call, At) && fromJSON(V, Into.Work, At) &&
+         fromJSON(V, Into.Result, At) &&
+         ObjectMapper(V, At).map("plausible", Into.Plausible);
+}
+
+static bool fromJSON(const Value &V, KernelReport &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && fromJSON(V, Into.Where, At) && Map.map("name", Into.Name) &&
+         Map.map("display_name", Into.DisplayName) &&
+         Map.map("symbol", Into.Symbol) && Map.map("library", Into.InLibrary) &&
+         Map.map("findings", Into.Findings) &&
+         Map.map("launches", Into.Launches);
+}
+
+static bool fromJSON(const Value &V, Report &Into, Path At) {
+  ObjectMapper Map(V, At);
+  int Version = 0;
+  if (!Map || !Map.map("version", Version))
+    return false;
+  if (Version != ReportVersion)
+    return fail(At, "unsupported report version");
+  return Map.map("gpu", Into.GpuName) &&
+         Map.mapOptional("gpu_choice", Into.GpuChoice) &&
+         Map.map("kernels", Into.Kernels) && Map.map("skipped", Into.Skipped) && Map.map("problems", Into.Problems);
+}
+
+Expected<Report> readJson(StringRef Text) {
+  return json::parse<Report>(Text, "report");
+}
+
+} // namespace roofline

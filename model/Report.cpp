@@ -1,0 +1,44 @@
+#include "model/Report.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+std::string describeSizes(const Launch &Call) {
+  constexpr size_t MaxShown = 8;
+  SmallVector<std::string> Given, Assumed;
+  for (const auto &[Name, Value] : Call.Args)
+    if (std::holds_alternative<Integer>(Value))
+      (Call.Assumed.contains(Name) ? Assumed : Given)
+          .push_back(Name + " = " + toString(Value));
+  if (Given.empty() && Assumed.empty())
+    for (auto [Key, Text] :
+         {std::pair{GridKey, "grid = " + toString(Call.Grid)},
+          std::pair{BlockKey, "block = " + toString(Call.Block)}})
+      (Call.Assumed.contains(Key) ? Assumed : Given).push_back(Text);
+
+  auto List = [](ArrayRef<std::string> Items) {
+    return join(Items.take_front(MaxShown), ", ") +
+           (Items.size() > MaxShown ? ", ..." : "");
+  };
+  if (Assumed.empty())
+    return List(Given);
+  return List(Given) + (Given.empty() ? "" : "; ") + "assuming " +
+         List(Assumed);
+}
+
+void appendProblems(Error Wrong, std::vector<Note> &Problems,
+                    const Location &Fallback) {
+  handleAllErrors(
+      std::move(Wrong),
+      [&](const InputError &E) {
+        Problems.push_back({E.Where.File.empty() ? Fallback : E.Where, E.Message});
+      },
+      [&](const ErrorInfoBase &E) {
+        Problems.push_back({Fallback, E.message()});
+      });
+}
+
+} // namespace roofline

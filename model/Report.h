@@ -1,0 +1,69 @@
+#ifndef ROOFLINE_MODEL_REPORT_H
+#define ROOFLINE_MODEL_REPORT_H
+
+#include "model/Launch.h"
+#include "model/Verdict.h"
+
+namespace roofline {
+
+/// A sentence about a place.
+struct Note {
+  Location Where;
+  std::string Message;
+  bool operator==(const Note &Other) const = default;
+};
+
+struct Finding {
+  std::string Rule;
+  Location Where;
+  std::string Message;
+  std::vector<Note> Notes;
+};
+
+/// The counts when data-dependent code does the least and the most work that
+/// is plausible.
+struct PlausibleRange {
+  Integer LeastFlops, MostFlops, LeastDramBytes, MostDramBytes;
+};
+
+struct LaunchReport {
+  Launch Call;
+  Counts Work;
+  Verdict Result;
+  std::optional<PlausibleRange> Plausible;
+};
+
+struct KernelReport {
+  /// Unqualified, as in the source.
+  std::string Name;
+  /// With namespaces and template arguments.
+  std::string DisplayName;
+  std::string Symbol;
+  Location Where;
+  /// Defined in a system header or in one of the toolkit's libraries.
+  bool InLibrary = false;
+  std::vector<LaunchReport> Launches;
+  std::vector<Finding> Findings;
+};
+
+struct Report {
+  std::string GpuName;
+  /// How the GPU was picked, if the user named none.
+  std::string GpuChoice;
+  std::vector<KernelReport> Kernels;
+  /// The names of the kernels that were not asked for.
+  std::vector<std::string> Skipped;
+  /// Bad settings, bad annotations and faults of the analysis.
+  std::vector<Note> Problems;
+};
+
+/// "n = 4096, k = 3 (assumed)": the integer arguments, or else the grid.
+std::string describeSizes(const Launch &Call);
+
+/// Takes the messages out of \p Wrong. Those with no place get \p Fallback.
+void appendProblems(llvm::Error Wrong, std::vector<Note> &Problems,
+                    const Location &Fallback = {});
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,183 @@
+#include "model/Settings.h"
+
+#include "model/rules/Rules.h"
+#include "specs/Yaml.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Error KernelSettings::expect(StringRef Bound, const Location &Where) {
+  if (Bound != "memory" && Bound != "compute")
+    return inputError("expect takes 'memory' or 'compute', not '" + Bound + "'");
+  Expected = Bound == "memory" ? Boundedness::Memory : Boundedness::Compute;
+  ExpectedAt = Where;
+  return Error::success();
+}
+
+Error KernelSettings::ignore(StringRef Rule) {
+  llvm::Expected<std::string> Name = ruleNamed(Rule);
+  if (Name)
+    IgnoredRules.insert(*Name);
+  return Name.takeError();
+}
+
+KernelSettings KernelSettings::over(const KernelSettings &Weaker) const {
+  KernelSettings Merged = Weaker;
+  if (Expected) {
+    Merged.Expected = Expected;
+    Merged.ExpectedAt = ExpectedAt;
+  }
+  Merged.IgnoredRules.insert(IgnoredRules.begin(), IgnoredRules.end());
+  if (Shapes.empty())
+    return Merged;
+
+  // One unnamed shape amends them all; otherwise shapes pair up by name.
+  if (Shapes.size() == 1 && Shapes[0].Name.empty() && !Weaker.Shapes.empty()) {
+    for (LaunchShape &Shape : Merged.Shapes)
+      Shape = Shapes[0].over(Shape);
+    return Merged;
+  }
+  Merged.Shapes = Shapes;
+  for (LaunchShape &Shape : Merged.Shapes)
+    for (const LaunchShape &Other : Weaker.Shapes)
+      if (Other.Name == Shape.Name || Other.Name.empty())
+        Shape = Shape.over(Other);
+  return Merged;
+}
+
+std::optional<std::string> findSettings(StringRef Directory) {
+  SmallString<256> Start(Directory);
+  if (sys::fs::make_absolute(Start))
+    return std::nullopt;
+  sys::path::remove_dots(Start, true);
+  for (StringRef At = Start; !At.empty(); At = sys::path::parent_path(At)) {
+    SmallString<256> Candidate(At);
+    sys::path::append(Candidate, ".roofline.yaml");
+    if (sys::fs::exists(Candidate))
+      return Candidate.str().str();
+  }
+  return std::nullopt;
+}
+
+namespace {
+
+class SettingsReader {
+public:
+  explicit SettingsReader(std::vector<Note> &Problems) : Problems(Problems) {}
+
+  void readProject(const YamlNode &Root, ProjectSettings &Into) {
+    forEachEntry(Root, {"gpu", "gpu-files", "disable", "kernels"},
+                 [&](const YamlNode &Entry) { return project(Entry, Into); });
+  }
+
+private:
+  void forEachEntry(const YamlNode &Map, ArrayRef<StringRef> Keys,
+                    function_ref<Error(const YamlNode &)> Read) {
+    appendProblems(Map.checkMapping(Keys), Problems);
+    if (Map.What == YamlNode::Mapping)
+      for (const YamlNode &Entry : Map.Children)
+        if (Keys.empty() || is_contained(Keys, Entry.Key))
+          appendProblems(Read(Entry), Problems, Entry.Where);
+  }
+
+  static Error forEachText(const YamlNode &List,
+                           function_ref<Error(StringRef)> Read) {
+    Expected<std::vector<std::string>> Items = List.texts();
+    if (!Items)
+      return Items.takeError();
+    Error Wrong = Error::success();
+    for (const std::string &Item : *Items)
+      Wrong = joinErrors(std::move(Wrong), Read(Item));
+    return Wrong;
+  }
+
+  Error project(const YamlNode &Entry, ProjectSettings &Into) {
+    if (Entry.Key == "gpu") {
+      Into.GpuNameAt = Entry.Where;
+      return Entry.text().moveInto(Into.GpuName);
+    }
+    if (Entry.Key == "gpu-files")
+      return forEachText(Entry, [&](StringRef File) {
+        SmallString<256> Path(File);
+        sys::path::make_absolute(sys::path::parent_path(Entry.Where.File), Path);
+        Into.GpuFiles.emplace_back(Path);
+        return Error::success();
+      });
+    if (Entry.Key == "disable")
+      return forEachText(Entry, [&](StringRef Rule) {
+        Expected<std::string> Name = ruleNamed(Rule);
+        if (Name)
+          Into.DisabledRules.insert(*Name);
+        return Name.takeError();
+      });
+    forEachEntry(Entry, {}, [&](const YamlNode &Kernel) {
+      KernelSettings &Settings = Into.Kernels[Kernel.Key];
+      LaunchShape Common;
+      Common.Origin = Kernel.Where;
+      forEachEntry(
+          Kernel, {"expect", "ignore", "shapes", "grid", "block", "args"},
+          [&](const YamlNode &Field) { return kernel(Field, Settings, Common); });
+      for (LaunchShape &Shape : Settings.Shapes)
+        Shape = Shape.over(Common);
+      if (Settings.Shapes.empty() && !Common.empty())
+        Settings.Shapes.push_back(Common);
+      return Error::success();
+    });
+    return Error::success();
+  }
+
+  Error kernel(const YamlNode &Entry, KernelSettings &Into,
+               LaunchShape &Common) {
+    if (Entry.Key == "expect")
+      return Into.expect(Entry.Text, Entry.Where);
+    if (Entry.Key == "ignore")
+      forEachEntry(Entry, {},
+                   [&](const YamlNode &Rule) { return Into.ignore(Rule.Key); });
+    else if (Entry.Key == "shapes")
+      forEachEntry(Entry, {}, [&](const YamlNode &Named) {
+        LaunchShape &Shape = Into.Shapes.emplace_back();
+        Shape.Name = Named.Key;
+        Shape.Origin = Named.Where;
+        forEachEntry(Named, {"grid", "block", "args"},
+                     [&](const YamlNode &Field) { return shape(Field, Shape); });
+        return Error::success();
+      });
+    else
+      return shape(Entry, Common);
+    return Error::success();
+  }
+
+  Error shape(const YamlNode &Entry, LaunchShape &Into) {
+    if (Entry.Key == "args") {
+      forEachEntry(Entry, {}, [&](const YamlNode &Arg) {
+        return Into.setArg(Arg.Key, Arg.Text);
+      });
+      return Error::success();
+    }
+    Expected<std::vector<std::string>> Extents = Entry.texts();
+    if (!Extents)
+      return Extents.takeError();
+    std::string Text = join(*Extents, ",");
+    return Entry.Key == "grid" ? Into.setGrid(Text) : Into.setBlock(Text);
+  }
+
+  std::vector<Note> &Problems;
+};
+
+} // namespace
+
+ProjectSettings readSettings(StringRef Path, std::vector<Note> &Problems) {
+  ProjectSettings Settings;
+  if (Expected<YamlNode> Root = readYaml(Path))
+    SettingsReader(Problems).readProject(*Root, Settings);
+  else
+    appendProblems(Root.takeError(), Problems);
+  return Settings;
+}
+
+} // namespace roofline

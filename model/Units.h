@@ -1,0 +1,18 @@
+#ifndef ROOFLINE_MODEL_UNITS_H
+#define ROOFLINE_MODEL_UNITS_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace roofline {
+
+/// \p Digits significant digits at most, with no exponent: 0.17, 20, 683.
+std::string rounded(double Value, int Digits = 2);
+
+/// Three digits and a decimal prefix: "805 MB", "134 MFLOP", "240 us".
+std::string withUnit(double Value, llvm::StringRef Unit);
+
+} // namespace roofline
+
+#endif

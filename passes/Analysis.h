@@ -1,0 +1,69 @@
+#ifndef ROOFLINE_PASSES_ANALYSIS_H
+#define ROOFLINE_PASSES_ANALYSIS_H
+
+// All that a front end needs: a kernel becomes a model once, and the model
+// answers for any launch.
+
+#include "model/Annotation.h"
+#include "passes/ir/Normalizer.h"
+#include "passes/launch/LaunchPlan.h"
+
+namespace llvm {
+class Value;
+} // namespace llvm
+
+namespace roofline {
+
+/// A scalar that the host sets: a parameter, a member of one, or (part of) a
+/// device variable.
+struct KernelInput {
+  enum Kind : uint8_t { Signed, Unsigned, Boolean, Real, Pointer };
+
+  /// As in the source: "n", "p.n", "dims[2]".
+  std::string Name;
+  /// The argument or global variable that holds it, and where.
+  const llvm::Value *Holder = nullptr;
+  uint64_t Offset = 0;
+  unsigned Bytes = 0;
+  Kind Type = Signed;
+};
+
+/// What the front end knows of a kernel.
+struct KernelSource {
+  llvm::Function *Body = nullptr;
+  Location Where;
+  /// May include device variables that the kernel does not use.
+  std::vector<KernelInput> Inputs;
+  DataHints Hints;
+};
+
+/// The inputs that the IR alone shows: the scalar parameters.
+std::vector<KernelInput> inputsFromIr(const llvm::Function &Kernel);
+
+class KernelModel;
+std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
+                                              Normalizer &Cleaner);
+
+/// What to take for the branches, trip counts and addresses that data decide.
+enum class Scenario : uint8_t {
+  Typical,
+  /// The least arithmetic and the most traffic that are plausible.
+  Lean,
+  /// The most arithmetic that is plausible.
+  Heavy
+};
+
+/// Counts a whole launch, in a number of steps that is bounded and does not
+/// follow the launch's size. \p On matters to the DRAM estimate only.
+Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
+             Scenario Data = Scenario::Typical);
+
+/// Fills in what \p Plan leaves open, counts and judges. The verdict is
+/// `depends` unless it holds for all plausible sizes and data. An error means
+/// that a value which the user gave does not fit its argument.
+llvm::Expected<LaunchReport> assess(const KernelModel &Kernel,
+                                    const LaunchPlan &Plan, const Gpu &On);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,141 @@
+#include "passes/KernelModel.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+std::vector<KernelInput> inputsFromIr(const Function &Kernel) {
+  std::vector<KernelInput> Inputs;
+  for (const Argument &Parameter : Kernel.args()) {
+    Type *T = Parameter.getType();
+    if (T->isIntegerTy() || T->isFloatingPointTy())
+      Inputs.push_back(
+          {Parameter.getName().str(), &Parameter, 0,
+           static_cast<unsigned>(Kernel.getDataLayout().getTypeStoreSize(T)),
+           T->isIntegerTy() ? KernelInput::Signed : KernelInput::Real});
+  }
+  return Inputs;
+}
+
+std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
+                                              Normalizer &Cleaner) {
+  Cleaner.run(*Source.Body);
+  return std::make_shared<KernelModel>(std::move(Source));
+}
+
+static SmallVector<const Value *> objectsOf(const Access &A) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(A.Pointer, Objects, nullptr, 0);
+  return Objects;
+}
+
+KernelModel::KernelModel(KernelSource From)
+    : Source(std::move(From)), Flow(*Source.Body) {
+  SmallPtrSet<const Value *, 8> Read;
+  for (const BasicBlock &Block : body()) {
+    BlockWork Found = classify(Block);
+    for (const Access &A : Found.Accesses) {
+      (A.IsWrite ? Written : Read).insert_range(objectsOf(A));
+      Decisive.include(*A.Length);
+      if (A.Space == Memory::Global || A.Space == Memory::Generic)
+        Decisive.include(*A.Pointer);
+    }
+    if (const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+        Branch && Branch->isConditional())
+      Decisive.include(*Branch->getCondition());
+    if (!Found.empty())
+      Work[&Block] = std::move(Found);
+  }
+  llvm::erase_if(Source.Inputs, [&](const KernelInput &Input) {
+    return !isa<Argument>(Input.Holder) &&
+           (!Read.contains(Input.Holder) || !isFixed(*Input.Holder));
+  });
+  Decisive.findDataDependence(body(), [&](const LoadInst &Load) {
+    const Value *Holder = getUnderlyingObject(Load.getPointerOperand(), 0);
+    return inputOf(Load) ||
+           (isFixed(*Holder) && memoryOf(*Holder) != Memory::Global);
+  });
+  findSpilledArrays();
+}
+
+const BlockWork *KernelModel::workOf(const BasicBlock &Block) const {
+  auto Found = Work.find(&Block);
+  return Found == Work.end() ? nullptr : &Found->second;
+}
+
+bool KernelModel::isFixed(const Value &Holder) const {
+  if (const auto *Parameter = dyn_cast<Argument>(&Holder))
+    return Parameter->hasByValAttr();
+  return isa<GlobalVariable>(Holder) && memoryOf(Holder) != Memory::Shared &&
+         !Written.contains(&Holder);
+}
+
+const KernelInput *KernelModel::inputOf(const Value &V) const {
+  const DataLayout &Layout = body().getDataLayout();
+  const Value *Holder = &V;
+  APInt Offset(64, 0);
+  if (const auto *Load = dyn_cast<LoadInst>(&V)) {
+    Holder = Load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+        Layout, Offset, true);
+    if (!isFixed(*Holder))
+      return nullptr;
+  } else if (!isa<Argument>(V) || isFixed(V)) {
+    return nullptr;
+  }
+  for (const KernelInput &Input : Source.Inputs)
+    if (Input.Holder == Holder && Offset == Input.Offset &&
+        Input.Bytes == Layout.getTypeStoreSize(V.getType()))
+      return &Input;
+  return nullptr;
+}
+
+static bool sameFile(StringRef A, StringRef B) {
+  return sys::path::remove_leading_dotslash(A) ==
+         sys::path::remove_leading_dotslash(B);
+}
+
+Location KernelModel::locate(const DebugLoc &At) const {
+  for (const DILocation *Place = At; Place; Place = Place->getInlinedAt())
+    if (Place->getLine() != 0 && sameFile(Place->getFilename(), where().File))
+      return {where().File, Place->getLine(), Place->getColumn()};
+  return where();
+}
+
+DataHint KernelModel::hintAt(const DebugLoc &At) const {
+  for (const DILocation *Place = At; Place; Place = Place->getInlinedAt())
+    for (const auto &[Line, Hint] : Source.Hints)
+      if (Line.Line == Place->getLine() &&
+          sameFile(Line.File, Place->getFilename()))
+        return Hint;
+  return {};
+}
+
+void KernelModel::findSpilledArrays() {
+  constexpr uint64_t RegisterFileBytes = uint64_t{255} * 4;
+  for (const auto &[Block, Found] : Work)
+    for (const Access &A : Found.Accesses)
+      for (const Value *Object : objectsOf(A)) {
+        const auto *Array = dyn_cast<AllocaInst>(Object);
+        if (!Array || Spilled.contains(Array))
+          continue;
+        uint64_t Bytes = Array->getAllocationSize(Array->getDataLayout())
+                             .value_or(TypeSize::getZero());
+        if (Bytes > RegisterFileBytes ||
+            !isConstantOnceUnrolled(*A.Pointer, Flow.loops())) {
+          Spilled.insert(Array);
+          SpilledBytes += Bytes;
+        }
+      }
+}
+
+bool KernelModel::isSpilled(const Access &Local) const {
+  return any_of(objectsOf(Local),
+                [&](const Value *Object) { return Spilled.contains(Object); });
+}
+
+} // namespace roofline

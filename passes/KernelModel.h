@@ -1,0 +1,51 @@
+#ifndef ROOFLINE_PASSES_KERNELMODEL_H
+#define ROOFLINE_PASSES_KERNELMODEL_H
+
+#include "passes/Analysis.h"
+#include "passes/ir/ControlFlow.h"
+#include "passes/ir/Slice.h"
+#include "passes/ir/Work.h"
+
+namespace roofline {
+
+/// A normalised kernel, with all that can be said of it before a launch.
+class KernelModel {
+public:
+  explicit KernelModel(KernelSource From);
+
+  const llvm::Function &body() const { return *Source.Body; }
+  const Location &where() const { return Source.Where; }
+  llvm::ArrayRef<KernelInput> inputs() const { return Source.Inputs; }
+  const ControlFlow &flow() const { return Flow; }
+  const Slice &slice() const { return Decisive; }
+  /// Null for a block that does nothing which is counted.
+  const BlockWork *workOf(const llvm::BasicBlock &Block) const;
+
+  /// The input that \p V is, or loads whole from a fixed place.
+  const KernelInput *inputOf(const llvm::Value &V) const;
+  /// Whether an argument or variable keeps its contents during the launch.
+  bool isFixed(const llvm::Value &Holder) const;
+
+  /// The innermost place in the kernel's own file, through inlined calls.
+  Location locate(const llvm::DebugLoc &At) const;
+  DataHint hintAt(const llvm::DebugLoc &At) const;
+
+  /// Whether a local access goes to an array that cannot stay in registers.
+  bool isSpilled(const Access &Local) const;
+  /// The size of those arrays, per thread.
+  uint64_t spilledBytes() const { return SpilledBytes; }
+
+private:
+  void findSpilledArrays();
+
+  KernelSource Source;
+  ControlFlow Flow;
+  llvm::DenseMap<const llvm::BasicBlock *, BlockWork> Work;
+  llvm::SmallPtrSet<const llvm::Value *, 8> Written, Spilled;
+  Slice Decisive;
+  uint64_t SpilledBytes = 0;
+};
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,194 @@
+#include "passes/count/Dram.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <random>
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+// Each is a few tenths of a second at most; ordinary kernels need a hundredth.
+constexpr int64_t TraceSteps = 300000, CountSteps = 600000, SampleSteps = 100000;
+/// A launch of no more threads can be followed thread by thread.
+constexpr int64_t MaxSamples = 256;
+
+Metric metricOf(Memory Space) {
+  if (Space == Memory::Shared)
+    return SharedBytes;
+  if (Space == Memory::Local)
+    return LocalBytes;
+  return Space == Memory::Global ? RequestedBytes : ConstantBytes;
+}
+
+using WorkSet = SmallPtrSet<const BlockWork *, 16>;
+
+/// Adds up counts, and with them the assumptions that they rest on.
+class Ledger {
+public:
+  explicit Ledger(const KernelModel &Kernel) : Kernel(Kernel) {}
+
+  void note(const Assumption &A, MetricSet Affects) {
+    Accuracy Level = A.Why == Assumption::Approximation ? Accuracy::Estimated
+                                                        : Accuracy::Assumed;
+    for (auto [Index, Current] : enumerate(Result.Accuracies))
+      if (Affects[Index])
+        Current = std::max(Current, Level);
+    if (!is_contained(Result.Assumptions, A))
+      Result.Assumptions.push_back(A);
+  }
+
+  void note(const Trace &Of, const Doubts &RestsOn, Metric Affects) {
+    Doubts New = RestsOn;
+    New.reset(Noted[{&Of, Affects}]);
+    Noted[{&Of, Affects}] |= New;
+    for (size_t Place : New.set_bits())
+      note(Of.Assumptions[Place], MetricSet().set(Affects));
+  }
+
+  /// The blocks that \p Wanted picks, with every count times \p Scale.
+  void addWork(const Trace &Of, Tally &Times, double Scale,
+               function_ref<bool(const BlockWork *)> Wanted) {
+    Counts Part;
+    for (const BlockRun &Run : Of.Runs) {
+      if (!Wanted(Run.Work) || (!Run.Work->hasFlops() && Run.Work->Caveats.empty()))
+        continue;
+      const Tally::Times &Often = Times[Run.OccasionIndex];
+      for (Precision P : AllPrecisions) {
+        Part.Flops[P] += Often.Count * Run.Work->Flops[P];
+        Part.MachineFlops[P] += Often.Count * Run.Work->MachineFlops[P];
+      }
+      if (Run.Work->hasFlops())
+        note(Of, Often.RestsOn, FlopsMetric);
+      addCaveats(Of, Run, Often);
+    }
+    for (const Touch &T : Of.Touches)
+      if (Wanted(T.Work) && T.Space != Memory::Parameter) {
+        Part.Bytes[metricOf(T.Space)].side(T.Op->IsWrite) += Times.bytes(T);
+        note(Of, Times[T.OccasionIndex].RestsOn, metricOf(T.Space));
+        // An access that may go anywhere leaves every memory in doubt.
+        if (T.Op->Space == Memory::Generic)
+          for (Metric M : ByteMetrics)
+            note(Of, Times[T.OccasionIndex].RestsOn, M);
+      }
+
+    for (Precision P : AllPrecisions) {
+      Result.Flops[P] += scaled(Part.Flops[P], Scale);
+      Result.MachineFlops[P] += scaled(Part.MachineFlops[P], Scale);
+    }
+    for (Metric M : ByteMetrics)
+      for (bool IsWrite : {false, true})
+        Result.Bytes[M].side(IsWrite) += scaled(Part.Bytes[M].side(IsWrite), Scale);
+  }
+
+  Counts finish() {
+    for (bool IsWrite : {false, true})
+      if (Result.Accuracies[UniqueBytes] != Accuracy::Exact) {
+        Integer &Unique = Result.Bytes[UniqueBytes].side(IsWrite);
+        Unique = lesser(Unique, Result.Bytes[RequestedBytes].side(IsWrite));
+      }
+    sort(Result.Assumptions, [](const Assumption &A, const Assumption &B) {
+      return std::tie(A.Where, A.Message) < std::tie(B.Where, B.Message);
+    });
+    return std::move(Result);
+  }
+
+  Counts Result;
+
+private:
+  void addCaveats(const Trace &Of, const BlockRun &Run, const Tally::Times &Often) {
+    bool Reached = Often.Count != 0 ||
+                   (Often.RestsOn.any() &&
+                    !Of.Occasions[Run.OccasionIndex].Domain.empty());
+    for (const Caveat &C : Run.Work->Caveats) {
+      if (Reached)
+        note({C.Why, Kernel.locate(C.At->getDebugLoc()), C.Message}, C.Affects);
+      for (size_t M = 0; M < C.Affects.size(); ++M)
+        if (C.Affects[M])
+          note(Of, Often.RestsOn, static_cast<Metric>(M));
+    }
+  }
+
+  const KernelModel &Kernel;
+  std::map<std::pair<const Trace *, Metric>, Doubts> Noted;
+};
+
+/// The blocks whose counts, or else addresses, single threads could settle.
+WorkSet unsettledWork(const Trace &Of, bool ByAddress) {
+  WorkSet Found;
+  auto Check = [&](const BlockWork *Work, const Doubts &RestsOn) {
+    if (Of.Assumptions.anySampleable(RestsOn))
+      Found.insert(Work);
+  };
+  for (const BlockRun &Run : Of.Runs)
+    Check(Run.Work, Of.Occasions[Run.OccasionIndex].Domain.RestsOn);
+  for (const Touch &T : Of.Touches)
+    Check(T.Work, ByAddress ? T.Address.RestsOn
+                            : Of.Occasions[T.OccasionIndex].Domain.RestsOn);
+  return Found;
+}
+
+/// Follows all threads of a small launch, or a seeded sample. Returns how many;
+/// 0 if they are too costly or settle nothing.
+int64_t followThreads(const KernelModel &Kernel, const Launch &Call,
+                      Scenario Data, Trace &Into) {
+  constexpr int64_t FewestSamples = 4;
+  bool All = Call.threads() <= MaxSamples;
+  std::mt19937_64 Random(MaxSamples);
+  Budget Steps(SampleSteps);
+  int64_t Followed = 0, Costliest = 0;
+  for (; Followed < lesser(Call.threads(), MaxSamples) && Steps.left() > 2 * Costliest;
+       ++Followed) {
+    Integer Drawn = Integer(static_cast<int64_t>(Random() >> 1)) *
+                    Call.threads() / Integer::powerOfTwo(63);
+    int64_t Before = Steps.left();
+    traceThread(Kernel, Call, Data, All ? Integer(Followed) : Drawn, Steps, Into);
+    Costliest = std::max(Costliest, Before - Steps.left());
+    if (Followed == 0 && !unsettledWork(Into, false).empty())
+      return 0;
+  }
+  bool Enough = All ? Followed == Call.threads() : Followed >= FewestSamples;
+  return Enough && !Steps.exhausted() ? Followed : 0;
+}
+
+} // namespace
+
+Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
+             Scenario Data) {
+  Budget ForTrace(TraceSteps), Steps(CountSteps);
+  Trace Whole = traceLaunch(Kernel, Call, Data, ForTrace), Sample;
+  WorkSet Unsettled = unsettledWork(Whole, false);
+  int64_t Followed = 0;
+  if (!Unsettled.empty() ||
+      (Call.threads() <= MaxSamples && !unsettledWork(Whole, true).empty()))
+    Followed = followThreads(Kernel, Call, Data, Sample);
+  bool FollowedAll = Followed == Call.threads();
+
+  Trace &Main = FollowedAll ? Sample : Whole;
+  Tally Times(Main, Kernel.where(), Data, Steps);
+  Ledger Books(Kernel);
+  auto IsSampled = [&](const BlockWork *Work) {
+    return Followed != 0 && !FollowedAll && Unsettled.contains(Work);
+  };
+  Books.addWork(Main, Times, 1, std::not_fn(IsSampled));
+  if (Followed != 0 && !FollowedAll) {
+    Tally SampleTimes(Sample, Kernel.where(), Data, Steps);
+    Books.addWork(Sample, SampleTimes,
+                  Call.threads().toDouble() / static_cast<double>(Followed),
+                  IsSampled);
+    Whole.Assumptions.settle(formatv("sampled on {0} threads", Followed).str());
+    // No counts, but the places that made sampling necessary.
+    Books.addWork(Whole, Times, 0, IsSampled);
+  }
+
+  std::vector<Bundle> Bundles = bundleGlobalAccesses(Main);
+  Footprint Reached = footprintOf(Main, Bundles, Times, Call.threads(), Steps);
+  Books.note(Main, Reached.RestsOn, UniqueBytes);
+  Books.Result.Bytes[UniqueBytes] = Reached.Unique;
+  Books.Result.DramBytes =
+      DramEstimate(Kernel, Call, On, Main, Times).total(Bundles, Reached, Data);
+  return Books.finish();
+}
+
+} // namespace roofline

@@ -1,0 +1,176 @@
+#include "passes/count/Footprint.h"
+
+#include "passes/lattice/Image.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+AddressParts::AddressParts(const Space &Vars, const Affine &Address)
+    : Offset(Address) {
+  for (const Term &T : Address.terms()) {
+    const Variable &V = Vars[T.V];
+    if (V.Is == Variable::Address || (V.IsPointer && V.Because == Cause::Data))
+      Array.addTerm(T.V, Offset.take(T.V));
+    else if (V.Is == Variable::Unknown)
+      Unknown.addTerm(T.V, Offset.take(T.V));
+  }
+  // An address that came as an integer or a handle is the part that never varies.
+  if (Array.isConstant())
+    for (const Term &T : Address.terms())
+      if (Unknown.uses(T.V) && Vars[T.V].VariesWith.empty())
+        Array.addTerm(T.V, Unknown.take(T.V));
+}
+
+std::vector<Bundle> bundleGlobalAccesses(const Trace &Of) {
+  std::map<std::tuple<bool, Affine, Affine>, Bundle> ByKey;
+  for (const Touch &T : Of.Touches)
+    if (T.Space == Memory::Global && T.Bytes != 0)
+      for (const Piece &P : T.Address.Pieces) {
+        AddressParts Parts(Of.Vars, P.Form);
+        ByKey
+            .try_emplace({T.Op->IsWrite, Parts.Array, Parts.Unknown}, T.Op->IsWrite,
+                         Parts.Array, Parts.Unknown)
+            .first->second.Strands.push_back({&T, &P.When, Parts.Offset});
+      }
+  std::vector<Bundle> Bundles;
+  for (auto &[Key, B] : ByKey) {
+    for (const Term &T : concat<const Term>(B.Array.terms(), B.Unknown.terms()))
+      append_range(B.VariesWith, Of.Vars[T.V].VariesWith);
+    sort(B.VariesWith);
+    B.VariesWith.erase(unique(B.VariesWith), B.VariesWith.end());
+    Bundles.push_back(std::move(B));
+  }
+  return Bundles;
+}
+
+std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
+                               Budget &Steps, const std::map<Var, Range> &Within) {
+  Image Reached;
+  for (const Strand &S : Strands)
+    if (!Reached.add(Of.Vars.polytope(withoutCoins(Of.Vars, *S.When), {}, S.Offset,
+                                      Within),
+                     S.Of->Bytes, Steps))
+      return std::nullopt;
+  std::optional<Integer> Bytes = Reached.size(Steps);
+  if (!Bytes)
+    return std::nullopt;
+  constexpr int64_t SectorSteps = 20000;
+  Budget ForSectors(SectorSteps);
+  return Extent{*Bytes,
+                Reached.sizeInSectors(SectorBytes, ForSectors).value_or(*Bytes)};
+}
+
+namespace {
+
+struct Demand {
+  Integer Bytes, Accesses, Span;
+};
+
+Demand demandOf(const Trace &Of, const Bundle &B, Tally &Times) {
+  Demand Total;
+  std::optional<Range> Hull;
+  const Touch *Last = nullptr;
+  for (const Strand &S : B.Strands) {
+    Range Reach = Of.Vars.range(S.Offset + B.Unknown);
+    Reach.Hi += S.Of->Bytes - 1;
+    Hull = Hull ? Range{lesser(Hull->Lo, Reach.Lo), greater(Hull->Hi, Reach.Hi)}
+                : Reach;
+    if (std::exchange(Last, S.Of) != S.Of) {
+      Total.Bytes += Times.bytes(*S.Of);
+      Total.Accesses += Times[S.Of->OccasionIndex].Count;
+    }
+  }
+  Total.Span = Hull ? Hull->size() : 0;
+  return Total;
+}
+
+/// How many values the unknown part of a bundle's addresses takes. An index that
+/// comes from memory is taken to point into an array of at most \p Elements.
+Integer distinctUnknowns(const Trace &Of, const Bundle &B,
+                         const Integer &Elements) {
+  Integer Most = 1;
+  for (Var V : B.VariesWith)
+    Most *= Of.Vars.box()[V].size();
+  bool FromData = Of.Vars.any(B.Array + B.Unknown, [](const Variable &V) {
+    return V.Is == Variable::Unknown && V.Because == Cause::Data;
+  });
+  const Instruction *At = B.Strands.front().Of->Op->At;
+  return FromData && !isa<StoreInst>(At) ? lesser(Most, Elements) : Most;
+}
+
+bool isOnlyBounded(const Trace &Of, const Bundle &B) {
+  return !Of.Vars.any(B.Array + B.Unknown, [](const Variable &V) {
+    return V.Is == Variable::Unknown && V.Because != Cause::Nonlinear;
+  });
+}
+
+} // namespace
+
+Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
+                      const Integer &Threads, Budget &Steps) {
+  Footprint Result;
+  for (const Touch &T : Of.Touches)
+    if (T.Space == Memory::Global) {
+      Result.RestsOn |= Of.Occasions[T.OccasionIndex].Domain.RestsOn;
+      Result.RestsOn |= T.Address.RestsOn;
+    }
+
+  SmallVector<Demand> Demands;
+  Integer Elements = Threads;
+  for (const Bundle &B : Bundles) {
+    const Demand &Asked = Demands.emplace_back(demandOf(Of, B, Times));
+    if (B.IsWrite && B.VariesWith.empty())
+      Elements = greater(Elements, lesser(Asked.Accesses,
+                                          Asked.Span / B.Strands[0].Of->Bytes));
+  }
+
+  // Bundles of one array are taken to overlap as far as they can.
+  std::map<std::pair<bool, Affine>, std::pair<Extent, Integer>> ByArray;
+  for (const auto &[B, Asked] : zip(Bundles, Demands)) {
+    constexpr int64_t StepsPerArray = 150000;
+    Budget Own(StepsPerArray, &Steps);
+    std::optional<Extent> Known = extentOf(Of, B.Strands, Own);
+    bool Certain = Known && B.Unknown.isConstant() && B.VariesWith.empty() &&
+                   all_of(B.Strands, [&](const Strand &S) {
+                     return Times[S.Of->OccasionIndex].RestsOn.none();
+                   });
+    if (!Known) {
+      Result.RestsOn |= Times.approximation(
+          "some addresses are too entangled to count exactly; the bytes that "
+          "they reach are an upper bound");
+      Known = {Asked.Span, Asked.Span};
+    }
+    Extent Reached = *Known;
+    if (!Certain && Result.RestsOn.any()) {
+      Integer Copies = distinctUnknowns(Of, B, Elements);
+      Reached.Bytes = lesser(Known->Bytes * Copies, Asked.Bytes);
+      if (B.Array.terms().size() == 1 && !Of.Vars[B.Array.terms()[0].V].IsPointer)
+        Reached.Bytes = lesser(Reached.Bytes, Asked.Span);
+      Integer OnePerSector = greater(Asked.Bytes, Asked.Accesses * SectorBytes);
+      // Small records at unknown places are taken to lie side by side.
+      bool IsRecord = Copies > 1 && Known->Bytes < SectorBytes;
+      Reached.InSectors = IsRecord ? Reached.Bytes
+                                   : lesser(Known->InSectors * Copies, OnePerSector);
+      if (Copies > 1)
+        Reached.InSectors = lesser(Reached.InSectors, 2 * Reached.Bytes);
+      if (IsRecord && !isOnlyBounded(Of, B)) {
+        Result.ScatteredBytes +=
+            Asked.Bytes * SectorBytes / Known->Bytes - Reached.InSectors;
+        Result.ScatteredOver += Reached.Bytes;
+      }
+    }
+    auto &[Largest, Sum] = ByArray[{B.IsWrite, B.Array}];
+    if (isOnlyBounded(Of, B))
+      Sum += Reached.Bytes;
+    Largest = {greater(Largest.Bytes, Reached.Bytes),
+               greater(Largest.InSectors, Reached.InSectors)};
+  }
+  for (const auto &[Key, Sizes] : ByArray) {
+    Result.Unique.side(Key.first) += greater(Sizes.first.Bytes, Sizes.second);
+    Result.InSectors.side(Key.first) += Sizes.first.InSectors;
+  }
+  return Result;
+}
+
+} // namespace roofline

@@ -1,0 +1,57 @@
+#ifndef ROOFLINE_PASSES_COUNT_FOOTPRINT_H
+#define ROOFLINE_PASSES_COUNT_FOOTPRINT_H
+
+#include "passes/count/Tally.h"
+
+namespace roofline {
+
+inline constexpr int64_t SectorBytes = 32;
+
+/// An address, split into its array, its unknown part and its known offset.
+struct AddressParts {
+  AddressParts(const Space &Vars, const Affine &Address);
+  Affine Array, Unknown, Offset;
+};
+
+/// One piece of a global access.
+struct Strand {
+  const Touch *Of;
+  const Guard *When;
+  Affine Offset;
+};
+
+/// The strands of one direction that share their array and unknown part.
+struct Bundle {
+  bool IsWrite;
+  Affine Array, Unknown;
+  std::vector<Strand> Strands;
+  /// The unknowns of Array and Unknown change with these variables.
+  llvm::SmallVector<Var> VariesWith;
+};
+
+std::vector<Bundle> bundleGlobalAccesses(const Trace &Of);
+
+struct Extent {
+  Integer Bytes, InSectors;
+};
+
+/// What the known offsets of \p Strands reach, with some variables held to
+/// narrower ranges. Nothing if the budget ends.
+std::optional<Extent> extentOf(const Trace &Of, llvm::ArrayRef<Strand> Strands,
+                               Budget &Steps,
+                               const std::map<Var, Range> &Within = {});
+
+struct Footprint {
+  Traffic Unique, InSectors;
+  /// What accesses at unknown addresses move if no two share a sector, beyond
+  /// their part of InSectors; and the size of the arrays that they go to.
+  Integer ScatteredBytes, ScatteredOver;
+  Doubts RestsOn;
+};
+
+Footprint footprintOf(Trace &Of, llvm::ArrayRef<Bundle> Bundles, Tally &Times,
+                      const Integer &Threads, Budget &Steps);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,83 @@
+#include "passes/count/Tally.h"
+
+#include "passes/lattice/CountPoints.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace roofline {
+
+static const Variable *coinOf(const Space &Vars, const Band &B) {
+  const Variable &First = Vars[B.Form.terms().front().V];
+  return First.Is == Variable::Coin ? &First : nullptr;
+}
+
+Guard withoutCoins(const Space &Vars, Guard When) {
+  erase_if(When, [&](const Band &B) { return coinOf(Vars, B); });
+  return When;
+}
+
+Integer scaled(const Integer &Count, double Share) {
+  if (Share == 1)
+    return Count;
+  constexpr int FractionBits = 40;
+  Integer One = Integer::powerOfTwo(FractionBits);
+  return (Count * Integer::fromDouble(std::ldexp(Share, FractionBits)) + One / 2) /
+         One;
+}
+
+/// The share of a piece's points that its coins let through.
+static double shareOf(const Space &Vars, const Guard &When, Scenario Data) {
+  constexpr double Rarely = 1.0 / 8;
+  double Given = 1, Guessed = 1;
+  for (const Band &B : When)
+    if (const Variable *Coin = coinOf(Vars, B))
+      (Coin->HasGivenOdds ? Given : Guessed) *=
+          B.Allowed.size().toDouble() / B.Form.range(Vars.box()).size().toDouble();
+  if (Data == Scenario::Heavy || Guessed == 1)
+    return Given;
+  return Given * Guessed * (Data == Scenario::Lean ? Rarely : 1);
+}
+
+Doubts Tally::approximation(StringRef Message) {
+  return Of.Assumptions.add({{Assumption::Approximation, Kernel, Message.str()}});
+}
+
+Tally::Times Tally::count(const Occasion &When) {
+  SmallVector<std::pair<Guard, double>> Parts;
+  for (const Piece &P : When.Domain.Pieces) {
+    Guard Fixed = withoutCoins(Of.Vars, P.When);
+    auto *Same = find_if(Parts, [&](auto &Part) { return Part.first == Fixed; });
+    if (Same == Parts.end())
+      Same = &Parts.emplace_back(std::move(Fixed), 0);
+    Same->second = std::min(1.0, Same->second + shareOf(Of.Vars, P.When, Data));
+  }
+
+  Times Total{0, When.Domain.RestsOn};
+  for (const auto &[Fixed, Share] : Parts) {
+    constexpr int64_t StepsPerShape = 60000, Walks = 256, HurriedWalks = 4;
+    Polytope Shape = Of.Vars.polytope(Fixed, Of.spanned(When));
+    bool Hurried = Steps.exhausted();
+    Budget Own(StepsPerShape, Hurried ? nullptr : &Steps);
+    if (Hurried)
+      Own = Budget(StepsPerShape / 1000);
+    std::optional<Integer> Points = countPoints(Shape, Own);
+    if (!Points) {
+      Points = estimatePoints(Shape, Hurried ? HurriedWalks : Walks);
+      Total.RestsOn |= approximation("some loops and conditions are too entangled "
+                                     "to count exactly, and are sampled");
+    }
+    Total.Count += scaled(*Points, Share);
+  }
+  return Total;
+}
+
+const Tally::Times &Tally::operator[](size_t OccasionIndex) {
+  std::optional<Times> &Entry = Known[OccasionIndex];
+  if (!Entry)
+    Entry = count(Of.Occasions[OccasionIndex]);
+  return *Entry;
+}
+
+} // namespace roofline

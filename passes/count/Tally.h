@@ -1,0 +1,44 @@
+#ifndef ROOFLINE_PASSES_COUNT_TALLY_H
+#define ROOFLINE_PASSES_COUNT_TALLY_H
+
+#include "passes/trace/Trace.h"
+
+namespace roofline {
+
+/// Counts the points of a trace's occasions.
+class Tally {
+public:
+  struct Times {
+    Integer Count;
+    Doubts RestsOn;
+  };
+
+  Tally(Trace &Of, const Location &Kernel, Scenario Data, Budget &Steps)
+      : Of(Of), Kernel(Kernel), Data(Data), Steps(Steps),
+        Known(Of.Occasions.size()) {}
+
+  const Times &operator[](size_t OccasionIndex);
+  Integer bytes(const Touch &T) { return (*this)[T.OccasionIndex].Count * T.Bytes; }
+
+  /// For a figure that the step budget did not reach.
+  Doubts approximation(llvm::StringRef Message);
+
+private:
+  Times count(const Occasion &When);
+
+  Trace &Of;
+  const Location &Kernel;
+  Scenario Data;
+  Budget &Steps;
+  std::vector<std::optional<Times>> Known;
+};
+
+/// \p When without its conditions on coins.
+Guard withoutCoins(const Space &Vars, Guard When);
+
+/// Count * Share, rounded.
+Integer scaled(const Integer &Count, double Share);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,99 @@
+#include "passes/ir/Markers.h"
+
+#include "passes/ir/MathLibrary.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+constexpr StringRef Prefix = "roofline.", MessageAttribute = "roofline-message",
+                    LoweredAttribute = "roofline-lowered";
+
+CallInst *MarkerBuilder::mark(const Twine &Name, Type *Result,
+                              ArrayRef<Value *> Operands) {
+  Module &M = *GetInsertBlock()->getModule();
+  return CreateCall(M.getOrInsertFunction((Prefix + Name).str(),
+                                          FunctionType::get(Result, true)),
+                    Operands);
+}
+
+void MarkerBuilder::flops(Precision Of, int64_t Flops, int64_t MachineFlops) {
+  mark("flops", getVoidTy(),
+       {getInt64(Of), getInt64(Flops), getInt64(MachineFlops)});
+}
+
+void MarkerBuilder::math(StringRef Name, bool IsDouble, bool Fast) {
+  BlockWork Cost;
+  addMathCost(Name, IsDouble ? Fp64 : Fp32, Fast, 1, Cost);
+  for (Precision P : {Fp32, Fp64})
+    flops(P, Cost.Flops[P], Cost.MachineFlops[P]);
+}
+
+void MarkerBuilder::access(Memory Space, Value *Address, Value *Bytes,
+                           bool IsWrite) {
+  PointerType *Pointer = getPtrTy(static_cast<unsigned>(Space));
+  if (!Address)
+    Address = data(getInt64Ty(), {specialRegister("tid.x"),
+                                  specialRegister("ctaid.x")});
+  Address = Address->getType()->isPointerTy()
+                ? CreateAddrSpaceCast(Address, Pointer)
+                : CreateIntToPtr(Address, Pointer);
+  mark(IsWrite ? "write" : "read", getVoidTy(), {Address, Bytes});
+}
+
+void MarkerBuilder::caveat(Assumption::Kind Why, const Twine &Message,
+                           MetricSet Affects) {
+  mark("caveat", getVoidTy(), {getInt64(Why), getInt64(Affects.to_ullong())})
+      ->addFnAttr(Attribute::get(getContext(), MessageAttribute, Message.str()));
+}
+
+Value *MarkerBuilder::data(Type *Of, ArrayRef<Value *> Inputs) {
+  std::string Name = "data.";
+  raw_string_ostream(Name) << *Of;
+  return mark(Name, Of, Inputs);
+}
+
+Value *MarkerBuilder::specialRegister(const Twine &Name) {
+  Module &M = *GetInsertBlock()->getModule();
+  return CreateCall(M.getOrInsertFunction(
+      ("llvm.nvvm.read.ptx.sreg." + Name).str(), getInt32Ty()));
+}
+
+static StringRef markerName(const Value &V) {
+  const auto *Call = dyn_cast<CallBase>(&V);
+  StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+  return Name.consume_front(Prefix) ? Name : "";
+}
+
+bool isDataMarker(const Value &V) { return markerName(V).starts_with("data."); }
+
+bool readMarker(const CallBase &Call, BlockWork &Into) {
+  StringRef Name = markerName(Call);
+  auto Number = [&](unsigned Index) {
+    return cast<ConstantInt>(Call.getArgOperand(Index))->getSExtValue();
+  };
+  if (Name == "flops") {
+    Into.Flops[Number(0)] += Number(1);
+    Into.MachineFlops[Number(0)] += Number(2);
+  } else if (Name == "read" || Name == "write") {
+    const Value *Pointer = Call.getArgOperand(0);
+    Into.Accesses.push_back({&Call, Pointer, Call.getArgOperand(1),
+                             Name == "write", memoryOf(*Pointer)});
+  } else if (Name == "caveat") {
+    Into.Caveats.push_back(
+        {&Call, static_cast<Assumption::Kind>(Number(0)),
+         Call.getFnAttr(MessageAttribute).getValueAsString().str(),
+         MetricSet(Number(1))});
+  }
+  return !Name.empty();
+}
+
+void setLowered(CallBase &Call) {
+  Call.addFnAttr(Attribute::get(Call.getContext(), LoweredAttribute));
+}
+
+bool isLowered(const CallBase &Call) { return Call.hasFnAttr(LoweredAttribute); }
+
+} // namespace roofline

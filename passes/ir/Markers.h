@@ -1,0 +1,49 @@
+#ifndef ROOFLINE_PASSES_IR_MARKERS_H
+#define ROOFLINE_PASSES_IR_MARKERS_H
+
+#include "passes/ir/Work.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace roofline {
+
+inline constexpr unsigned WarpSize = 32;
+
+/// Spells out the work of inline PTX and NVVM intrinsics as calls that
+/// classify() reads, so that the rest of the analysis sees one kind of IR.
+class MarkerBuilder : public llvm::IRBuilder<> {
+public:
+  explicit MarkerBuilder(llvm::Instruction *Before) : IRBuilder(Before) {}
+
+  void flops(Precision Of, int64_t Flops, int64_t MachineFlops);
+  /// One call of a function in the table of math costs.
+  void math(llvm::StringRef Name, bool IsDouble, bool Fast);
+  /// \p Address is a pointer or an integer; null if it is not known.
+  void access(Memory Space, llvm::Value *Address, llvm::Value *Bytes,
+              bool IsWrite);
+  void access(Memory Space, llvm::Value *Address, uint64_t Bytes, bool IsWrite) {
+    access(Space, Address, getInt64(Bytes), IsWrite);
+  }
+  void caveat(Assumption::Kind Why, const llvm::Twine &Message,
+              MetricSet Affects);
+  /// A value that depends on data, and through them on \p Inputs.
+  llvm::Value *data(llvm::Type *Of, llvm::ArrayRef<llvm::Value *> Inputs);
+  /// A special register such as "tid.x".
+  llvm::Value *specialRegister(const llvm::Twine &Name);
+
+private:
+  llvm::CallInst *mark(const llvm::Twine &Name, llvm::Type *Result,
+                       llvm::ArrayRef<llvm::Value *> Operands);
+};
+
+/// Adds a marker's work to \p Into. False if \p Call is not a marker.
+bool readMarker(const llvm::CallBase &Call, BlockWork &Into);
+bool isDataMarker(const llvm::Value &V);
+
+/// Says that markers stand for all the work of \p Call.
+void setLowered(llvm::CallBase &Call);
+bool isLowered(const llvm::CallBase &Call);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,145 @@
+#include "passes/ir/Normalizer.h"
+
+#include "passes/ir/MathLibrary.h"
+#include "passes/ir/ReadOnlyCopies.h"
+#include "passes/ptx/Lower.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+/// No function grows past this by inlining.
+constexpr unsigned MaxInstructions = 50000;
+
+// Plain simplifycfg, licm and instcombine would run guarded work speculatively
+// and merge shared with global loads, which changes the counts.
+constexpr StringRef Shrink =
+    "sroa,instsimplify,simplifycfg<no-speculate-blocks>";
+constexpr StringRef Clean =
+    "sroa,early-cse<memssa>,instsimplify,simplifycfg<no-speculate-blocks>,"
+    "loop-simplify,loop-mssa(loop-rotate,licm<no-allowspeculation>),dse,adce";
+constexpr StringRef Canonicalize =
+    "lower-switch,fix-irreducible,loop-simplify,lcssa";
+
+/// A failed assertion or a trap ends the launch, so what is counted is the path
+/// past it. The condition stays alive, with the loads that feed it.
+static void assumeChecksPass(Function &F) {
+  SmallPtrSet<BasicBlock *, 8> Doomed;
+  for (BasicBlock *Block : post_order(&F)) {
+    Instruction *Last = Block->getTerminator();
+    auto Fails = [](Instruction &I) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+      return is_contained({"__assertfail", "__assert_fail", "llvm.trap"}, Name);
+    };
+    auto IsDoomed = [&](BasicBlock *B) { return Doomed.contains(B); };
+    if (any_of(*Block, Fails) ||
+        (!succ_empty(Block) && all_of(successors(Block), IsDoomed))) {
+      Doomed.insert(Block);
+      continue;
+    }
+    auto *Branch = dyn_cast<BranchInst>(Last);
+    if (!Branch || none_of(successors(Block), IsDoomed))
+      continue;
+    IRBuilder<> B(Branch);
+    B.CreateIntrinsic(Intrinsic::fake_use, {}, {Branch->getCondition()});
+    Branch->setCondition(B.getInt1(IsDoomed(Branch->getSuccessor(1))));
+  }
+  removeUnreachableBlocks(F);
+}
+
+class Normalizer::Pipelines {
+public:
+  Pipelines() {
+    Builder.registerModuleAnalyses(Modules);
+    Builder.registerCGSCCAnalyses(CallGraphs);
+    Builder.registerFunctionAnalyses(Functions);
+    Builder.registerLoopAnalyses(Loops);
+    Builder.crossRegisterProxies(Loops, Functions, CallGraphs, Modules);
+  }
+
+  void run(StringRef Pipeline, Function &F) {
+    auto [Entry, IsNew] = Parsed.try_emplace(Pipeline);
+    if (IsNew)
+      cantFail(Builder.parsePassPipeline(Entry->second, Pipeline));
+    Entry->second.run(F, Functions);
+    Functions.clear();
+  }
+
+  /// Callees first, so that each is simplified once however often it is used.
+  bool inlineCallees(Function &F) {
+    Open.insert(&F);
+    SmallVector<CallBase *> Calls;
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        Calls.push_back(Call);
+    unsigned Size = F.getInstructionCount();
+    bool Changed = false;
+    for (CallBase *Call : Calls) {
+      Function *Callee = Call->getCalledFunction();
+      if (!Callee || Callee->isDeclaration() || Open.contains(Callee))
+        continue;
+      unsigned Added = flattenedSize(*Callee);
+      InlineFunctionInfo Info;
+      if (Size + Added > MaxInstructions ||
+          !InlineFunction(*Call, Info, false, nullptr, false).isSuccess())
+        continue;
+      Size += Added;
+      Changed = true;
+    }
+    Open.erase(&F);
+    return Changed;
+  }
+
+private:
+  unsigned flattenedSize(Function &F) {
+    if (auto Known = Sizes.find(&F); Known != Sizes.end())
+      return Known->second;
+    run(Shrink, F);
+    if (inlineCallees(F))
+      run(Shrink, F);
+    return Sizes[&F] = F.getInstructionCount();
+  }
+
+  PassBuilder Builder;
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager CallGraphs;
+  ModuleAnalysisManager Modules;
+  StringMap<FunctionPassManager> Parsed;
+  SmallPtrSet<Function *, 8> Open;
+  DenseMap<Function *, unsigned> Sizes;
+};
+
+Normalizer::Normalizer(Module &M) : Passes(std::make_unique<Pipelines>()) {
+  for (Function &F : M) {
+    F.removeFnAttr(Attribute::OptimizeNone);
+    F.removeFnAttr(Attribute::NoInline);
+  }
+  describeLibdevice(M);
+}
+
+Normalizer::~Normalizer() = default;
+
+void Normalizer::run(Function &Kernel) {
+  // Each round can turn calls through pointers and vtables into direct ones.
+  constexpr int MaxRounds = 3;
+  Passes->run(Shrink, Kernel);
+  for (int Round = 0; Round < MaxRounds && Passes->inlineCallees(Kernel); ++Round)
+    Passes->run("sroa,early-cse<memssa>", Kernel);
+  Passes->run(Shrink, Kernel);
+  resolveReadOnlyCopies(Kernel);
+  assumeChecksPass(Kernel);
+  Passes->run(Clean, Kernel);
+  lowerNvidiaOperations(Kernel);
+  removeUnreachableBlocks(Kernel);
+  Passes->run(Canonicalize, Kernel);
+}
+
+} // namespace roofline

@@ -1,0 +1,84 @@
+#include "passes/ir/ReadOnlyCopies.h"
+
+#include "passes/ir/Work.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+/// The instructions that may write through \p Object or let it escape.
+static SmallVector<Instruction *> writersOf(Value &Object) {
+  SmallVector<Instruction *> Writers;
+  SmallSetVector<Value *, 8> Pointers;
+  Pointers.insert(&Object);
+  for (size_t Next = 0; Next < Pointers.size(); ++Next)
+    for (Use &U : Pointers[Next]->uses()) {
+      auto *I = cast<Instruction>(U.getUser());
+      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(I))
+        Pointers.insert(I);
+      else if (!isa<LoadInst, ICmpInst>(I) && !I->isLifetimeStartOrEnd() &&
+               !(isa<MemTransferInst>(I) && U.getOperandNo() == 1))
+        Writers.push_back(I);
+    }
+  return Writers;
+}
+
+static bool forwardCopy(AllocaInst &Copy) {
+  SmallVector<Instruction *> Writers = writersOf(Copy);
+  auto *Fill = Writers.size() == 1 ? dyn_cast<MemCpyInst>(Writers[0]) : nullptr;
+  const DataLayout &Layout = Copy.getDataLayout();
+  if (!Fill || Fill->getDest() != &Copy)
+    return false;
+  std::optional<APInt> Length = Fill->getLengthInBytes();
+  std::optional<TypeSize> Size = Copy.getAllocationSize(Layout);
+  APInt Offset(64, 0);
+  Value *Source =
+      Fill->getRawSource()->stripAndAccumulateConstantOffsets(Layout, Offset, true);
+  if (!Length || !Size || *Length != *Size || !isa<Argument, GlobalVariable>(Source) ||
+      !is_contained({Memory::Parameter, Memory::Constant}, memoryOf(*Source)))
+    return false;
+
+  Fill->eraseFromParent();
+  for (User *U : make_early_inc_range(Copy.users()))
+    if (auto *I = cast<Instruction>(U); I->isLifetimeStartOrEnd())
+      I->eraseFromParent();
+  IRBuilder<> B(&Copy);
+  Copy.replaceAllUsesWith(B.CreatePtrAdd(
+      B.CreateAddrSpaceCast(Source, Copy.getType()), B.getInt(Offset)));
+  Copy.eraseFromParent();
+  return true;
+}
+
+void resolveReadOnlyCopies(Function &Kernel) {
+  IRBuilder<> B(&Kernel.getEntryBlock(), Kernel.getEntryBlock().begin());
+  for (Argument &Parameter : Kernel.args()) {
+    // Inline PTX takes the address of tensor maps, and cannot change them.
+    if (!Parameter.hasByValAttr() ||
+        all_of(writersOf(Parameter), IsaPred<PtrToIntInst>))
+      continue;
+    Type *Struct = Parameter.getParamByValType();
+    AllocaInst *Copy = B.CreateAlloca(Struct);
+    Copy->setAlignment(
+        std::max(Copy->getAlign(), Parameter.getParamAlign().valueOrOne()));
+    Parameter.replaceAllUsesWith(Copy);
+    B.CreateMemCpy(Copy, Copy->getAlign(), &Parameter, Parameter.getParamAlign(),
+                   Kernel.getDataLayout().getTypeAllocSize(Struct));
+  }
+
+  SmallVector<AllocaInst *> Copies;
+  for (Instruction &I : instructions(Kernel))
+    if (auto *Local = dyn_cast<AllocaInst>(&I))
+      Copies.push_back(Local);
+  // A copy of a copy is resolved in a later round.
+  for (size_t Before = 0; Before != Copies.size();) {
+    Before = Copies.size();
+    erase_if(Copies, [](AllocaInst *Copy) { return forwardCopy(*Copy); });
+  }
+}
+
+} // namespace roofline

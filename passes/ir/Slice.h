@@ -1,0 +1,43 @@
+#ifndef ROOFLINE_PASSES_IR_SLICE_H
+#define ROOFLINE_PASSES_IR_SLICE_H
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace llvm {
+class Function;
+class LoadInst;
+class LoopInfo;
+class Value;
+} // namespace llvm
+
+namespace roofline {
+
+/// The values that decide branches and global addresses.
+class Slice {
+public:
+  /// Adds \p V and all that it is computed from.
+  void include(const llvm::Value &V);
+  bool contains(const llvm::Value &V) const { return Members.contains(&V); }
+
+  void findDataDependence(
+      const llvm::Function &Kernel,
+      llvm::function_ref<bool(const llvm::LoadInst &)> LaunchDecides);
+  /// Whether \p V is computed from the contents of memory or other threads.
+  bool dependsOnData(const llvm::Value &V) const { return OnData.contains(&V); }
+
+private:
+  llvm::DenseSet<const llvm::Value *> Members, OnData;
+};
+
+/// Whether \p V is a call whose result does not follow from its operands.
+bool yieldsData(const llvm::Value &V);
+
+/// Whether a local address is fixed once loops with constant bounds are
+/// unrolled, which is what lets a compiler keep the array in registers.
+bool isConstantOnceUnrolled(const llvm::Value &Address,
+                            const llvm::LoopInfo &Loops);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,187 @@
+#include "passes/ir/Work.h"
+
+#include "passes/ir/Markers.h"
+#include "passes/ir/MathLibrary.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static Memory memoryOfObject(const Value &Object) {
+  if (isa<AllocaInst>(Object))
+    return Memory::Local;
+  if (const auto *Parameter = dyn_cast<Argument>(&Object))
+    return Parameter->hasByValAttr() ? Memory::Parameter : Memory::Global;
+  if (const auto *Variable = dyn_cast<GlobalVariable>(&Object)) {
+    // Clang keeps the initialisers of local arrays in unqualified constants.
+    if (Variable->getAddressSpace() == 0)
+      return Variable->isConstant() ? Memory::Constant : Memory::Global;
+    return static_cast<Memory>(Variable->getAddressSpace());
+  }
+  // The host wrote these pointers, and it can only name global memory.
+  if (const auto *Load = dyn_cast<LoadInst>(&Object)) {
+    const Value *Holder = getUnderlyingObject(Load->getPointerOperand(), 0);
+    if (isa<Argument, GlobalVariable>(Holder) &&
+        is_contained({Memory::Parameter, Memory::Constant},
+                     memoryOfObject(*Holder)))
+      return Memory::Global;
+  }
+  return Memory::Generic;
+}
+
+Memory memoryOf(const Value &Pointer) {
+  if (unsigned Space = Pointer.getType()->getPointerAddressSpace())
+    if (Space != static_cast<unsigned>(Memory::Global))
+      return static_cast<Memory>(Space);
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(&Pointer, Objects, nullptr, 0);
+  erase_if(Objects, IsaPred<ConstantPointerNull, UndefValue>);
+  auto Spaces = to_vector(
+      map_range(Objects, [](const Value *V) { return memoryOfObject(*V); }));
+  if (!Spaces.empty() && all_equal(Spaces) && Spaces[0] != Memory::Generic)
+    return Spaces[0];
+  return static_cast<Memory>(Pointer.getType()->getPointerAddressSpace());
+}
+
+namespace {
+
+class Classifier {
+public:
+  void add(const Instruction &I) {
+    if (const auto *Call = dyn_cast<CallBase>(&I))
+      return addCall(*Call);
+    if (const auto *Load = dyn_cast<LoadInst>(&I))
+      return access(I, Load->getPointerOperand(), I.getType(), false);
+    if (const auto *Store = dyn_cast<StoreInst>(&I))
+      return access(I, Store->getPointerOperand(),
+                    Store->getValueOperand()->getType(), true);
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
+      return addAtomic(I);
+    if (is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul},
+                     I.getOpcode()))
+      return oneFlop(I.getType());
+    if (I.getOpcode() == Instruction::FDiv)
+      return addDivision(I);
+    if (I.getOpcode() == Instruction::FRem)
+      math(I, isDouble(I) ? "fmod" : "fmodf", I.getType());
+  }
+
+  BlockWork Work;
+
+private:
+  static bool isDouble(const Value &V) {
+    return V.getType()->getScalarType()->isDoubleTy();
+  }
+
+  static Precision precisionOf(const Type *T) {
+    T = T->getScalarType();
+    if (T->isHalfTy())
+      return Fp16;
+    if (T->isBFloatTy())
+      return Bf16;
+    return T->isFloatTy() ? Fp32 : Fp64;
+  }
+
+  static int64_t lanesOf(const Type *T) {
+    const auto *Vector = dyn_cast<FixedVectorType>(T);
+    return Vector ? Vector->getNumElements() : 1;
+  }
+
+  void oneFlop(const Type *T) {
+    Work.Flops[precisionOf(T)] += lanesOf(T);
+    Work.MachineFlops[precisionOf(T)] += lanesOf(T);
+  }
+
+  void math(const Instruction &I, StringRef Name, const Type *T) {
+    bool Fast = isa<FPMathOperator>(I) && I.hasApproxFunc();
+    addMathCost(Name, precisionOf(T), Fast, lanesOf(T), Work);
+  }
+
+  void addDivision(const Instruction &I) {
+    using namespace PatternMatch;
+    // Compilers multiply instead where the reciprocal is exact.
+    if (const APFloat *Divisor = nullptr;
+        match(I.getOperand(1), m_APFloat(Divisor)) &&
+        (Divisor->getExactInverse(nullptr) || I.hasAllowReciprocal()))
+      return oneFlop(I.getType());
+    std::string Name = match(I.getOperand(0), m_FPOne()) ? "rcp" : "div";
+    math(I, isDouble(I) ? Name : Name + "f", I.getType());
+  }
+
+  void access(const Instruction &I, const Value *Pointer, const Value *Length,
+              bool IsWrite) {
+    Work.Accesses.push_back({&I, Pointer, Length, IsWrite, memoryOf(*Pointer)});
+  }
+
+  void access(const Instruction &I, const Value *Pointer, Type *Moved,
+              bool IsWrite) {
+    access(I, Pointer,
+           ConstantInt::get(Type::getInt64Ty(I.getContext()),
+                            I.getDataLayout().getTypeStoreSize(Moved)),
+           IsWrite);
+  }
+
+  void addAtomic(const Instruction &I) {
+    Type *Moved = I.getOperand(1)->getType();
+    for (bool IsWrite : {false, true})
+      access(I, I.getOperand(0), Moved, IsWrite);
+    if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+      if (is_contained({AtomicRMWInst::FAdd, AtomicRMWInst::FSub},
+                       Update->getOperation()))
+        oneFlop(Moved);
+  }
+
+  void addCall(const CallBase &Call) {
+    if (isLowered(Call) || readMarker(Call, Work))
+      return;
+    if (const auto *Fill = dyn_cast<MemIntrinsic>(&Call)) {
+      if (const auto *Copy = dyn_cast<MemTransferInst>(Fill))
+        access(Call, Copy->getRawSource(), Copy->getLength(), false);
+      return access(Call, Fill->getRawDest(), Fill->getLength(), true);
+    }
+    if (std::string Name = mathFunctionName(Call); !Name.empty())
+      return math(Call, Name, Call.getArgOperand(0)->getType()->isFPOrFPVectorTy()
+                                  ? Call.getArgOperand(0)->getType()
+                                  : Call.getType());
+    const Function *Callee = Call.getCalledFunction();
+    if (!Callee)
+      return unseen(Call, "a call through a pointer runs code that is not known");
+    if (Callee->isIntrinsic() && !Callee->isTargetIntrinsic())
+      return;
+    StringRef Name = Callee->getName();
+    if (is_contained({"vprintf", "malloc", "free"}, Name))
+      return Work.Caveats.push_back(
+          {&Call, Assumption::Convention,
+           ("the memory traffic inside '" + Name.ltrim('v') + "' is left out")
+               .str(),
+           MetricSet().set(RequestedBytes).set(UniqueBytes)});
+    // A failed assertion ends the launch, which then has no counts to give.
+    if (Name == "__assertfail" || Name == "__assert_fail")
+      return;
+    unseen(Call, "'" + demangle(Name) + "' " +
+                     (Callee->isDeclaration()
+                          ? "is not defined in this file"
+                          : "is recursive or too large to follow"));
+  }
+
+  void unseen(const Instruction &I, std::string Message) {
+    Work.Caveats.push_back(
+        {&I, Assumption::Unseen, std::move(Message), AllMetrics});
+  }
+};
+
+} // namespace
+
+BlockWork classify(const BasicBlock &Block) {
+  Classifier Rules;
+  for (const Instruction &I : Block)
+    Rules.add(I);
+  return std::move(Rules.Work);
+}
+
+} // namespace roofline

@@ -1,0 +1,67 @@
+#ifndef ROOFLINE_PASSES_IR_WORK_H
+#define ROOFLINE_PASSES_IR_WORK_H
+
+#include "model/Counts.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+#include <bitset>
+
+namespace llvm {
+class BasicBlock;
+class Instruction;
+class Value;
+} // namespace llvm
+
+namespace roofline {
+
+/// NVPTX's address spaces, by their numbers in the IR.
+enum class Memory : uint8_t {
+  /// Not known before the launch is.
+  Generic = 0,
+  Global = 1,
+  Shared = 3,
+  Constant = 4,
+  Local = 5,
+  Parameter = 101
+};
+
+using MetricSet = std::bitset<MetricNames.size()>;
+inline constexpr MetricSet AllMetrics{~0ULL};
+
+struct Access {
+  const llvm::Instruction *At;
+  const llvm::Value *Pointer;
+  /// In bytes.
+  const llvm::Value *Length;
+  bool IsWrite;
+  Memory Space;
+};
+
+/// What running an instruction leaves in doubt.
+struct Caveat {
+  const llvm::Instruction *At;
+  Assumption::Kind Why;
+  std::string Message;
+  MetricSet Affects;
+};
+
+/// What one thread does in one pass through a basic block.
+struct BlockWork {
+  ByPrecision<int64_t> Flops{}, MachineFlops{};
+  llvm::SmallVector<Access, 0> Accesses;
+  llvm::SmallVector<Caveat, 0> Caveats;
+
+  bool hasFlops() const { return Flops != ByPrecision<int64_t>{}; }
+  bool empty() const { return !hasFlops() && Accesses.empty() && Caveats.empty(); }
+};
+
+/// Applies the counting rules to a block of normalised IR.
+BlockWork classify(const llvm::BasicBlock &Block);
+
+/// The memory that a pointer leads into, as far as the IR alone tells.
+Memory memoryOf(const llvm::Value &Pointer);
+
+} // namespace roofline
+
+#endif

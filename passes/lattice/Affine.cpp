@@ -1,0 +1,109 @@
+#include "passes/lattice/Affine.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Range Range::times(const Integer &Factor) const {
+  if (Factor < 0)
+    return {Hi * Factor, Lo * Factor};
+  return {Lo * Factor, Hi * Factor};
+}
+
+Range Range::solvedFor(const Integer &Factor) const {
+  if (Factor < 0)
+    return {ceilDiv(Hi, Factor), floorDiv(Lo, Factor)};
+  return {ceilDiv(Lo, Factor), floorDiv(Hi, Factor)};
+}
+
+Affine Affine::of(Var V, const Integer &Coeff) {
+  return Affine().addTerm(V, Coeff);
+}
+
+Integer Affine::coeff(Var V) const {
+  for (const Term &T : Terms)
+    if (T.V == V)
+      return T.Coeff;
+  return 0;
+}
+
+Integer Affine::content() const {
+  Integer Divisor = 0;
+  for (const Term &T : Terms)
+    Divisor = gcd(Divisor, abs(T.Coeff));
+  return Divisor;
+}
+
+Range Affine::range(Box Bounds) const {
+  Range Sum{Constant, Constant};
+  for (const Term &T : Terms) {
+    const Range &Of = Bounds[T.V];
+    bool Rising = T.Coeff > 0;
+    Sum.Lo += T.Coeff * (Rising ? Of.Lo : Of.Hi);
+    Sum.Hi += T.Coeff * (Rising ? Of.Hi : Of.Lo);
+  }
+  return Sum;
+}
+
+Affine Affine::wrapped(unsigned Width) const {
+  Affine Result(Constant.wrapped(Width, true));
+  for (const Term &T : Terms)
+    Result.addTerm(T.V, T.Coeff.wrapped(Width, true));
+  return Result;
+}
+
+Affine &Affine::addTerm(Var V, const Integer &Coeff) {
+  if (Coeff == 0)
+    return *this;
+  auto *At = find_if(Terms, [V](const Term &T) { return T.V >= V; });
+  if (At == Terms.end() || At->V != V)
+    Terms.insert(At, {V, Coeff});
+  else if ((At->Coeff += Coeff) == 0)
+    Terms.erase(At);
+  return *this;
+}
+
+Affine &Affine::add(const Affine &Other, const Integer &Factor) {
+  for (const Term &T : Other.Terms)
+    addTerm(T.V, T.Coeff * Factor);
+  Constant += Other.Constant * Factor;
+  return *this;
+}
+
+Integer Affine::take(Var V) {
+  Integer Coeff = coeff(V);
+  addTerm(V, -Coeff);
+  return Coeff;
+}
+
+void Affine::substitute(Var V, const Affine &Replacement) {
+  if (Integer Coeff = take(V); Coeff != 0)
+    add(Replacement, Coeff);
+}
+
+Affine Affine::takeMultiples(const Integer &Divisor) {
+  Affine Quotient;
+  erase_if(Terms, [&](const Term &T) {
+    if (T.Coeff % Divisor != 0)
+      return false;
+    Quotient.Terms.push_back({T.V, T.Coeff / Divisor});
+    return true;
+  });
+  return Quotient;
+}
+
+bool Affine::operator<(const Affine &Other) const {
+  if (Terms.size() != Other.Terms.size())
+    return Terms.size() < Other.Terms.size();
+  for (const auto &[Mine, Theirs] : zip(Terms, Other.Terms)) {
+    if (Mine.V != Theirs.V)
+      return Mine.V < Theirs.V;
+    if (Mine.Coeff != Theirs.Coeff)
+      return Mine.Coeff < Theirs.Coeff;
+  }
+  return Constant < Other.Constant;
+}
+
+} // namespace roofline

@@ -1,0 +1,200 @@
+#include "passes/lattice/Polytope.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallBitVector.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+bool narrow(Guard &Bands, Band New, Box Bounds) {
+  Range Natural = New.Form.range(Bounds);
+  if (New.Allowed.contains(Natural))
+    return true;
+  New.Allowed = New.Allowed.intersect(Natural).shifted(-New.Form.constant());
+  if (New.Allowed.empty())
+    return false;
+  New.Form.setConstant(0);
+
+  Integer Unit = New.Form.content();
+  if (New.Form.terms().front().Coeff < 0)
+    Unit = -Unit;
+  if (Unit != 1) {
+    New.Form = New.Form.takeMultiples(Unit);
+    New.Allowed = New.Allowed.solvedFor(Unit);
+  }
+
+  auto *At = partition_point(Bands,
+                             [&](const Band &B) { return B.Form < New.Form; });
+  if (At != Bands.end() && At->Form == New.Form)
+    At->Allowed = At->Allowed.intersect(New.Allowed);
+  else
+    At = Bands.insert(At, std::move(New));
+  return !At->Allowed.empty();
+}
+
+void collectBounds(const Band &B, Var V, Box Bounds, VariableBounds &Into) {
+  Affine Rest = B.Form;
+  Integer Coeff = Rest.take(V);
+  if (Coeff == 0)
+    return;
+  Range Natural = B.Form.range(Bounds);
+  Integer Sign = Coeff > 0 ? 1 : -1;
+  auto Append = [&](const Integer &Limit, bool IsLower) {
+    (IsLower ? Into.Lower : Into.Upper)
+        .push_back({abs(Coeff), (Affine(Limit) - Rest) * Sign});
+  };
+  if (B.Allowed.Lo > Natural.Lo)
+    Append(B.Allowed.Lo, Coeff > 0);
+  if (B.Allowed.Hi < Natural.Hi)
+    Append(B.Allowed.Hi, Coeff < 0);
+}
+
+Var Polytope::addVariable(Range Of) {
+  Bounds.push_back(std::move(Of));
+  return Bounds.size() - 1;
+}
+
+void Polytope::require(Affine Form, Range Allowed) {
+  Bands.push_back({std::move(Form), std::move(Allowed)});
+}
+
+void Polytope::requireNonNegative(const Affine &Form) {
+  require(Form, {0, Form.range(Bounds).Hi});
+}
+
+static void foldFixedVariables(Affine &Form, Box Bounds) {
+  for (size_t I = Form.terms().size(); I-- > 0;)
+    if (Var V = Form.terms()[I].V; Bounds[V].isPoint())
+      Form.substitute(V, Bounds[V].Lo);
+}
+
+/// Shrinks each variable's range to what \p B leaves it.
+static bool propagate(const Band &B, MutableArrayRef<Range> Bounds,
+                      bool &Changed) {
+  Range Whole = B.Form.range(Bounds);
+  for (const Term &T : B.Form.terms()) {
+    Range Own = Bounds[T.V].times(T.Coeff);
+    Range Room{B.Allowed.Lo - (Whole.Hi - Own.Hi),
+               B.Allowed.Hi - (Whole.Lo - Own.Lo)};
+    if (Room.contains(Own))
+      continue;
+    Bounds[T.V] = Bounds[T.V].intersect(Room.solvedFor(T.Coeff));
+    if (Bounds[T.V].empty())
+      return false;
+    Changed = true;
+  }
+  return true;
+}
+
+bool Polytope::simplify() {
+  if (any_of(Bounds, [](const Range &R) { return R.empty(); }))
+    return false;
+  // Propagation can creep one unit a round, so it is cut off.
+  constexpr int MaxRounds = 8;
+  for (int Round = 0;; ++Round) {
+    for (Band &B : std::exchange(Bands, {})) {
+      foldFixedVariables(B.Form, Bounds);
+      if (!narrow(Bands, std::move(B), Bounds))
+        return false;
+    }
+    bool Changed = false;
+    for (const Band &B : Bands)
+      if ((Round < MaxRounds || B.Form.terms().size() == 1) &&
+          !propagate(B, Bounds, Changed))
+        return false;
+    if (!Changed)
+      break;
+  }
+  for (Affine &Form : Tracked)
+    foldFixedVariables(Form, Bounds);
+  return true;
+}
+
+bool Polytope::isTracked(Var V) const {
+  return any_of(Tracked, [V](const Affine &Form) { return Form.uses(V); });
+}
+
+bool Polytope::isConstrained(Var V) const {
+  return any_of(Bands, [V](const Band &B) { return B.Form.uses(V); });
+}
+
+SmallVector<Var> Polytope::constrainedVariables() const {
+  SmallVector<Var> Variables;
+  for (const Band &B : Bands)
+    for (const Term &T : B.Form.terms())
+      Variables.push_back(T.V);
+  sort(Variables);
+  Variables.erase(unique(Variables), Variables.end());
+  return Variables;
+}
+
+void Polytope::substitute(Var V, const Affine &Replacement) {
+  for (Band &B : Bands)
+    B.Form.substitute(V, Replacement);
+  for (Affine &Form : Tracked)
+    Form.substitute(V, Replacement);
+}
+
+void Polytope::changeVariable(Var V, const Affine &Replacement,
+                              Range NewRange) {
+  // A side that only restates the old box would look binding in the new one.
+  SmallVector<std::pair<bool, bool>> Slack;
+  for (const Band &B : Bands) {
+    Range Natural = B.Form.range(Bounds);
+    Slack.emplace_back(B.Allowed.Lo <= Natural.Lo, B.Allowed.Hi >= Natural.Hi);
+  }
+  substitute(V, Replacement);
+  Range Old = std::exchange(Bounds[V], std::move(NewRange));
+  for (auto [B, Sides] : zip(Bands, Slack)) {
+    Range Natural = B.Form.range(Bounds);
+    if (Sides.first)
+      B.Allowed.Lo = Natural.Lo;
+    if (Sides.second)
+      B.Allowed.Hi = Natural.Hi;
+  }
+  require(Replacement, Old);
+}
+
+void Polytope::shear(Var V, const Affine &Rest) {
+  changeVariable(V, Affine::of(V) - Rest, (Affine::of(V) + Rest).range(Bounds));
+}
+
+VariableBounds Polytope::boundsOn(Var V) const {
+  VariableBounds Found;
+  Found.Lower.push_back({1, Bounds[V].Lo});
+  Found.Upper.push_back({1, Bounds[V].Hi});
+  for (const Band &B : Bands)
+    collectBounds(B, V, Bounds, Found);
+  return Found;
+}
+
+void Polytope::forget(Var V) {
+  erase_if(Bands, [V](const Band &B) { return B.Form.uses(V); });
+  Bounds[V] = {0, 0};
+}
+
+Polytope Polytope::takeComponent(ArrayRef<Var> Seeds) {
+  SmallBitVector Linked(Bounds.size());
+  for (Var V : Seeds)
+    Linked.set(V);
+  Polytope Part;
+  Part.Bounds.assign(Bounds.size(), {0, 0});
+  auto Absorb = [&](const Band &B) {
+    if (none_of(B.Form.terms(), [&](const Term &T) { return Linked[T.V]; }))
+      return false;
+    for (const Term &T : B.Form.terms())
+      Linked.set(T.V);
+    Part.Bands.push_back(B);
+    return true;
+  };
+  for (size_t Before = 0; Before != Bands.size();) {
+    Before = Bands.size();
+    erase_if(Bands, Absorb);
+  }
+  for (Var V : Linked.set_bits())
+    std::swap(Part.Bounds[V], Bounds[V]);
+  return Part;
+}
+
+} // namespace roofline

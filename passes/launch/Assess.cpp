@@ -1,0 +1,139 @@
+#include "passes/launch/Planner.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+/// Tries other plausible data and sizes on a launch that has a verdict.
+class Prober {
+public:
+  Prober(const KernelModel &Kernel, const Gpu &On, LaunchReport &Report)
+      : Kernel(Kernel), On(On), Report(Report), Usual(Report.Result.Bound) {}
+
+  void varyData() {
+    const Counts &Work = Report.Work;
+    if (!Work.first(Assumption::Data) && !Work.first(Assumption::Address))
+      return;
+    PlausibleRange Range{total(Work.Flops), total(Work.Flops), Work.DramBytes,
+                         Work.DramBytes};
+    bool Flips = false;
+    for (Scenario Data : {Scenario::Lean, Scenario::Heavy}) {
+      Counts Other = count(Kernel, Report.Call, On, Data);
+      Range = {lesser(Range.LeastFlops, total(Other.Flops)),
+               greater(Range.MostFlops, total(Other.Flops)),
+               lesser(Range.LeastDramBytes, Other.DramBytes),
+               greater(Range.MostDramBytes, Other.DramBytes)};
+      Flips |= flips(Other);
+    }
+    Report.Plausible = Range;
+    if (Flips)
+      Reasons.push_back(describeData());
+  }
+
+  void varySizes(const Planner &Sizes, Role Of, ArrayRef<Sizing> Others) {
+    for (const Sizing &With : Others) {
+      std::optional<Launch> Call = Sizes.launch(With);
+      if (!Call || Call->Args == Report.Call.Args || !flips(count(Kernel, *Call, On)))
+        continue;
+      SmallVector<std::string> Names, Values;
+      for (const std::string &Name : Sizes.unknownArguments(Of))
+        if (Call->Args.contains(Name)) {
+          Names.push_back("'" + Name + "'");
+          Values.push_back(Name + " = " + toString(Call->Args[Name]));
+        }
+      if (Names.empty())
+        continue;
+      Reasons.push_back(formatv("{0} (it is {1}-bound at {2})", join(Names, ", "),
+                                Usual == Boundedness::Memory ? "compute" : "memory",
+                                join(Values, ", ")));
+      return;
+    }
+  }
+
+  void conclude() {
+    if (Reasons.empty())
+      return;
+    Report.Result.Bound = Boundedness::Depends;
+    Report.Result.Reason = join(Reasons, ", and on ");
+  }
+
+private:
+  bool flips(const Counts &Other) const {
+    Boundedness Bound = judge(Other, On).Bound;
+    return Bound != Usual && Bound != Boundedness::Unknown;
+  }
+
+  std::string describeData() const {
+    constexpr size_t MaxNamed = 3;
+    SmallVector<StringRef> Subjects;
+    for (Assumption::Kind Why : {Assumption::Data, Assumption::Address})
+      for (const Assumption &A : Report.Work.Assumptions)
+        if (A.Why == Why && !is_contained(Subjects, A.Subject))
+          Subjects.push_back(A.Subject);
+    return join(ArrayRef(Subjects).take_front(MaxNamed), ", ") +
+           (Subjects.size() > MaxNamed ? " and more" : "");
+  }
+
+  const KernelModel &Kernel;
+  const Gpu &On;
+  LaunchReport &Report;
+  Boundedness Usual;
+  SmallVector<std::string> Reasons;
+};
+
+} // namespace
+
+Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
+                              const Gpu &On) {
+  Planner Sizes(Kernel, Plan);
+  if (Error Wrong = Sizes.check())
+    return Wrong;
+
+  Sizing Usual;
+  std::optional<Launch> Call = Sizes.launch(Usual);
+  if (!Call || !Call->Assumed.empty())
+    for (bool Trusted : {true, false}) {
+      if (!Trusted)
+        Sizes.distrustSite();
+      Usual.Scale = Sizes.largeScale(true);
+      if ((Call = Sizes.launch(Usual)))
+        break;
+    }
+  if (!Call) {
+    LaunchPlan Bare;
+    Bare.Given = Plan.Given;
+    if (Plan.Args.empty())
+      return inputError("no launch fits the given sizes", Kernel.where());
+    return assess(Kernel, Bare, On);
+  }
+
+  LaunchReport Report{*Call, count(Kernel, *Call, On)};
+  Report.Result = judge(Report.Work, On);
+  if (Report.Result.Bound == Boundedness::Unknown)
+    return Report;
+
+  Prober Probe(Kernel, On, Report);
+  Probe.varyData();
+  // With no arithmetic to speak of, no size changes the answer.
+  if (total(Report.Work.MachineFlops) != 0) {
+    constexpr int64_t FewRepeats = 2, ManyRepeats = 256, Shrink = 4;
+    if (Sizes.hasUnknown(Role::Extent)) {
+      int64_t Large = Sizes.hasDefaults() ? Sizes.largeScale(false) : Usual.Scale;
+      Probe.varySizes(Sizes, Role::Extent,
+                      {{Large / Shrink, Usual.Repeats, false},
+                       {Large, Usual.Repeats, false}});
+    }
+    if (Sizes.hasUnknown(Role::Repeats))
+      Probe.varySizes(Sizes, Role::Repeats,
+                      {{Usual.Scale, FewRepeats, false},
+                       {Usual.Scale, ManyRepeats, false}});
+  }
+  Probe.conclude();
+  return Report;
+}
+
+} // namespace roofline

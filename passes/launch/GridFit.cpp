@@ -1,0 +1,82 @@
+#include "passes/launch/GridFit.h"
+
+#include "passes/count/Footprint.h"
+#include "passes/lattice/Rewrite.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static Trace quickTrace(const KernelModel &Kernel, const Launch &Call) {
+  constexpr int64_t QuickSteps = 20000;
+  Budget Steps(QuickSteps);
+  return traceLaunch(Kernel, Call, Scenario::Typical, Steps);
+}
+
+/// The blocks along one axis that reach some access in the given direction, if
+/// any access is guarded.
+static std::optional<int64_t> guardedLength(const Trace &Of, unsigned Axis,
+                                            bool IsWrite) {
+  Var Index = Of.blockIndex(Axis);
+  std::optional<int64_t> Length;
+  for (const Touch &T : Of.Touches)
+    if (T.Space == Memory::Global && T.Op->IsWrite == IsWrite)
+      for (const Piece &P : Of.Occasions[T.OccasionIndex].Domain.Pieces) {
+        Polytope Points = Of.Vars.polytope(P.When, Index);
+        // A test for the first block picks one out and bounds nothing.
+        if (Points.simplify() && Points.Bounds[0].Hi < Of.Vars.box()[Index].Hi &&
+            (Points.Bounds[0].Hi > 0 || P.When.front().Form != Affine::of(Index)))
+          Length = std::max(Length.value_or(0), Points.Bounds[0].Hi.toInt64() + 1);
+      }
+  return Length;
+}
+
+/// In out[row * pitch + blockIdx.x * 128 + ...], pitch / 128.
+static std::optional<int64_t> disjointLength(const Trace &Of, unsigned Axis) {
+  std::optional<Integer> Length;
+  for (const Touch &T : Of.Touches)
+    if (T.Space == Memory::Global && T.Op->IsWrite)
+      for (const Piece &P : T.Address.Pieces) {
+        Affine Offset = AddressParts(Of.Vars, P.Form).Offset;
+        Integer Own = abs(Offset.coeff(Of.blockIndex(Axis)));
+        for (const Term &Other : Offset.terms())
+          if (Own != 0 && abs(Other.Coeff) >= Own * 2)
+            Length = lesser(Length.value_or(MaxGrid[Axis]), abs(Other.Coeff) / Own);
+      }
+  return Length ? std::optional(Length->toInt64()) : std::nullopt;
+}
+
+PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
+                    const PartialGrid &Known) {
+  // As long as it can be without a thread's index wrapping.
+  constexpr int64_t MostThreads = int64_t{1} << 28;
+  Call.Grid = {Known[0].value_or(MostThreads / Call.Block[0]),
+               Known[1].value_or(MaxGrid[1]), Known[2].value_or(MaxGrid[2])};
+  Trace Of = quickTrace(Kernel, Call);
+  PartialGrid Fitted = Known;
+  for (auto [Axis, Length] : enumerate(Fitted)) {
+    for (bool IsWrite : {true, false})
+      if (!Length)
+        Length = guardedLength(Of, Axis, IsWrite);
+    if (!Length)
+      Length = disjointLength(Of, Axis);
+  }
+  return Fitted;
+}
+
+Integer widestSpan(const KernelModel &Kernel, const Launch &Call) {
+  Trace Of = quickTrace(Kernel, Call);
+  Integer Widest = 0;
+  for (const Touch &T : Of.Touches)
+    if (T.Space == Memory::Global)
+      for (const Piece &P : T.Address.Pieces) {
+        Polytope Points =
+            Of.Vars.polytope(P.When, {}, AddressParts(Of.Vars, P.Form).Offset);
+        Budget Steps(100);
+        if (reduce(Points, Steps))
+          Widest = greater(Widest, Points.Tracked[0].range(Points.Bounds).size());
+      }
+  return Widest;
+}
+
+} // namespace roofline

@@ -1,0 +1,21 @@
+#ifndef ROOFLINE_PASSES_LAUNCH_GRIDFIT_H
+#define ROOFLINE_PASSES_LAUNCH_GRIDFIT_H
+
+#include "passes/KernelModel.h"
+
+namespace roofline {
+
+using PartialGrid = std::array<std::optional<int64_t>, 3>;
+
+/// For each axis that \p Known leaves open: the blocks that the kernel's guards
+/// let through, or failing that as many as can write without overlapping.
+/// Ignores the grid of \p Call.
+PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
+                    const PartialGrid &Known);
+
+/// The largest distance between two global addresses of one access.
+Integer widestSpan(const KernelModel &Kernel, const Launch &Call);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,288 @@
+#include "passes/launch/Planner.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Planner::Planner(const KernelModel &Kernel, const LaunchPlan &Plan)
+    : Kernel(Kernel), Uses(Kernel), Plan(Plan) {
+  bindGiven();
+  assignRoles();
+}
+
+Error Planner::check() const {
+  for (const KernelInput &Input : Kernel.inputs()) {
+    auto Found = Plan.Given.Args.find(Input.Name);
+    if (Found == Plan.Given.Args.end() || Input.Type == KernelInput::Real)
+      continue;
+    std::optional<Integer> Whole = toInteger(Found->second);
+    unsigned Width = Input.Type == KernelInput::Boolean ? 1 : 8 * Input.Bytes;
+    bool Signed = Input.Type == KernelInput::Signed;
+    std::string Wanted = std::string(Signed ? "a signed " : "an unsigned ") +
+                         std::to_string(Width) + "-bit integer";
+    if (Input.Type == KernelInput::Pointer)
+      Wanted = "a pointer, which can only be set to 0";
+    if (!Whole || Whole->wrapped(Width, Signed) != *Whole ||
+        (Input.Type == KernelInput::Pointer && *Whole != 0))
+      return inputError(toString(Found->second) + " does not fit '" + Input.Name +
+                            "': it is " + Wanted,
+                        Plan.Given.Origin);
+  }
+  return Error::success();
+}
+
+static bool mentions(const Size &Root, const SizeExpr *Node) {
+  bool Found = false;
+  visitSize(Root, [&](const SizeExpr &Each) { return !(Found |= &Each == Node); });
+  return Found;
+}
+
+/// Sets the host variable behind a value that the user gave, so that the grid
+/// follows it.
+void Planner::overrule(const Size &AtSite, const Scalar &Value) {
+  std::optional<SizeValue> Before = evaluate(AtSite, Given);
+  if (Before && toDouble(Before->Value) == toDouble(Value))
+    return;
+  const SizeExpr *Source = AtSite.get();
+  bool GridFollows = false;
+  for (;; Source = Source->Operands[0].get()) {
+    if (Source->Op != SizeExpr::Variable && Source->Op != SizeExpr::ToInteger)
+      break;
+    std::optional<Integer> Whole = toInteger(Value);
+    Given[Source] = {Whole && Source->Width != 0 ? *Whole : Value};
+    GridFollows |= Plan.Grid && any_of(*Plan.Grid, [&](const Size &Axis) {
+                     return mentions(Axis, Source);
+                   });
+    if (Source->isUnknown())
+      return;
+  }
+  GridIsStale |= !GridFollows && !Uses.reads("nctaid.x");
+}
+
+void Planner::bindGiven() {
+  for (auto &[Name, Value] : Plan.Given.Args) {
+    const auto *Input = find_if(Kernel.inputs(), [&](const KernelInput &Each) {
+      return Each.Name == Name;
+    });
+    if (Input == Kernel.inputs().end())
+      continue;
+    if (std::optional<Integer> Whole = toInteger(Value);
+        Whole && Input->Type != KernelInput::Real)
+      Value = *Whole;
+    if (auto AtSite = Plan.Args.find(Name);
+        AtSite != Plan.Args.end() && Input->Type <= KernelInput::Unsigned) {
+      bool WasStale = GridIsStale;
+      overrule(AtSite->second, Value);
+      GridIsStale = WasStale || (GridIsStale && Uses.of(*Input) == Role::Extent);
+    }
+    Plan.Args[Name] = constantSize(Value);
+  }
+  if (Plan.Given.Block && Plan.Block)
+    for (auto [AtSite, Value] : zip(*Plan.Block, *Plan.Given.Block))
+      overrule(AtSite, Integer(Value));
+  auto Replace = [](std::optional<std::array<Size, 3>> &Axes,
+                    const std::optional<Dim3> &By) {
+    if (By)
+      for (auto [Axis, Value] : zip(Axes.emplace(), *By))
+        Axis = constantSize(Integer(Value));
+  };
+  if (GridIsStale)
+    Plan.Grid.reset();
+  Replace(Plan.Block, Plan.Given.Block);
+  Replace(Plan.Grid, Plan.Given.Grid);
+}
+
+void Planner::claim(const Size &Root, Role As) {
+  visitSize(Root, [&](const SizeExpr &Node) {
+    if (Given.contains(&Node))
+      return false;
+    if (Node.isUnknown())
+      Unknowns[&Node] = std::max(Unknowns[&Node], As);
+    // What divides or shifts a size is small, whatever the size is.
+    if (As > Role::Repeats &&
+        is_contained({SizeExpr::Divide, SizeExpr::ShiftLeft, SizeExpr::ShiftRight,
+                      SizeExpr::Power},
+                     Node.Op))
+      visitSize(Node.Operands[1], [&](const SizeExpr &Small) {
+        if (Small.isUnknown() && !Given.contains(&Small))
+          Minor.insert(&Small);
+        return true;
+      });
+    return true;
+  });
+}
+
+void Planner::assignRoles() {
+  for (const KernelInput &Input : Kernel.inputs())
+    if (Role As = Uses.of(Input); As != Role::None)
+      claim(Plan.Args.try_emplace(Input.Name, unknownSize()).first->second, As);
+
+  // An unknown that only the grid has is tied to nothing, and the kernel's
+  // guards say more about the grid than a guess at it would.
+  if (Plan.Grid)
+    for (const Size &Axis : *Plan.Grid)
+      visitSize(Axis, [&](const SizeExpr &Node) {
+        if (auto Known = Unknowns.find(&Node); Known != Unknowns.end())
+          Known->second = Role::Extent;
+        else if (Node.isUnknown() && Node.Value && !Given.contains(&Node))
+          Unknowns[&Node] = Role::Extent;
+        return !Given.contains(&Node);
+      });
+  for (const SizeExpr *Small : Minor)
+    Unknowns[Small] = Role::Repeats;
+
+  constexpr int64_t Large = 1 << 20;
+  if (Plan.Block)
+    for (const Size &Axis : *Plan.Block) {
+      // min(n, 1024) leaves n free to be large.
+      std::optional<SizeValue> AtLarge = evaluate(Axis, bind({Large, Large, false}));
+      if (!AtLarge || toDouble(AtLarge->Value) > MaxBlockThreads)
+        claim(Axis, Role::BlockSize);
+    }
+}
+
+SizeBindings Planner::bind(const Sizing &With) const {
+  SizeBindings Values = Given;
+  for (auto [Node, As] : Unknowns) {
+    int64_t Guess = With.Scale;
+    if (As == Role::Start || As == Role::Step)
+      Guess = As == Role::Step ? 1 : 0;
+    else if (As == Role::Repeats)
+      Guess = Minor.contains(Node) ? Sizing().Repeats : With.Repeats;
+    else if (As == Role::BlockSize)
+      Guess = Uses.likelyBlock()[Uses.reads("tid.y") ? 1 : 0];
+    bool Keeps = With.UsesDefaults || As == Role::BlockSize || Minor.contains(Node);
+    double Least = As == Role::Extent ? 2 : 1;
+    Values[Node] = {Keeps && Node->Value && toDouble(*Node->Value) >= Least
+                        ? *Node->Value
+                        : Integer(Guess),
+                    true};
+  }
+  return Values;
+}
+
+/// The extents that can be evaluated. False if one of them is out of all reason.
+static bool evaluateAxes(const std::optional<std::array<Size, 3>> &Axes,
+                         const SizeBindings &Values, PartialGrid &Into,
+                         bool &Assumed) {
+  if (Axes)
+    for (auto [Axis, Extent] : zip(*Axes, Into))
+      if (std::optional<SizeValue> Found = evaluate(Axis, Values)) {
+        std::optional<Integer> Whole = toInteger(Found->Value);
+        if (!Whole || *Whole < 1 || *Whole > MaxGrid[0])
+          return false;
+        Extent = Whole->toInt64();
+        Assumed |= Found->Assumed;
+      }
+  Assumed |= is_contained(Into, std::nullopt);
+  return true;
+}
+
+bool Planner::setBlock(const SizeBindings &Values, Launch &Call) const {
+  PartialGrid Known;
+  bool Assumed = false;
+  if (!evaluateAxes(Plan.Block, Values, Known, Assumed))
+    return false;
+  for (auto [Extent, Found, Likely] : zip(Call.Block, Known, Uses.likelyBlock()))
+    Extent = Found.value_or(Likely);
+  if (Assumed)
+    Call.Assumed.insert(BlockKey);
+  return isLaunchable(Call.Block, true);
+}
+
+bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
+                      Launch &Call) const {
+  PartialGrid Known;
+  bool Assumed = false;
+  if (!evaluateAxes(Plan.Grid, Values, Known, Assumed))
+    return false;
+  for (auto [Letter, Extent] : zip(StringRef("xyz"), Known))
+    if (!Extent && !Uses.reads("ctaid." + Twine(Letter)))
+      Extent = 1;
+  if (is_contained(Known, std::nullopt))
+    Known = fitGrid(Kernel, Call, Known);
+  for (auto [Extent, Found, Limit] : zip(Call.Grid, Known, MaxGrid))
+    Extent = Found.value_or(std::min(With.Scale, Limit));
+  if (Assumed)
+    Call.Assumed.insert(GridKey);
+  return isLaunchable(Call.Grid, false);
+}
+
+std::optional<Launch> Planner::launch(const Sizing &With) const {
+  SizeBindings Values = bind(With);
+  Launch Call;
+  Call.Name = Plan.Given.Name;
+  Call.Origin = Plan.Given.Origin.File.empty() ? Plan.Site : Plan.Given.Origin;
+  for (const KernelInput &Input : Kernel.inputs()) {
+    auto Tree = Plan.Args.find(Input.Name);
+    std::optional<SizeValue> Found =
+        Tree == Plan.Args.end() ? std::nullopt : evaluate(Tree->second, Values);
+    if (!Found || (Found->Assumed && Uses.of(Input) == Role::None))
+      continue;
+    Call.Args[Input.Name] = Found->Value;
+    if (!Found->Assumed)
+      continue;
+    Call.Assumed.insert(Input.Name);
+    // The guess has overflowed the argument, or the host's arithmetic.
+    std::optional<Integer> Whole = toInteger(Found->Value);
+    if (!Whole || (With.Scale > 1 && Uses.of(Input) == Role::Extent &&
+                   (*Whole < 1 || Whole->wrapped(8 * Input.Bytes, true) != *Whole)))
+      return std::nullopt;
+  }
+  if (!setBlock(Values, Call) || !setGrid(Values, With, Call))
+    return std::nullopt;
+  return Call;
+}
+
+int64_t Planner::largeScale(bool UsesDefaults) const {
+  constexpr int64_t MostBytes = 96 << 20, MostThreads = 1 << 26;
+  // Small scales can fail too, by rounding a grid down to nothing.
+  auto TooLarge = [&](int Exponent) {
+    std::optional<Launch> Call =
+        launch({int64_t{1} << Exponent, Sizing().Repeats, UsesDefaults});
+    if (!Call)
+      return Exponent > 8;
+    bool GridGrows = Call->Assumed.contains(GridKey);
+    return (GridGrows && Call->threads() > MostThreads) ||
+           widestSpan(Kernel, *Call) > MostBytes;
+  };
+  int Fits = 4, Fails = 25;
+  // Most problems have one dimension or two.
+  for (int Likely : {24, 12, 13})
+    if (Fits < Likely && Likely < Fails)
+      (TooLarge(Likely) ? Fails : Fits) = Likely;
+  while (Fails - Fits > 1) {
+    int Middle = (Fits + Fails) / 2;
+    (TooLarge(Middle) ? Fails : Fits) = Middle;
+  }
+  return int64_t{1} << Fits;
+}
+
+bool Planner::hasUnknown(Role Wanted) const {
+  return is_contained(make_second_range(Unknowns), Wanted);
+}
+
+bool Planner::hasDefaults() const {
+  return any_of(Unknowns, [](auto Entry) {
+    return Entry.first->Value && Entry.second != Role::BlockSize;
+  });
+}
+
+std::vector<std::string> Planner::unknownArguments(Role Wanted) const {
+  std::vector<std::string> Names;
+  for (const auto &[Name, Tree] : Plan.Args)
+    if (any_of(Unknowns, [&](auto Entry) {
+          return Entry.second == Wanted && mentions(Tree, Entry.first);
+        }))
+      Names.push_back(Name);
+  return Names;
+}
+
+void Planner::distrustSite() {
+  if (!Plan.Given.Grid)
+    Plan.Grid.reset();
+  if (!Plan.Given.Block)
+    Plan.Block.reset();
+}
+
+} // namespace roofline

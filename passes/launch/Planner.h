@@ -1,0 +1,61 @@
+#ifndef ROOFLINE_PASSES_LAUNCH_PLANNER_H
+#define ROOFLINE_PASSES_LAUNCH_PLANNER_H
+
+#include "passes/launch/GridFit.h"
+#include "passes/launch/Roles.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace roofline {
+
+/// Values for the sizes that nobody gave.
+struct Sizing {
+  /// For every extent.
+  int64_t Scale = 1;
+  int64_t Repeats = 8;
+  /// Whether an unknown takes the value that the program starts it with.
+  bool UsesDefaults = true;
+};
+
+/// Turns a plan into launches, one for each sizing.
+class Planner {
+public:
+  Planner(const KernelModel &Kernel, const LaunchPlan &Plan);
+
+  /// Says if a value that the user gave does not fit its argument.
+  llvm::Error check() const;
+  /// The largest power of two that keeps every array at about 64 MB.
+  int64_t largeScale(bool UsesDefaults) const;
+  /// Nothing if these sizes cannot be launched.
+  std::optional<Launch> launch(const Sizing &With) const;
+  /// The arguments that hold an unknown of this role.
+  std::vector<std::string> unknownArguments(Role Wanted) const;
+  bool hasUnknown(Role Wanted) const;
+  bool hasDefaults() const;
+  /// Drops what the launch site says of the grid and the block.
+  void distrustSite();
+
+private:
+  void bindGiven();
+  void overrule(const Size &AtSite, const Scalar &Given);
+  void assignRoles();
+  void claim(const Size &Root, Role As);
+  SizeBindings bind(const Sizing &With) const;
+  bool setBlock(const SizeBindings &Values, Launch &Call) const;
+  bool setGrid(const SizeBindings &Values, const Sizing &With, Launch &Call) const;
+
+  const KernelModel &Kernel;
+  Roles Uses;
+  LaunchPlan Plan;
+  SizeBindings Given;
+  llvm::MapVector<const SizeExpr *, Role> Unknowns;
+  /// The unknowns that divide or shift a size.
+  llvm::SmallSetVector<const SizeExpr *, 4> Minor;
+  /// The site's grid belongs to other values than the user's.
+  bool GridIsStale = false;
+};
+
+} // namespace roofline
+
+#endif

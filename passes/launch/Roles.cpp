@@ -1,0 +1,134 @@
+#include "passes/launch/Roles.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static bool isArithmetic(const Value &V) {
+  return isa<BinaryOperator, CastInst, SelectInst, PHINode, MinMaxIntrinsic,
+             GetElementPtrInst, FreezeInst>(V);
+}
+
+static void spread(const Value &From, DenseSet<const Value *> &Reached) {
+  SmallVector<const Value *> Pending{&From};
+  while (!Pending.empty())
+    if (const Value *Next = Pending.pop_back_val(); Reached.insert(Next).second)
+      for (const User *U : Next->users())
+        if (isArithmetic(*U))
+          Pending.push_back(U);
+}
+
+Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
+  SmallVector<const Value *> Sources(make_pointer_range(Kernel.body().args()));
+  for (const Instruction &I : instructions(Kernel.body())) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+    if (Name.consume_front("llvm.nvvm.read.ptx.sreg.")) {
+      Registers.insert(Name.str());
+      if (Name.starts_with("tid") || Name.starts_with("ctaid"))
+        spread(I, PerThread);
+      if (Name.consume_front("ctaid.") && Name != "w")
+        noteTile(I, Name[0] - 'x');
+    } else if (isa<PHINode>(I) && Kernel.flow().loops().isLoopHeader(I.getParent())) {
+      spread(I, PerIteration);
+    } else if (isa<LoadInst>(I)) {
+      Sources.push_back(&I);
+    }
+  }
+  for (const Value *V : Sources)
+    if (const KernelInput *Input = Kernel.inputOf(*V);
+        Input && Input->Type <= KernelInput::Unsigned && Kernel.slice().contains(*V))
+      ByInput[Input] = std::max(ByInput[Input], findRole(*V));
+}
+
+/// Finds blockIdx.x * 32 + threadIdx.x.
+void Roles::noteTile(const Instruction &Index, unsigned Axis) {
+  using namespace PatternMatch;
+  for (const User *Scaled : Index.users()) {
+    uint64_t Factor = 0;
+    if (!match(Scaled, m_c_Mul(m_Value(), m_ConstantInt(Factor))) ||
+        Factor > static_cast<uint64_t>(MaxBlock[Axis]))
+      continue;
+    for (const User *Sum : Scaled->users())
+      for (const Value *Operand : Sum->operand_values())
+        if (const auto *Call = dyn_cast<CallBase>(Operand);
+            Call && Call->getCalledOperand()->getName().contains(".tid."))
+          Tile[Axis] = static_cast<int64_t>(Factor);
+  }
+}
+
+// Follows the input until it meets an index or a loop counter.
+Role Roles::findRole(const Value &Input) const {
+  Role Found = Role::None;
+  SmallSetVector<const Value *, 16> Derived;
+  Derived.insert(&Input);
+  for (size_t Next = 0; Next < Derived.size(); ++Next)
+    for (const User *U : Derived[Next]->users()) {
+      const auto *I = cast<Instruction>(U);
+      auto Meets = [&](const DenseSet<const Value *> &Set) {
+        return any_of(I->operand_values(), [&](const Value *Operand) {
+          return Operand != Derived[Next] && Set.contains(Operand);
+        });
+      };
+      bool Index = Meets(PerThread), Counter = Meets(PerIteration);
+      bool Scaled = PerIteration.contains(Derived[Next]);
+      bool Carried = Kernel.flow().loops().isLoopHeader(I->getParent()) &&
+                     isa<PHINode>(I);
+      Role Here = Role::None;
+      if (!Kernel.slice().contains(*I))
+        continue;
+      if (isa<ICmpInst, MinMaxIntrinsic>(I) && (Index || Counter))
+        Here = Index ? Role::Extent : Role::Repeats;
+      else if (I->isShift() && I->getOperand(1) == Derived[Next])
+        Here = Role::Repeats;
+      else if (Index && (I->isIntDivRem() || I->getOpcode() == Instruction::Mul))
+        Here = Role::Extent;
+      else if (Counter && !Scaled && any_of(I->users(), [&](const User *After) {
+                 return is_contained(I->operand_values(), After);
+               }))
+        Here = Index || I->getType()->isPointerTy() ? Role::Extent : Role::Step;
+      else if (Index)
+        Here = Scaled ? Role::Extent
+                      : (any_of(I->users(), IsaPred<ICmpInst>) ? Role::Start
+                                                               : Role::Distance);
+      else if (Carried)
+        Here = Role::Start;
+      else if (isArithmetic(*I))
+        Derived.insert(I);
+      else if (isa<LoadInst, StoreInst>(I))
+        Here = Role::Distance;
+      if (isa<GetElementPtrInst>(I) && Here == Role::None)
+        Here = Role::Distance;
+      Found = std::max(Found, Here);
+    }
+  return Found;
+}
+
+Dim3 Roles::likelyBlock() const {
+  Dim3 Block{256, 1, 1};
+  if (reads("tid.z"))
+    Block = {8, 8, 4};
+  else if (reads("tid.y"))
+    Block = {16, 16, 1};
+  else if (!reads("tid.x") && !reads("laneid"))
+    Block = {1, 1, 1};
+
+  // __launch_bounds__ is usually the size itself.
+  int64_t Bound = 0;
+  if (!Kernel.body().getFnAttribute("nvvm.maxntid").getValueAsString().getAsInteger(
+          10, Bound) &&
+      !reads("tid.y") && isLaunchable({Bound, 1, 1}, true))
+    return {Bound, 1, 1};
+  Dim3 Tiled = Block;
+  for (auto [Extent, Seen] : zip(Tiled, Tile))
+    if (Seen > 1 && Extent > 1)
+      Extent = Seen;
+  return isLaunchable(Tiled, true) ? Tiled : Block;
+}
+
+} // namespace roofline

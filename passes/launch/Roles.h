@@ -1,0 +1,54 @@
+#ifndef ROOFLINE_PASSES_LAUNCH_ROLES_H
+#define ROOFLINE_PASSES_LAUNCH_ROLES_H
+
+#include "passes/KernelModel.h"
+
+namespace roofline {
+
+/// What an integer is to a kernel, which says what to assume for it. A later
+/// role beats an earlier one.
+enum class Role : uint8_t {
+  /// Decides nothing, or only through flags and modes.
+  None,
+  /// Where an index or a loop starts.
+  Start,
+  /// The distance between two parts of an array.
+  Distance,
+  /// A loop's step.
+  Step,
+  /// A loop's length, a radius, a shift.
+  Repeats,
+  /// A dimension of the problem: it bounds, scales or divides a thread's index.
+  Extent,
+  /// A dimension of the block.
+  BlockSize
+};
+
+/// How a kernel uses its inputs and its indices.
+class Roles {
+public:
+  explicit Roles(const KernelModel &Kernel);
+
+  Role of(const KernelInput &Input) const { return ByInput.lookup(&Input); }
+  /// Whether it reads a special register such as "ctaid.y".
+  bool reads(const llvm::Twine &Register) const {
+    return Registers.contains(Register.str());
+  }
+  /// A block that fits the kernel's indexing.
+  Dim3 likelyBlock() const;
+
+private:
+  Role findRole(const llvm::Value &Input) const;
+  void noteTile(const llvm::Instruction &Index, unsigned Axis);
+
+  const KernelModel &Kernel;
+  std::set<std::string> Registers;
+  llvm::DenseSet<const llvm::Value *> PerThread, PerIteration;
+  llvm::DenseMap<const KernelInput *, Role> ByInput;
+  /// The constants that block indices are multiplied by; 0 if none.
+  Dim3 Tile{};
+};
+
+} // namespace roofline
+
+#endif

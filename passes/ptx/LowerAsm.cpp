@@ -1,0 +1,290 @@
+#include "passes/ptx/Lower.h"
+
+#include "passes/ptx/Opcodes.h"
+#include "passes/ptx/Registers.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+constexpr MetricSet GlobalBytes{(1 << RequestedBytes) | (1 << UniqueBytes)};
+
+/// The state spaces that a mnemonic names, in order.
+SmallVector<Memory> spacesOf(const Mnemonic &Op) {
+  SmallVector<Memory> Spaces;
+  for (StringRef Part : Op.parts())
+    if (auto Space = StringSwitch<std::optional<Memory>>(Part.split("::").first)
+                         .Case("global", Memory::Global)
+                         .Case("shared", Memory::Shared)
+                         .Case("const", Memory::Constant)
+                         .Case("local", Memory::Local)
+                         .Case("param", Memory::Parameter)
+                         .Default(std::nullopt))
+      Spaces.push_back(*Space);
+  return Spaces;
+}
+
+StringRef asmText(const CallBase &Asm) {
+  return cast<InlineAsm>(Asm.getCalledOperand())->getAsmString();
+}
+
+class AsmLowering {
+public:
+  /// \p TensorLoadsAnnounced: the kernel has tensor loads, and tells a barrier
+  /// how many bytes to expect from them.
+  AsmLowering(CallBase &Asm, bool TensorLoadsAnnounced)
+      : Asm(Asm), B(&Asm), Registers(Asm, B),
+        TensorLoadsAnnounced(TensorLoadsAnnounced) {}
+
+  void run() {
+    bool Jumps = false;
+    for (const PtxStatement &S : parsePtx(asmText(Asm))) {
+      Effect What = effectOf(S.Op);
+      Jumps |= What == Effect::Jump;
+      if (What != Effect::None || S.Op.has("expect_tx"))
+        markGuarded(S, What);
+      Registers.execute(S);
+    }
+    if (!Jumps)
+      Registers.replaceOutputs();
+    else if (DoesWork || Leaves)
+      B.caveat(Assumption::Unseen,
+               "inline PTX branches, and each of its instructions is counted "
+               "once",
+               AllMetrics);
+  }
+
+private:
+  void markGuarded(const PtxStatement &S, Effect What) {
+    if (What == Effect::Jump) {
+      // A loop that only waits adds nothing; a jump out of the statement can
+      // skip or repeat anything.
+      Leaves |= S.Operands.empty() || asmText(Asm).count(S.Operands[0]) < 2;
+      return;
+    }
+    Value *Guard = Registers.predicate(S);
+    if (Guard)
+      B.SetInsertPoint(SplitBlockAndInsertIfThen(Guard, &Asm, false));
+    B.SetCurrentDebugLocation(Asm.getDebugLoc());
+    Instruction *Before = B.GetInsertPoint()->getPrevNode();
+    if (!mark(S, What))
+      markNotUnderstood(B, S.Op);
+    DoesWork |= B.GetInsertPoint()->getPrevNode() != Before;
+    B.SetInsertPoint(&Asm);
+  }
+
+  bool mark(const PtxStatement &S, Effect What) {
+    SmallVector<Memory> Spaces = spacesOf(S.Op);
+    Memory Space = Spaces.empty() ? Memory::Generic : Spaces[0];
+    switch (What) {
+    case Effect::None:
+      return markAnnouncedBytes(S);
+    case Effect::TwoFlops:
+      return markFused(S);
+    case Effect::OneFlop:
+    case Effect::MathFunction:
+      markArithmetic(B, S.Op, What, S.Op.type());
+      return true;
+    case Effect::MatrixProduct:
+      return markMatrixProduct(B, S.Op);
+    case Effect::MatrixFragment:
+      return markMatrixFragment(
+          B, S.Op, Space, address(S),
+          S.Operands.size() == 3 ? Registers.integer(S.Operands[2], 32) : nullptr);
+    case Effect::SharedMatrix:
+      markSharedMatrix(B, S.Op);
+      return true;
+    case Effect::Load:
+    case Effect::Store:
+    case Effect::Atomic:
+      return markAccess(S, What, Space);
+    case Effect::AsyncCopy:
+    case Effect::BulkCopy:
+      return Spaces.size() >= 2 && markCopy(S, What, Spaces[0], Spaces[1]);
+    case Effect::TensorCopy:
+      markTensorCopy(Space == Memory::Global);
+      return true;
+    case Effect::Texture:
+    case Effect::Surface:
+      return markImage(S, What);
+    case Effect::Exit:
+      B.CreateIntrinsic(Intrinsic::nvvm_exit, {});
+      return true;
+    case Effect::Jump:
+    case Effect::NotUnderstood:
+      return false;
+    }
+    return false;
+  }
+
+  static StringRef bracketed(const PtxStatement &S, size_t Index = 0) {
+    for (StringRef Operand : S.Operands)
+      if (Operand.starts_with("[") && Index-- == 0)
+        return Operand;
+    return "";
+  }
+
+  Value *address(const PtxStatement &S, size_t Index = 0) {
+    return Registers.address(bracketed(S, Index));
+  }
+
+  /// Before sm_90, bf16 has no add or multiply, and the toolkit's headers fuse
+  /// with 1, -1 or -0 instead.
+  bool markFused(const PtxStatement &S) {
+    auto IsNeutral = [&](StringRef Operand) {
+      auto *Literal = dyn_cast_or_null<ConstantInt>(Registers.known(Operand));
+      return Literal && Literal->getBitWidth() <= 32 &&
+             is_contained({0x3f80U, 0xbf80U, 0x8000U},
+                          Literal->getZExtValue() & 0xffffU);
+    };
+    StringRef Type = S.Op.type();
+    if (Type.starts_with("bf16") && any_of(S.Operands, IsNeutral)) {
+      int64_t Lanes = typeBits(Type) / 16;
+      B.flops(Bf16, Lanes, 2 * Lanes);
+    } else {
+      markArithmetic(B, S.Op, Effect::TwoFlops, Type);
+    }
+    return true;
+  }
+
+  bool markAccess(const PtxStatement &S, Effect What, Memory Space) {
+    uint64_t Bytes = typeBits(S.Op.type()) * S.Op.repeat('v') / 8;
+    if (Bytes == 0 || S.Op.has("bulk"))
+      return false;
+    Value *Address = address(S);
+    if (What != Effect::Store)
+      B.access(Space, Address, Bytes, false);
+    if (What != Effect::Load)
+      B.access(Space, Address, Bytes, true);
+    if (What == Effect::Atomic && S.Op.has("add"))
+      markArithmetic(B, S.Op, Effect::OneFlop, S.Op.type());
+    return true;
+  }
+
+  bool markCopy(const PtxStatement &S, Effect What, Memory To, Memory From) {
+    if (S.Operands.size() < 3)
+      return false;
+    Value *Size = Registers.integer(S.Operands[2], 32), *Read = Size;
+    // An optional operand gives the bytes to read, or says to read none.
+    if (What == Effect::AsyncCopy &&
+        S.Operands.size() > (S.Op.str().contains("cache_hint") ? 4 : 3)) {
+      Value *Given = Registers.known(S.Operands[3]);
+      Read = Given && Given->getType()->isIntegerTy(1)
+                 ? B.CreateSelect(Given, B.getInt32(0), Size)
+                 : Registers.integer(S.Operands[3], 32);
+    }
+    B.access(From, address(S, 1), Read, false);
+    B.access(To, address(S, 0), Size, true);
+    if (!S.Op.has("reduce"))
+      return true;
+    B.access(To, address(S, 0), Size, false);
+    if (!S.Op.has("add") || !S.Op.type().contains('f'))
+      return true;
+    auto *Fixed = dyn_cast<ConstantInt>(Size);
+    if (!Fixed)
+      return false;
+    StringRef Type = S.Op.type();
+    int64_t Sums = Fixed->getSExtValue() * 8 / typeBits(Type);
+    B.flops(precisionNamed(Type == "bf16" ? "bf16" : "fp" + Type.drop_front().str())
+                .value_or(Fp32),
+            Sums, Sums);
+    return true;
+  }
+
+  void markTensorCopy(bool IsStore) {
+    B.caveat(Assumption::Unseen,
+             Twine("a tensor map holds the ") +
+                 (IsStore || !TensorLoadsAnnounced ? "size and " : "") +
+                 "address of this copy",
+             GlobalBytes | MetricSet().set(SharedBytes));
+  }
+
+  bool markAnnouncedBytes(const PtxStatement &S) {
+    if (TensorLoadsAnnounced && !S.Operands.empty()) {
+      Value *Bytes = Registers.integer(S.Operands.back(), 32);
+      B.access(Memory::Global, nullptr, Bytes, false);
+      B.access(Memory::Shared, nullptr, Bytes, true);
+    }
+    return true;
+  }
+
+  /// The layout is opaque, so a texel's address is the handle plus data that
+  /// depend on the coordinates.
+  bool markImage(const PtxStatement &S, Effect What) {
+    SmallVector<Value *> Inputs;
+    for (StringRef Word : operandWords(bracketed(S)))
+      if (Value *V = Registers.known(Word))
+        Inputs.push_back(V);
+    if (Inputs.empty() || S.Op.types().empty())
+      return false;
+    uint64_t Bytes = typeBits(S.Op.types().front()) / 8;
+    if (What == Effect::Surface) {
+      Bytes *= S.Op.repeat('v');
+    } else {
+      Bytes *= std::max<uint64_t>(1, Asm.getNumUses());
+      B.caveat(Assumption::Convention,
+               "a texture's format is not known; each fetch is taken to read "
+               "the components that are used, unfiltered",
+               GlobalBytes);
+    }
+    Value *Address = B.CreateAdd(
+        Registers.integer(operandWords(bracketed(S)).front(), 64),
+        B.data(B.getInt64Ty(), Inputs));
+    if (!S.Op.has("sust"))
+      B.access(Memory::Global, Address, Bytes, false);
+    if (S.Op.has("sust") || S.Op.has("sured"))
+      B.access(Memory::Global, Address, Bytes, true);
+    return true;
+  }
+
+  CallBase &Asm;
+  MarkerBuilder B;
+  PtxRegisters Registers;
+  bool TensorLoadsAnnounced;
+  bool DoesWork = false, Leaves = false;
+};
+
+} // namespace
+
+void lowerNvidiaOperations(Function &Kernel) {
+  SmallVector<CallBase *> Calls;
+  bool LoadsTensors = false, Announces = false;
+  for (Instruction &I : instructions(Kernel)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (Call && Call->isInlineAsm()) {
+      LoadsTensors |= asmText(*Call).contains("bulk.tensor") &&
+                      asmText(*Call).contains("complete_tx");
+      Announces |= asmText(*Call).contains("expect_tx");
+    }
+    if (Call && (Call->isInlineAsm() ||
+                 Call->getCalledOperand()->getName().starts_with("llvm.nvvm.")))
+      Calls.push_back(Call);
+  }
+  for (CallBase *Call : Calls) {
+    setLowered(*Call);
+    if (Call->isInlineAsm())
+      AsmLowering(*Call, LoadsTensors && Announces).run();
+    else
+      lowerIntrinsic(*Call);
+  }
+
+  // A thread that exits is done, as if it had returned.
+  for (BasicBlock &Block : Kernel) {
+    auto Exit = find_if(Block, [](Instruction &I) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      return Call && Call->getIntrinsicID() == Intrinsic::nvvm_exit;
+    });
+    if (Exit != Block.end())
+      changeToUnreachable(&*Exit);
+  }
+}
+
+} // namespace roofline

@@ -1,0 +1,77 @@
+#include "passes/ptx/Lower.h"
+
+#include "passes/ptx/Opcodes.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static std::string ptxType(const Type *T) {
+  const Type *Element = T->getScalarType();
+  if (!Element->isFloatingPointTy())
+    return "";
+  std::string Name = Element->isBFloatTy()
+                         ? "bf16"
+                         : "f" + std::to_string(T->getScalarSizeInBits());
+  return T->isVectorTy() ? Name + "x2" : Name;
+}
+
+/// An intrinsic's name follows its instruction, but its types and operands are
+/// laid out differently.
+static bool mark(MarkerBuilder &B, const Mnemonic &Op, CallBase &Call) {
+  const DataLayout &Layout = Call.getDataLayout();
+  StringRef Family = Op.parts().front();
+  Value *First = Call.arg_empty() ? nullptr : Call.getArgOperand(0);
+  if (Family == "wmma" && !Op.has("mma"))
+    return markMatrixFragment(
+        B, Op, Memory::Generic, First,
+        Op.has("stride") ? Call.getArgOperand(Call.arg_size() - 1) : nullptr);
+  if (Family == "wmma" || Family == "mma")
+    return markMatrixProduct(B, Op);
+  if (Family == "atomic" || Family == "ldu") {
+    uint64_t Bytes = Layout.getTypeStoreSize(Call.getType());
+    B.access(Memory::Generic, First, Bytes, false);
+    if (Family == "atomic")
+      B.access(Memory::Generic, First, Bytes, true);
+    if (Op.has("add"))
+      markArithmetic(B, Op, Effect::OneFlop, ptxType(Call.getType()));
+    return true;
+  }
+
+  switch (Effect What = effectOf(Op)) {
+  case Effect::None:
+  case Effect::Exit:
+    return true;
+  case Effect::OneFlop:
+  case Effect::TwoFlops:
+  case Effect::MathFunction:
+    markArithmetic(B, Op, What, ptxType(Call.getType()));
+    return true;
+  case Effect::SharedMatrix:
+    markSharedMatrix(B, Op);
+    return true;
+  case Effect::AsyncCopy: {
+    uint64_t Bytes = Op.has("16") ? 16 : (Op.has("8") ? 8 : 4);
+    B.access(Memory::Global, Call.getArgOperand(1),
+             Op.has("s") ? Call.getArgOperand(2) : B.getInt64(Bytes), false);
+    B.access(Memory::Shared, First, Bytes, true);
+    return true;
+  }
+  case Effect::NotUnderstood:
+    return Call.doesNotAccessMemory() || Family == "read" ||
+           Op.has("commit") || Op.has("wait") || Op.has("pm");
+  default:
+    return false;
+  }
+}
+
+void lowerIntrinsic(CallBase &Call) {
+  MarkerBuilder B(&Call);
+  Mnemonic Op(Call.getCalledOperand()->getName().drop_front(strlen("llvm.nvvm.")));
+  if (!mark(B, Op, Call))
+    markNotUnderstood(B, Op);
+}
+
+} // namespace roofline

@@ -1,0 +1,53 @@
+#ifndef ROOFLINE_PASSES_PTX_OPCODES_H
+#define ROOFLINE_PASSES_PTX_OPCODES_H
+
+#include "passes/ir/Markers.h"
+#include "passes/ptx/Parser.h"
+
+namespace roofline {
+
+/// What an instruction adds to the counts. Arithmetic counts only on
+/// floating-point types.
+enum class Effect : uint8_t {
+  None,
+  OneFlop,
+  TwoFlops,
+  /// One FLOP, with its machine cost from the table of math functions.
+  MathFunction,
+  MatrixProduct,
+  /// A warp's load or store of a wmma tile.
+  MatrixFragment,
+  SharedMatrix,
+  Load,
+  Store,
+  Atomic,
+  AsyncCopy,
+  BulkCopy,
+  /// A copy whose size and address sit in a tensor map.
+  TensorCopy,
+  Texture,
+  Surface,
+  Jump,
+  Exit,
+  NotUnderstood
+};
+
+Effect effectOf(const Mnemonic &Op);
+
+/// For OneFlop, TwoFlops and MathFunction, and for the addition of an atomic.
+/// \p Type is a PTX type.
+void markArithmetic(MarkerBuilder &B, const Mnemonic &Op, Effect What,
+                    llvm::StringRef Type);
+
+/// False if the shape or the type is not understood.
+bool markMatrixProduct(MarkerBuilder &B, const Mnemonic &Op);
+/// \p Stride is in elements, or null for a dense tile.
+bool markMatrixFragment(MarkerBuilder &B, const Mnemonic &Op, Memory Space,
+                        llvm::Value *Address, llvm::Value *Stride);
+void markSharedMatrix(MarkerBuilder &B, const Mnemonic &Op);
+
+void markNotUnderstood(MarkerBuilder &B, const Mnemonic &Op);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,19 @@
+add_library(roofline_plugin_support STATIC Election.cpp Isolation.cpp)
+target_link_libraries(roofline_plugin_support PUBLIC roofline_llvm)
+
+add_library(roofline_plugin MODULE
+  Analyze.cpp
+  BodyIndex.cpp
+  Comments.cpp
+  DeviceCode.cpp
+  Diagnostics.cpp
+  HostScope.cpp
+  Inputs.cpp
+  LaunchSites.cpp
+  Options.cpp
+  Plugin.cpp
+  Session.cpp)
+target_link_libraries(roofline_plugin
+  PRIVATE roofline_plugin_support roofline_passes roofline_clang)
+target_link_options(roofline_plugin PRIVATE LINKER:--no-undefined)
+set_target_properties(roofline_plugin PROPERTIES OUTPUT_NAME roofline PREFIX "")

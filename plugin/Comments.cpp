@@ -1,0 +1,116 @@
+#include "plugin/Comments.h"
+
+#include "plugin/Places.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace roofline {
+
+static Lexer lexerAfter(SourceLocation At, const ASTContext &Ast) {
+  const SourceManager &Sources = Ast.getSourceManager();
+  auto [File, Offset] = Sources.getDecomposedLoc(At);
+  StringRef Text = Sources.getBufferData(File);
+  return {Sources.getLocForStartOfFile(File), Ast.getLangOpts(), Text.begin(),
+          Text.begin() + Offset, Text.end()};
+}
+
+static unsigned endOfNextHead(SourceLocation From, const ASTContext &Ast) {
+  Lexer Raw = lexerAfter(From, Ast);
+  Token Next;
+  do
+    Raw.LexFromRawLexer(Next);
+  while (!Next.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof));
+  return Ast.getSourceManager().getFileOffset(Next.getLocation());
+}
+
+/// The comment's own line if code stands before it, otherwise the next with code.
+static Location statementLine(SourceRange Comment, const ASTContext &Ast) {
+  const SourceManager &Sources = Ast.getSourceManager();
+  Location Line = placeOf(Sources, Comment.getBegin());
+  unsigned Indent = Sources.getSpellingColumnNumber(Comment.getBegin()) - 1;
+  if (StringRef(Sources.getCharacterData(Comment.getBegin()) - Indent, Indent)
+          .trim()
+          .empty()) {
+    Lexer Raw = lexerAfter(Comment.getEnd(), Ast);
+    Token Next;
+    for (unsigned Directive = 0; !Raw.LexFromRawLexer(Next);) {
+      Line = placeOf(Sources, Next.getLocation());
+      if (Next.is(tok::hash))
+        Directive = Line.Line;
+      if (Line.Line != Directive)
+        break;
+    }
+  }
+  Line.Column = 0;
+  return Line;
+}
+
+Comments::Comments(ArrayRef<SourceRange> Found, const ASTContext &Ast) : Ast(Ast) {
+  const SourceManager &Sources = Ast.getSourceManager();
+  std::set<Location> Seen;
+  for (SourceRange Comment : Found) {
+    StringRef Whole = Lexer::getSourceText(CharSourceRange::getCharRange(Comment),
+                                           Sources, Ast.getLangOpts());
+    StringRef Text = annotationText(Whole).value_or(Whole);
+    Location Where = placeOf(Sources, Comment.getBegin().getLocWithOffset(
+                                          static_cast<int>(Text.data() - Whole.data())));
+    llvm::Expected<Annotation> Parsed = parseAnnotation(Text, Where);
+    if (!Parsed) {
+      // A header without a guard is read more than once.
+      if (Seen.insert(Where).second)
+        appendProblems(Parsed.takeError(), Malformed);
+      else
+        consumeError(Parsed.takeError());
+      continue;
+    }
+    if (const DataHint &New = Parsed->ForStatement; !New.empty()) {
+      DataHint &Hint = Hints[statementLine(Comment, Ast)];
+      Hint = {New.Trips ? New.Trips : Hint.Trips,
+              New.Probability ? New.Probability : Hint.Probability,
+              New.Value ? New.Value : Hint.Value};
+      continue;
+    }
+    auto [File, Begin] = Sources.getDecomposedLoc(Comment.getBegin());
+    Entries.push_back({placeOf(Sources, Comment.getBegin()),
+                       std::move(Parsed->ForKernel), File, Begin,
+                       endOfNextHead(Comment.getEnd(), Ast)});
+  }
+}
+
+KernelSettings Comments::claim(const FunctionDecl &Kernel) {
+  const SourceManager &Sources = Ast.getSourceManager();
+  SmallVector<std::pair<FileID, unsigned>> Names;
+  for (const FunctionDecl *Form : {&Kernel, static_cast<const FunctionDecl *>(
+                                                Kernel.getTemplateInstantiationPattern())})
+    if (Form)
+      for (const FunctionDecl *Declaration : Form->redecls())
+        Names.push_back(Sources.getDecomposedExpansionLoc(Declaration->getLocation()));
+
+  KernelSettings Settings;
+  for (Entry &E : Entries) {
+    if (llvm::none_of(Names, [&](auto Name) {
+          return Name.first == E.File && Name.second > E.Begin && Name.second <= E.End;
+        }))
+      continue;
+    E.Claimed = true;
+    // Each `assume` is a launch of its own.
+    std::vector<LaunchShape> Earlier = std::exchange(Settings.Shapes, {});
+    Settings = E.Settings.over(Settings);
+    Settings.Shapes.insert(Settings.Shapes.begin(), Earlier.begin(), Earlier.end());
+  }
+  return Settings;
+}
+
+std::vector<Note> Comments::problems() const {
+  std::vector<Note> Problems = Malformed;
+  for (const Entry &E : Entries)
+    if (!E.Claimed)
+      Problems.push_back({E.Where, "this annotation applies to nothing; put it "
+                                   "directly above a kernel"});
+  return Problems;
+}
+
+} // namespace roofline

@@ -1,0 +1,156 @@
+#include "plugin/DeviceCode.h"
+
+#include "plugin/Comments.h"
+#include "plugin/LaunchSites.h"
+#include "plugin/Places.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/IR/Module.h"
+
+using namespace clang;
+
+namespace roofline {
+namespace {
+
+/// All that a code generator refers to.
+struct Generation {
+  explicit Generation(CompilerInstance &Compiler)
+      : Diagnostics(DiagnosticIDs::create(), DiagnosticSettings,
+                    new IgnoringDiagConsumer) {
+    Diagnostics.setSourceManager(&Compiler.getSourceManager());
+    Settings.OptimizationLevel = 2;
+    Settings.setInlining(CodeGenOptions::NormalInlining);
+    Settings.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+    Settings.DebugColumnInfo = true;
+    // Keeps file names as diagnostics spell them.
+    Settings.DebugCompilationDir = ".";
+    Settings.RelaxedAliasing = Compiler.getCodeGenOpts().RelaxedAliasing;
+    Generator = CreateLLVMCodeGen(
+        Diagnostics, "roofline", Compiler.getVirtualFileSystemPtr(),
+        Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(), Settings, Context);
+  }
+
+  DiagnosticOptions DiagnosticSettings;
+  DiagnosticsEngine Diagnostics;
+  CodeGenOptions Settings;
+  llvm::LLVMContext Context;
+  std::unique_ptr<CodeGenerator> Generator;
+};
+
+bool isInLibrary(const FunctionDecl &Kernel) {
+  StringRef Outermost;
+  for (const DeclContext *Scope = Kernel.getParent(); Scope; Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
+      Outermost = Namespace->getName();
+  return Kernel.getASTContext().getSourceManager().isInSystemHeader(Kernel.getLocation()) ||
+         llvm::is_contained({"cub", "thrust", "cutlass"}, Outermost);
+}
+
+KernelReport describe(const FunctionDecl &Kernel, StringRef Symbol) {
+  const ASTContext &Ast = Kernel.getASTContext();
+  const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
+  KernelReport Report{Kernel.getNameAsString(), "", Symbol.str(),
+                      placeOf(Ast.getSourceManager(), (Pattern ? *Pattern : Kernel).getLocation()),
+                      isInLibrary(Kernel)};
+  PrintingPolicy Short = Ast.getPrintingPolicy();
+  Short.SuppressUnwrittenScope = true;
+  Short.AnonymousTagLocations = false;
+  llvm::raw_string_ostream Name(Report.DisplayName);
+  Kernel.getNameForDiagnostic(Name, Short, true);
+  return Report;
+}
+
+ParameterScalars parameterScalars(const FunctionDecl &Kernel, const llvm::Function &Body) {
+  ParameterScalars Scalars;
+  if (Kernel.getNumParams() != Body.arg_size())
+    return Scalars;
+  for (auto [Index, Parameter] : llvm::enumerate(Kernel.parameters())) {
+    std::string Name = Parameter->getNameAsString();
+    // The elements of a parameter pack share a name.
+    if (Name.empty() || llvm::count_if(Kernel.parameters(), [&](const ParmVarDecl *Other) {
+                          return Other->getName() == Name;
+                        }) > 1)
+      Name = (Name.empty() ? "arg" : Name) + std::to_string(Index);
+    Scalars.push_back(scalarsOf(*Parameter, Name, *Body.getArg(Index)));
+  }
+  return Scalars;
+}
+
+std::vector<KernelInput> deviceVariables(CodeGenerator &Generator) {
+  std::vector<KernelInput> Inputs;
+  for (llvm::GlobalVariable &Global : Generator.GetModule()->globals()) {
+    const auto *Variable =
+        dyn_cast_or_null<VarDecl>(Generator.GetDeclForMangledName(Global.getName()));
+    if (!Variable || Variable->hasAttr<CUDASharedAttr>() ||
+        Variable->getASTContext().getSourceManager().isInSystemHeader(Variable->getLocation()))
+      continue;
+    // The host may write to any device variable but one that is declared const.
+    if (Variable->getType().isConstant(Variable->getASTContext()) && Variable->hasInit()) {
+      Global.setExternallyInitialized(false);
+      continue;
+    }
+    Global.setExternallyInitialized(true);
+    for (SourceInput &Scalar : scalarsOf(*Variable, Variable->getName(), Global))
+      Inputs.push_back(std::move(Scalar.Input));
+  }
+  return Inputs;
+}
+
+} // namespace
+
+DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
+  ASTContext &Ast = Compiler.getASTContext();
+  CodeGenerator &Generator = *(new Generation(Compiler))->Generator;
+  Generator.Initialize(Ast);
+  for (const auto &Event : Log.Events)
+    Event(Generator);
+  Generator.HandleTranslationUnit(Ast);
+  DeviceCode Code{Generator.GetModule()};
+  if (!Code.Ir) {
+    Code.Problems.push_back({{}, "clang cannot generate device code for this file"});
+    return Code;
+  }
+
+  LaunchSites Sites(Ast);
+  Comments Annotations(Log.Annotations, Ast);
+  std::vector<KernelInput> Variables = deviceVariables(Generator);
+  for (llvm::Function &Body : *Code.Ir) {
+    const auto *Declared =
+        dyn_cast_or_null<FunctionDecl>(Generator.GetDeclForMangledName(Body.getName()));
+    if (Body.isDeclaration() || !Declared || !Declared->hasAttr<CUDAGlobalAttr>() ||
+        !Declared->getDefinition())
+      continue;
+    const FunctionDecl &Kernel = *Declared->getDefinition();
+    KernelReport Report = describe(Kernel, Body.getName().ltrim('\1'));
+    KernelSource Source{&Body, Report.Where, {}, Annotations.hints()};
+    ParameterScalars Parameters = parameterScalars(Kernel, Body);
+    for (const std::vector<SourceInput> &Scalars : Parameters)
+      for (const SourceInput &Scalar : Scalars)
+        Source.Inputs.push_back(Scalar.Input);
+    for (KernelInput Variable : Variables) {
+      if (llvm::any_of(Source.Inputs, [&](const KernelInput &Earlier) {
+            return Earlier.Name == Variable.Name;
+          }))
+        Variable.Name.insert(0, "::");
+      Source.Inputs.push_back(std::move(Variable));
+    }
+    Code.Kernels.push_back({std::move(Report), Kernel.getQualifiedNameAsString(),
+                            std::move(Source), Annotations.claim(Kernel),
+                            Sites.plans(Kernel, Parameters)});
+  }
+
+  // A kernel that is only declared, or never instantiated, keeps its comments.
+  for (const FunctionDecl *Kernel : Sites.kernels())
+    Annotations.claim(*Kernel);
+  Code.Problems = Annotations.problems();
+  llvm::sort(Code.Kernels, [](const SourceKernel &A, const SourceKernel &B) {
+    return std::tie(A.Report.Where, A.Report.Symbol) <
+           std::tie(B.Report.Where, B.Report.Symbol);
+  });
+  return Code;
+}
+
+} // namespace roofline

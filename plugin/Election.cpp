@@ -1,0 +1,45 @@
+#include "plugin/Election.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace roofline {
+
+/// 900 for sm_90a; 0 for anything that is not an NVIDIA architecture.
+static unsigned archNumber(StringRef Arch) {
+  unsigned Number = 0;
+  if (!Arch.consume_front("sm_") || Arch.consumeInteger(10, Number))
+    return 0;
+  return Number * 10;
+}
+
+bool isReportingPass(StringRef Arch, StringRef ArchList, StringRef GpuArch,
+                     StringRef DriverCommand) {
+  auto Rank = [&](unsigned Number) {
+    return std::pair(Number <= archNumber(GpuArch), Number);
+  };
+  for (StringRef Listed : split(ArchList, ','))
+    if (unsigned Other = 0;
+        !Listed.getAsInteger(10, Other) && Rank(Other) > Rank(archNumber(Arch)))
+      return false;
+
+  // The list has one entry for sm_90 and sm_90a. The suffix has more features.
+  SmallVector<StringRef> Words;
+  SplitString(DriverCommand, Words, StringRef("\0=,", 3));
+  auto IsPreferred = [&](StringRef Word) {
+    return archNumber(Word) == archNumber(Arch) && Word != Arch &&
+           (Word.ends_with("a") || (Word.ends_with("f") && !Arch.ends_with("a")));
+  };
+  return !is_contained(Words, Arch) || none_of(Words, IsPreferred);
+}
+
+std::string parentCommand() {
+  auto Text = MemoryBuffer::getFileAsStream("/proc/" + Twine(getppid()) + "/cmdline");
+  return Text ? (*Text)->getBuffer().str() : "";
+}
+
+} // namespace roofline

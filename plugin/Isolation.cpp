@@ -1,0 +1,95 @@
+#include "plugin/Isolation.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/thread.h"
+
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace roofline {
+
+/// Clang's own handlers would delete the user's output file and print a report.
+static void detachFromCompiler() {
+  for (int Signal = 1; Signal < NSIG; ++Signal)
+    (void)signal(Signal, SIG_DFL);
+  auto Quit = [](void *, const char *, bool) { _exit(1); };
+  remove_fatal_error_handler();
+  install_fatal_error_handler(Quit);
+  remove_bad_alloc_error_handler();
+  install_bad_alloc_error_handler(Quit);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+
+  constexpr rlim_t MaxMemory = rlim_t{8} << 30;
+  rlimit NoCore{0, 0}, Memory{MaxMemory, MaxMemory};
+  setrlimit(RLIMIT_CORE, &NoCore);
+  setrlimit(RLIMIT_DATA, &Memory);
+  int Nowhere = open("/dev/null", O_WRONLY);
+  dup2(Nowhere, STDOUT_FILENO);
+  dup2(Nowhere, STDERR_FILENO);
+}
+
+[[noreturn]] static void runChild(function_ref<void(SendMessage)> Job, int Pipe,
+                                  unsigned SilenceSeconds) {
+  detachFromCompiler();
+  raw_fd_ostream Out(Pipe, false, true);
+  auto Send = [&](StringRef Message) {
+    Out << Message << '\0';
+    alarm(SilenceSeconds);
+  };
+  alarm(SilenceSeconds);
+  // Values are worked out by recursion along chains of instructions.
+  constexpr std::optional<unsigned> StackBytes = 512U << 20;
+  llvm::thread(StackBytes, [&] { Job(Send); }).join();
+  Send("");
+  _exit(0);
+}
+
+IsolatedResult runIsolated(function_ref<void(SendMessage)> Job,
+                           unsigned SilenceSeconds) {
+  std::array<int, 2> Pipe{};
+  if (pipe2(Pipe.data(), O_CLOEXEC) != 0)
+    return {{}, "no pipe: " + sys::StrError()};
+  pid_t Child = fork();
+  if (Child == 0)
+    runChild(Job, Pipe[1], SilenceSeconds);
+  IsolatedResult Result;
+  if (Child < 0)
+    Result.Failure = "no process: " + sys::StrError();
+  close(Pipe[1]);
+  SmallString<0> Received;
+  consumeError(sys::fs::readNativeFileToEOF(Pipe[0], Received));
+  close(Pipe[0]);
+  if (Child < 0)
+    return Result;
+
+  int Status = 0;
+  sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0);
+  for (StringRef Rest = Received; Rest.contains('\0');) {
+    auto [Message, After] = Rest.split('\0');
+    if (Message.empty())
+      return Result;
+    Result.Messages.push_back(Message.str());
+    Rest = After;
+  }
+  if (!WIFSIGNALED(Status))
+    Result.Failure = "an internal error";
+  else if (WTERMSIG(Status) == SIGALRM)
+    Result.Failure = "no progress in " + utostr(SilenceSeconds) + " s";
+  else
+    Result.Failure = strsignal(WTERMSIG(Status));
+  return Result;
+}
+
+} // namespace roofline

@@ -1,0 +1,42 @@
+#ifndef ROOFLINE_PLUGIN_LAUNCHSITES_H
+#define ROOFLINE_PLUGIN_LAUNCHSITES_H
+
+#include "plugin/HostScope.h"
+
+namespace roofline {
+
+/// The scalars of each parameter of a kernel.
+using ParameterScalars = std::vector<std::vector<SourceInput>>;
+
+/// Finds kernel launches in the user's host code.
+class LaunchSites {
+public:
+  explicit LaunchSites(clang::ASTContext &Ast);
+
+  /// One plan for each launch, and for each way that the function round it is
+  /// called, up to a limit.
+  std::vector<LaunchPlan> plans(const clang::FunctionDecl &Kernel,
+                                const ParameterScalars &Parameters);
+  /// Every declaration of a kernel in the user's code, templates included.
+  llvm::ArrayRef<const clang::FunctionDecl *> kernels() const { return Kernels; }
+
+private:
+  struct Call {
+    const clang::CallExpr *At;
+    const clang::FunctionDecl *In;
+  };
+  class Collector;
+
+  void forEachScope(const clang::FunctionDecl &Function, int Depth,
+                    llvm::function_ref<void(HostScope &)> Visit);
+
+  BodyIndexes Indexes;
+  std::vector<const clang::FunctionDecl *> Kernels;
+  llvm::DenseMap<const clang::FunctionDecl *, std::vector<Call>> Callers;
+  /// By the kernel's first declaration; under null, those through a variable.
+  llvm::DenseMap<const clang::FunctionDecl *, std::vector<Call>> Launches;
+};
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,25 @@
+#ifndef ROOFLINE_PLUGIN_OPTIONS_H
+#define ROOFLINE_PLUGIN_OPTIONS_H
+
+#include "model/Report.h"
+
+namespace roofline {
+
+/// The -fplugin-arg-roofline-* arguments.
+struct Options {
+  static Options parse(llvm::ArrayRef<std::string> Arguments);
+
+  std::string GpuName, ConfigPath, JsonPath, KernelName;
+  std::vector<std::string> GpuFiles;
+  /// Rules that are switched on (true) or off.
+  std::map<std::string, bool> Rules;
+  LaunchShape Shape;
+  bool Remarks = false, Werror = false, LibraryKernels = false;
+  /// For the roofline command: JSON only, and counts that survive any reader.
+  bool Driven = false;
+  std::vector<Note> Problems;
+};
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef ROOFLINE_PLUGIN_PLACES_H
+#define ROOFLINE_PLUGIN_PLACES_H
+
+#include "specs/Input.h"
+
+#include "clang/Basic/SourceManager.h"
+
+namespace roofline {
+
+/// The place that a diagnostic at \p At would show.
+inline Location placeOf(const clang::SourceManager &Sources,
+                        clang::SourceLocation At) {
+  clang::PresumedLoc Place = Sources.getPresumedLoc(Sources.getExpansionLoc(At));
+  if (Place.isInvalid())
+    return {};
+  return {Place.getFilename(), Place.getLine(), Place.getColumn()};
+}
+
+} // namespace roofline
+
+#endif

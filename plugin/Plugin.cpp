@@ -1,0 +1,131 @@
+#include "model/ReportJson.h"
+#include "plugin/Analyze.h"
+#include "plugin/Diagnostics.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace roofline {
+namespace {
+
+/// A directory gets a file for each source, so that one flag serves a build.
+llvm::Error writeReport(const Report &R, const Options &Flags, StringRef MainFile) {
+  SmallString<256> Path(Flags.JsonPath), Source(MainFile);
+  if (Path.ends_with("/") || llvm::sys::fs::is_directory(Path)) {
+    (void)llvm::sys::fs::create_directories(Path);
+    (void)llvm::sys::fs::make_absolute(Source);
+    llvm::sys::path::append(Path, llvm::sys::path::filename(MainFile) + "-" +
+                                      llvm::utohexstr(llvm::xxh3_64bits(Source), true, 8) +
+                                      ".json");
+  }
+  return llvm::writeToOutput(Path, [&](raw_ostream &Out) {
+    writeJson(R, Out, Flags.Driven ? HugeCounts::AsStrings : HugeCounts::AsNumbers);
+    return llvm::Error::success();
+  });
+}
+
+/// Only takes notes while the file is parsed; all work is done at its end.
+class Consumer : public ASTConsumer, public CommentHandler {
+public:
+  Consumer(CompilerInstance &Compiler, Options Flags)
+      : Compiler(Compiler), Flags(std::move(Flags)) {
+    Compiler.getPreprocessor().addCommentHandler(this);
+  }
+
+  bool HandleComment(Preprocessor &Reader, SourceRange Comment) override {
+    const SourceManager &Sources = Reader.getSourceManager();
+    const char *Begin = Sources.getCharacterData(Comment.getBegin());
+    if (annotationText(StringRef(Begin, Sources.getCharacterData(Comment.getEnd()) - Begin)))
+      Log.Annotations.push_back(Comment);
+    return false;
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    Log.Events.emplace_back([Group](ASTConsumer &To) { To.HandleTopLevelDecl(Group); });
+    return true;
+  }
+  void HandleInlineFunctionDefinition(FunctionDecl *D) override {
+    defer(&ASTConsumer::HandleInlineFunctionDefinition, D);
+  }
+  void HandleTagDeclDefinition(TagDecl *D) override {
+    defer(&ASTConsumer::HandleTagDeclDefinition, D);
+  }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *D) override {
+    defer(&ASTConsumer::HandleCXXStaticMemberVarInstantiation, D);
+  }
+  void CompleteTentativeDefinition(VarDecl *D) override {
+    defer(&ASTConsumer::CompleteTentativeDefinition, D);
+  }
+  void HandleVTable(CXXRecordDecl *D) override { defer(&ASTConsumer::HandleVTable, D); }
+
+  void HandleTranslationUnit(ASTContext &) override {
+    Compiler.getPreprocessor().removeCommentHandler(this);
+    // Code generation crashes on an AST with errors.
+    DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
+    if (Diagnostics.hasErrorOccurred())
+      return;
+    DevicePass Pass{Compiler.getFrontendOpts().Inputs.front().getFile().str(),
+                    Compiler.getTargetOpts().CPU, archList(),
+                    [&] { return generateDeviceCode(Compiler, Log); }};
+    std::optional<Report> Found = analyzeFile(Flags, Pass);
+    if (!Found)
+      return;
+    if (!Flags.JsonPath.empty())
+      if (llvm::Error Wrong = writeReport(*Found, Flags, Pass.MainFile))
+        Found->Problems.push_back(
+            {{}, "cannot write the report: " + llvm::toString(std::move(Wrong))});
+    if (!Flags.Driven)
+      diagnose(*Found, Flags, Diagnostics);
+  }
+
+private:
+  template <typename D> void defer(void (ASTConsumer::*Event)(D *), D *Declaration) {
+    Log.Events.emplace_back([=](ASTConsumer &To) { (To.*Event)(Declaration); });
+  }
+
+  std::string archList() const {
+    for (const auto &[Definition, IsUndef] : Compiler.getPreprocessorOpts().Macros)
+      if (StringRef List = Definition; List.consume_front("__CUDA_ARCH_LIST__="))
+        return List.str();
+    return "";
+  }
+
+  CompilerInstance &Compiler;
+  Options Flags;
+  ParseLog Log;
+};
+
+class Action : public PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const CompilerInstance &Compiler,
+                 const std::vector<std::string> &Arguments) override {
+    if (!Compiler.getLangOpts().CUDAIsDevice ||
+        !llvm::Triple(Compiler.getTargetOpts().Triple).isNVPTX())
+      return false;
+    Flags = Options::parse(Arguments);
+    return !Compiler.getDiagnosticOpts().IgnoreWarnings || Flags.Remarks ||
+           !Flags.JsonPath.empty();
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    return std::make_unique<Consumer>(Compiler, std::move(Flags));
+  }
+
+  Options Flags;
+};
+
+const FrontendPluginRegistry::Add<Action>
+    Registration("roofline", "count CUDA kernels and warn on memory-bound ones");
+
+} // namespace
+} // namespace roofline

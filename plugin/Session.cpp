@@ -1,0 +1,166 @@
+#include "plugin/Session.h"
+
+#include "model/rules/Rules.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Session::Session(const Options &Flags, StringRef MainFile, StringRef Arch)
+    : Flags(Flags) {
+  Base.Problems = Flags.Problems;
+  std::optional<std::string> Path = Flags.ConfigPath;
+  if (Flags.ConfigPath.empty())
+    Path = findSettings(sys::path::parent_path(MainFile));
+  if (Path)
+    Project = readSettings(*Path, Base.Problems);
+  for (const auto &[Rule, On] : Flags.Rules) {
+    if (On)
+      Project.DisabledRules.erase(Rule);
+    else
+      Project.DisabledRules.insert(Rule);
+  }
+  appendProblems(chooseGpu(Arch), Base.Problems,
+                 Flags.GpuName.empty() ? Project.GpuNameAt : Location());
+}
+
+Error Session::chooseGpu(StringRef Arch) {
+  append_range(Project.GpuFiles, Flags.GpuFiles);
+  Expected<GpuRegistry> Known = GpuRegistry::load(Project.GpuFiles);
+  if (!Known)
+    return Known.takeError();
+  StringRef Name = Flags.GpuName.empty() ? Project.GpuName : Flags.GpuName;
+  Expected<Gpu> Chosen = Name.empty() ? Known->usualFor(Arch) : Known->find(Name);
+  if (!Chosen)
+    return Chosen.takeError();
+  Base.GpuName = Chosen->Name;
+  if (Name.empty())
+    Base.GpuChoice = is_contained(Chosen->DefaultFor, Arch.rtrim("af"))
+                         ? "the usual part for " + Arch.str()
+                         : "the default";
+  Target = std::move(*Chosen);
+  return Error::success();
+}
+
+StringRef Session::chosenArch() const {
+  return Target && Base.GpuChoice.empty() ? StringRef(Target->Arch) : "";
+}
+
+bool Session::selects(const KernelReport &Kernel) const {
+  if (Flags.KernelName.empty())
+    return !Kernel.InLibrary || Flags.LibraryKernels;
+  return is_contained({Kernel.Name, Kernel.DisplayName, Kernel.Symbol},
+                      Flags.KernelName);
+}
+
+/// Reports the arguments of \p Shape that none of \p Kernels has.
+static void checkNames(const LaunchShape &Shape,
+                       ArrayRef<const SourceKernel *> Kernels,
+                       std::vector<Note> &Problems) {
+  SmallVector<StringRef> Known;
+  for (const SourceKernel *Kernel : Kernels)
+    for (const KernelInput &Input : Kernel->Source.Inputs)
+      if (!is_contained(Known, Input.Name))
+        Known.push_back(Input.Name);
+  for (const auto &[Name, Value] : Shape.Args) {
+    if (Kernels.empty() || is_contained(Known, Name))
+      continue;
+    bool OneName = all_of(Kernels, [&](const SourceKernel *Kernel) {
+      return Kernel->Report.Name == Kernels[0]->Report.Name;
+    });
+    Note Problem{Shape.Origin,
+                 (OneName ? "kernel '" + Kernels[0]->Report.Name + "' has no"
+                          : "no kernel has an") +
+                     " argument '" + Name + "'" + suggestion(Name, Known)};
+    if (!is_contained(Problems, Problem))
+      Problems.push_back(std::move(Problem));
+  }
+}
+
+Report Session::opening(ArrayRef<SourceKernel> Kernels) const {
+  Report Result = Base;
+  SmallVector<const SourceKernel *> Selected;
+  std::map<StringRef, SmallVector<const SourceKernel *>> ByName;
+  for (const SourceKernel &Kernel : Kernels) {
+    if (selects(Kernel.Report)) {
+      Selected.push_back(&Kernel);
+      ByName[Kernel.Report.Name].push_back(&Kernel);
+    } else if (!is_contained(Result.Skipped, Kernel.Report.Name)) {
+      Result.Skipped.push_back(Kernel.Report.Name);
+    }
+  }
+  checkNames(Flags.Shape, Selected, Result.Problems);
+  for (const SourceKernel *Kernel : Selected)
+    for (const LaunchShape &Shape : settingsOf(*Kernel).Shapes)
+      checkNames(Shape, ByName[Kernel->Report.Name], Result.Problems);
+  return Result;
+}
+
+KernelSettings Session::settingsOf(const SourceKernel &Kernel) const {
+  KernelSettings Settings;
+  std::set<std::string> Seen;
+  for (const std::string &Name :
+       {Kernel.Report.Name, Kernel.QualifiedName, Kernel.Report.DisplayName})
+    if (auto Found = Project.Kernels.find(Name);
+        Found != Project.Kernels.end() && Seen.insert(Name).second)
+      Settings = Found->second.over(Settings);
+  return Kernel.Comments.over(Settings);
+}
+
+std::vector<LaunchPlan> Session::plans(const SourceKernel &Kernel,
+                                       const KernelSettings &Settings) const {
+  std::vector<LaunchShape> Shapes = Settings.Shapes;
+  std::vector<LaunchPlan> Sites = Kernel.Sites;
+  Shapes.resize(std::max<size_t>(Shapes.size(), 1));
+  Sites.resize(std::max<size_t>(Sites.size(), 1));
+
+  bool FlagsApply = Flags.Shape.Grid || Flags.Shape.Block ||
+                    any_of(Kernel.Source.Inputs, [&](const KernelInput &Input) {
+                      return Flags.Shape.Args.contains(Input.Name);
+                    });
+  if (FlagsApply) {
+    Shapes = {Flags.Shape.over(Shapes.front())};
+    Shapes[0].Name.clear();
+  }
+  // A shape is one launch, which the first site only completes.
+  if (!Shapes.front().empty())
+    Sites.resize(1);
+
+  std::vector<LaunchPlan> Plans;
+  for (const LaunchShape &Shape : Shapes)
+    for (const LaunchPlan &Site : Sites) {
+      Plans.push_back(Site);
+      Plans.back().Given = Shape;
+      if (FlagsApply)
+        Plans.back().Site = {};
+    }
+  return Plans;
+}
+
+Report Session::analyze(SourceKernel Kernel, Normalizer &Cleaner,
+                        const Gpu &On) const {
+  KernelSettings Settings = settingsOf(Kernel);
+  std::vector<LaunchPlan> Plans = plans(Kernel, Settings);
+  std::shared_ptr<const KernelModel> Model =
+      buildModel(std::move(Kernel.Source), Cleaner);
+
+  Report Result{Base.GpuName, Base.GpuChoice};
+  KernelReport &Entry = Result.Kernels.emplace_back(std::move(Kernel.Report));
+  for (const LaunchPlan &Plan : Plans) {
+    Expected<LaunchReport> Next = assess(*Model, Plan, On);
+    if (!Next) {
+      appendProblems(Next.takeError(), Result.Problems);
+      continue;
+    }
+    if (none_of(Entry.Launches, [&](const LaunchReport &Earlier) {
+          return Earlier.Call.isSameAs(Next->Call);
+        }))
+      Entry.Launches.push_back(std::move(*Next));
+  }
+  Entry.Findings = applyRules({Entry, Settings, Result}, Project.DisabledRules);
+  return Result;
+}
+
+} // namespace roofline

@@ -1,0 +1,11 @@
+file(GLOB gpu_files CONFIGURE_DEPENDS gpus/*.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${gpu_files})
+set(embedded "")
+foreach(gpu_file IN LISTS gpu_files)
+  file(READ ${gpu_file} text)
+  string(APPEND embedded "R\"yaml(${text})yaml\",\n")
+endforeach()
+file(CONFIGURE OUTPUT BuiltinGpus.inc CONTENT "@embedded@" @ONLY)
+
+add_library(roofline_specs STATIC Gpu.cpp GpuFile.cpp Input.cpp Yaml.cpp)
+target_link_libraries(roofline_specs PUBLIC roofline_llvm)

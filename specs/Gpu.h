@@ -1,0 +1,55 @@
+#ifndef ROOFLINE_SPECS_GPU_H
+#define ROOFLINE_SPECS_GPU_H
+
+#include "specs/Input.h"
+#include "specs/Precision.h"
+
+#include <vector>
+
+namespace roofline {
+
+struct YamlNode;
+
+struct Gpu {
+  std::string Name;
+  std::vector<std::string> Aliases;
+  std::string Arch;
+  /// The architectures for which this is the usual part.
+  std::vector<std::string> DefaultFor;
+  double Sms = 0, ClockHz = 0, DramBytesPerSecond = 0, L2Bytes = 0;
+  /// The most that are resident at once.
+  double ThreadsPerSm = 2048, BlocksPerSm = 32;
+  /// Dense FLOP/s; 0 where the GPU lacks the precision.
+  ByPrecision<double> Peak{};
+  /// Keys of the figures that were derived from unit counts, or assumed.
+  std::vector<std::string> Calculated, Unverified;
+  std::string Note;
+  std::vector<std::string> Sources;
+
+  double ridge(Precision P) const { return Peak[P] / DramBytesPerSecond; }
+  bool isUnverified(llvm::StringRef Key) const;
+};
+
+/// The built-in GPUs and the user's own.
+class GpuRegistry {
+public:
+  /// The built-in GPUs, then the files named in ROOFLINE_GPU_FILES, then
+  /// \p Files. A later file overrides the figures of the GPU that it names.
+  static llvm::Expected<GpuRegistry> load(llvm::ArrayRef<std::string> Files);
+
+  /// By whole name, alias or driver name, ignoring case, spaces and dashes.
+  llvm::Expected<Gpu> find(llvm::StringRef Name) const;
+  /// The usual part for an architecture such as sm_90a; H100 if there is none.
+  const Gpu &usualFor(llvm::StringRef Arch) const;
+  llvm::ArrayRef<Gpu> all() const { return Gpus; }
+
+private:
+  llvm::Error add(llvm::Expected<YamlNode> File);
+  const Gpu *lookUp(llvm::StringRef Name) const;
+
+  std::vector<Gpu> Gpus;
+};
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,23 @@
+name: A100-PCIe-80GB
+aliases: [A100 80GB PCIe]
+arch: sm_80
+sms: 108
+clock-mhz: 1410
+dram-gb-per-s: 1935
+l2-mib: 40
+peak-tflops:
+  fp64: 9.7
+  tensor_fp64: 19.5
+  fp32: 19.5
+  fp16: 78
+  bf16: 39
+  tensor_tf32: 156
+  tensor_fp16: 312
+  tensor_bf16: 312
+  tensor_int8: 624
+unverified: [bf16]
+sources:
+  - "device attributes in public Nsight Compute reports"
+  - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"
+  - "Lightning-AI/pytorch-lightning at 7f0c3436cd3f: throughput.py, citing NVIDIA datasheets"
+  - "public transcriptions of NVIDIA's architecture whitepapers"

@@ -1,0 +1,23 @@
+name: GH200-144GB
+aliases: [GH200 144G HBM3e]
+arch: sm_90
+sms: 132
+clock-mhz: 1980
+dram-gb-per-s: 4800
+l2-mib: 60
+peak-tflops:
+  fp64: 33.5
+  tensor_fp64: 66.9
+  fp32: 67
+  fp16: 133.8
+  bf16: 133.8
+  tensor_tf32: 494.5
+  tensor_fp16: 989
+  tensor_bf16: 989
+  tensor_fp8: 1979
+  tensor_int8: 1979
+calculated: [fp64, tensor_fp64, fp16]
+unverified: [sms, clock-mhz, dram-gb-per-s, l2-mib, bf16]
+sources:
+  - "stas00/ml-engineering at 744d01e18b79: accelerator tables"
+  - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"

@@ -1,0 +1,25 @@
+name: H100-PCIe
+arch: sm_90
+sms: 114
+clock-mhz: 1755
+dram-gb-per-s: 2039
+l2-mib: 50
+peak-tflops:
+  fp64: 25.6
+  tensor_fp64: 51.2
+  fp32: 51.2
+  fp16: 102.4
+  bf16: 102.4
+  tensor_tf32: 378
+  tensor_fp16: 756
+  tensor_bf16: 756
+  tensor_fp8: 1513
+  tensor_int8: 1513
+calculated: [fp16]
+unverified: [bf16]
+sources:
+  - "device attributes in public Nsight Compute reports"
+  - "openxla/xla: GPU target specs"
+  - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"
+  - "Lightning-AI/pytorch-lightning at 7f0c3436cd3f: throughput.py, citing NVIDIA datasheets"
+  - "resellers' copies of NVIDIA's tables"

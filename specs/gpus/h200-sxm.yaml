@@ -1,0 +1,27 @@
+name: H200-SXM
+aliases: [H200]
+arch: sm_90
+sms: 132
+clock-mhz: 1980
+dram-gb-per-s: 4800
+l2-mib: 60
+peak-tflops:
+  fp64: 33.5
+  tensor_fp64: 66.9
+  fp32: 66.9
+  fp16: 133.8
+  bf16: 133.8
+  tensor_tf32: 494.7
+  tensor_fp16: 989.4
+  tensor_bf16: 989.4
+  tensor_fp8: 1978.9
+  tensor_int8: 1978.9
+unverified: [l2-mib, bf16]
+note: Sources give its L2 as 50 or 60 MiB.
+sources:
+  - "device read-outs published by users"
+  - "stas00/ml-engineering at 744d01e18b79: accelerator tables"
+  - "openxla/xla: GPU target specs"
+  - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"
+  - "glennklockwood.com/garden/processors"
+  - "Lightning-AI/pytorch-lightning at 7f0c3436cd3f: throughput.py, citing NVIDIA datasheets"

@@ -1,0 +1,23 @@
+name: MI250X
+aliases: [Instinct MI250X, Instinct MI250X/MI250]
+arch: gfx90a
+default-for: [gfx90a]
+sms: 110
+clock-mhz: 1700
+dram-gb-per-s: 1638
+l2-mib: 8
+peak-tflops:
+  fp64: 23.9
+  tensor_fp64: 47.9
+  fp32: 23.9
+  fp16: 47.9
+  tensor_fp16: 191.5
+  tensor_bf16: 191.5
+  tensor_int8: 191.5
+calculated: [tensor_fp16, tensor_bf16, tensor_int8]
+unverified: [fp16]
+note: One die, which is what a kernel runs on. MI250X-package has both.
+sources:
+  - "AMD, ROCm/ROCm at e396b4898f45: GPU architecture pages; device records in ROCm/rocprofiler-compute"
+  - "olcf/olcf-user-docs: Frontier user guide"
+  - "device read-outs published by users"

@@ -1,0 +1,24 @@
+name: MI300X
+aliases: [Instinct MI300X, Instinct MI300X VF]
+arch: gfx942
+default-for: [gfx942]
+sms: 304
+clock-mhz: 2100
+dram-gb-per-s: 5325
+l2-mib: 32
+peak-tflops:
+  fp64: 81.7
+  tensor_fp64: 163.4
+  fp32: 163.4
+  fp16: 163.4
+  tensor_tf32: 653.7
+  tensor_fp16: 1307.4
+  tensor_bf16: 1307.4
+  tensor_fp8: 2614.9
+  tensor_int8: 2614.9
+unverified: [fp16]
+note: A 256 MiB last-level cache sits behind the eight 4 MiB L2s.
+sources:
+  - "AMD, ROCm/ROCm at e396b4898f45: GPU architecture pages; device records in ROCm/rocprofiler-compute"
+  - "device read-outs published by users"
+  - "stas00/ml-engineering at 744d01e18b79: accelerator tables"

@@ -1,0 +1,14 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(roofline
+  Table.cpp
+  analyze/Analyze.cpp
+  analyze/TextView.cpp
+  analyze/Toolchain.cpp
+  calc/Calc.cpp
+  calc/ListGpus.cpp
+  main.cpp)
+target_compile_definitions(roofline PRIVATE
+  ROOFLINE_VERSION="${PROJECT_VERSION}" ROOFLINE_LLVM_BINDIR="${llvm_bindir}")
+target_link_libraries(roofline PRIVATE roofline_model CLI11::CLI11)
+add_dependencies(roofline roofline_plugin)

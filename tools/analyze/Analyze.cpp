@@ -1,0 +1,191 @@
+#include "tools/analyze/Analyze.h"
+
+#include "model/ReportJson.h"
+#include "model/Settings.h"
+#include "tools/analyze/TextView.h"
+#include "tools/analyze/Toolchain.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/ThreadPool.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+/// Catches mistakes in the flags before any compiler runs.
+static Error checkOptions(const AnalyzeOptions &Options) {
+  LaunchShape Shape;
+  Error Wrong = Error::success();
+  auto Check = [&](Error Next) { Wrong = joinErrors(std::move(Wrong), std::move(Next)); };
+  if (!Options.Grid.empty())
+    Check(Shape.setGrid(Options.Grid));
+  if (!Options.Block.empty())
+    Check(Shape.setBlock(Options.Block));
+  for (const std::string &Assignment : Options.Args)
+    Check(Shape.setArg(Assignment));
+  return Wrong;
+}
+
+/// The architecture to parse for: that of the chosen GPU, with all its features.
+static Expected<std::string> architectureFor(StringRef File, const AnalyzeOptions &Options) {
+  std::optional<std::string> Path = Options.ConfigPath;
+  if (Options.ConfigPath.empty())
+    Path = findSettings(sys::path::parent_path(File));
+  std::vector<Note> ReportedByPlugin;
+  ProjectSettings Project = Path ? readSettings(*Path, ReportedByPlugin) : ProjectSettings();
+  append_range(Project.GpuFiles, Options.GpuFiles);
+  Expected<GpuRegistry> Known = GpuRegistry::load(Project.GpuFiles);
+  if (!Known)
+    return Known.takeError();
+
+  StringRef Name = Options.GpuName.empty() ? Project.GpuName : Options.GpuName;
+  Expected<Gpu> Chosen = Name.empty() ? Known->usualFor("") : Known->find(Name);
+  if (!Chosen)
+    return inputError(llvm::toString(Chosen.takeError()),
+                      Options.GpuName.empty() ? Project.GpuNameAt : Location());
+  StringRef Arch = Chosen->Arch;
+  if (!Arch.starts_with("sm_"))
+    return "sm_90";
+  return Arch.str() + (is_contained({"sm_90", "sm_100", "sm_120"}, Arch) ? "a" : "");
+}
+
+static std::vector<std::string> commandFor(const Toolchain &Tools, StringRef File,
+                                           StringRef Arch, StringRef ReportPath,
+                                           const AnalyzeOptions &Options) {
+  std::vector<std::string> Words = Tools.command();
+  auto Pass = [&](StringRef Key, StringRef Value) {
+    if (!Value.empty())
+      Words.push_back(("-fplugin-arg-roofline-" + Key + "=" + Value).str());
+  };
+  Words.emplace_back("-fplugin-arg-roofline-driven");
+  if (Options.LibraryKernels)
+    Words.emplace_back("-fplugin-arg-roofline-library-kernels");
+  Pass("json", ReportPath);
+  Pass("gpu", Options.GpuName);
+  Pass("config", Options.ConfigPath);
+  Pass("kernel", Options.KernelName);
+  Pass("grid", Options.Grid);
+  Pass("block", Options.Block);
+  for (const std::string &Path : Options.GpuFiles)
+    Pass("gpu-file", Path);
+  for (const std::string &Assignment : Options.Args)
+    Pass("arg", Assignment);
+  if (none_of(Options.CompilerFlags, [](StringRef Flag) {
+        return Flag.starts_with("--cuda-gpu-arch") || Flag.starts_with("--offload-arch");
+      }))
+    Words.push_back("--cuda-gpu-arch=" + Arch.str());
+  append_range(Words, Options.CompilerFlags);
+  Words.push_back((File.starts_with("-") ? "./" : "") + File.str());
+  return Words;
+}
+
+static Expected<Report> analyzeFile(const Toolchain &Tools, StringRef File,
+                                    const AnalyzeOptions &Options) {
+  if (!sys::fs::is_regular_file(File))
+    return inputError("'" + File +
+                      (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
+  Expected<std::string> Arch = architectureFor(File, Options);
+  if (!Arch)
+    return Arch.takeError();
+  SmallString<128> ReportPath;
+  if (std::error_code Code = sys::fs::createTemporaryFile("roofline", "json", ReportPath))
+    return inputError("cannot create a temporary file: " + Code.message());
+  FileRemover CleanUp(ReportPath);
+
+  std::vector<std::string> Words = commandFor(Tools, File, *Arch, ReportPath, Options);
+  if (Options.Verbose)
+    errs() << join(Words, " ") + "\n";
+  if (sys::ExecuteAndWait(Tools.Clang, SmallVector<StringRef>(Words.begin(), Words.end())) != 0)
+    return inputError("clang could not compile '" + File +
+                      "'; give it the flags that it needs after --");
+  auto Text = MemoryBuffer::getFile(ReportPath);
+  if (!Text || (*Text)->getBufferSize() == 0)
+    return inputError("'" + File + "' was not compiled as CUDA device code");
+  return readJson((*Text)->getBuffer());
+}
+
+/// A kernel in a header that several files include is listed once.
+static void merge(Report Part, Report &Into, std::map<std::pair<Location, std::string>, size_t> &Places) {
+  if (Into.GpuName.empty()) {
+    Into.GpuName = Part.GpuName;
+    Into.GpuChoice = Part.GpuChoice;
+  }
+  for (KernelReport &Kernel : Part.Kernels) {
+    auto [Place, IsNew] = Places.try_emplace({Kernel.Where, Kernel.Symbol}, Into.Kernels.size());
+    if (IsNew) {
+      Into.Kernels.push_back(std::move(Kernel));
+      continue;
+    }
+    KernelReport &Earlier = Into.Kernels[Place->second];
+    for (LaunchReport &Launch : Kernel.Launches)
+      if (none_of(Earlier.Launches, [&](const LaunchReport &Other) {
+            return Other.Call.isSameAs(Launch.Call);
+          }))
+        Earlier.Launches.push_back(std::move(Launch));
+    if (Earlier.Findings.empty())
+      Earlier.Findings = std::move(Kernel.Findings);
+  }
+  append_range(Into.Skipped, Part.Skipped);
+  append_range(Into.Problems, Part.Problems);
+}
+
+static Report analyzeFiles(const Toolchain &Tools, const AnalyzeOptions &Options) {
+  std::vector<Report> Parts(Options.Files.size());
+  DefaultThreadPool Pool;
+  for (size_t I = 0; I < Parts.size(); ++I)
+    Pool.async([&, I] {
+      appendProblems(analyzeFile(Tools, Options.Files[I], Options).moveInto(Parts[I]),
+                     Parts[I].Problems);
+    });
+  Pool.wait();
+
+  Report Whole;
+  std::map<std::pair<Location, std::string>, size_t> Places;
+  for (auto [File, Part] : zip(Options.Files, Parts)) {
+    if (!Whole.GpuName.empty() && !Part.GpuName.empty() && Part.GpuName != Whole.GpuName)
+      Whole.Problems.push_back({{File}, "its settings name " + Part.GpuName + ", not " +
+                                            Whole.GpuName + "; choose one with --gpu"});
+    else
+      merge(std::move(Part), Whole, Places);
+  }
+  for (Note &Problem : std::exchange(Whole.Problems, {}))
+    if (!is_contained(Whole.Problems, Problem))
+      Whole.Problems.push_back(std::move(Problem));
+  if (!Options.KernelName.empty() && Whole.Kernels.empty() && Whole.Problems.empty())
+    Whole.Problems.push_back(
+        {{}, "there is no kernel '" + Options.KernelName + "'" +
+                 suggestion(Options.KernelName, SmallVector<StringRef>(Whole.Skipped.begin(),
+                                                                      Whole.Skipped.end()))});
+  return Whole;
+}
+
+ExitStatus runAnalyze(const AnalyzeOptions &Options) {
+  if (Error Wrong = checkOptions(Options))
+    return fail(std::move(Wrong));
+  Expected<Toolchain> Tools = Toolchain::find(Options.CompilerFlags, Options.BuiltinHeaders);
+  if (!Tools)
+    return fail(Tools.takeError());
+  if (Tools->CudaRoot.empty() && !Options.BuiltinHeaders)
+    WithColor::note(errs(), "roofline")
+        << "no CUDA toolkit was found, so a small built-in header stands in for "
+           "it; set CUDA_PATH to use one\n";
+
+  Report Whole = analyzeFiles(*Tools, Options);
+  // With no GPU name, no file got as far as its kernels.
+  if (!Whole.GpuName.empty() && Options.Format == "json")
+    writeJson(Whole, outs());
+  else if (!Whole.Kernels.empty() || Whole.Problems.empty())
+    printReport(Whole, outs());
+  outs().flush();
+  ExitStatus Status = Done;
+  for (const Note &Problem : Whole.Problems)
+    Status = fail(inputError(Problem.Message, Problem.Where));
+  return Status;
+}
+
+} // namespace roofline

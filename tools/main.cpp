@@ -1,0 +1,97 @@
+#include "tools/analyze/Analyze.h"
+#include "tools/calc/Calc.h"
+
+#include "llvm/Support/InitLLVM.h"
+
+#include <CLI/CLI.hpp>
+
+using namespace roofline;
+
+static void addFormat(CLI::App &Command, std::string &Format) {
+  Command.add_option("--format", Format, "Output format (default: text)")
+      ->check(CLI::IsMember({"text", "json"}));
+}
+
+static void addGpuFiles(CLI::App &Command, std::vector<std::string> &Files) {
+  Command.add_option("--gpu-file", Files, "Add or override a GPU from a YAML file")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "analyze", "Count the kernels in CUDA files and place them on a roofline");
+  Command.add_option("FILE", Into.Files, "CUDA sources; compiler flags follow --")
+      ->required();
+  Command.add_option("-g,--gpu", Into.GpuName, "GPU (default: H100)")->type_name("NAME");
+  addGpuFiles(Command, Into.GpuFiles);
+  Command.add_option("--kernel", Into.KernelName, "Only the kernels of this name")
+      ->type_name("NAME");
+  Command.add_option("--grid", Into.Grid, "Blocks")->type_name("X[,Y,Z]");
+  Command.add_option("--block", Into.Block, "Threads per block")->type_name("X[,Y,Z]");
+  Command.add_option("--arg", Into.Args, "A parameter, a member of one, or a device variable")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  addFormat(Command, Into.Format);
+  Command.add_option("--config", Into.ConfigPath, "Settings (default: the nearest .roofline.yaml)")
+      ->type_name("FILE");
+  Command.add_flag("--library-kernels", Into.LibraryKernels,
+                   "Include the kernels of CUB, Thrust, CUTLASS and system headers");
+  Command.add_flag("--builtin-headers", Into.BuiltinHeaders,
+                   "Use the small built-in CUDA headers even if there is a toolkit");
+  Command.add_flag("-v,--verbose", Into.Verbose, "Show the compiler commands");
+  Command.footer("Example:\n  roofline analyze k.cu --gpu A100 --kernel saxpy "
+                 "--arg n=1e8 -- -Iinclude");
+  return Command;
+}
+
+static void addCalc(CLI::App &App, CalcOptions &Into) {
+  CLI::App &Command =
+      *App.add_subcommand("calc", "Set a timed run against a GPU's roofline");
+  Command.add_option("-g,--gpu", Into.GpuName, "GPU")->type_name("NAME");
+  addGpuFiles(Command, Into.GpuFiles);
+  Command.add_option("-b,--bytes", Into.Bytes, "Bytes moved to and from DRAM")
+      ->type_name("NUMBER");
+  Command.add_option("-f,--flops", Into.Flops, "Floating-point operations")
+      ->type_name("NUMBER");
+  Command.add_option("-t,--time-ms", Into.TimeMs, "Time in milliseconds")
+      ->type_name("NUMBER");
+  Command.add_option("-d,--dtype", Into.DataType,
+                     "Precision (default: fp16, which means the tensor peak)")
+      ->type_name("NAME");
+  addFormat(Command, Into.Format);
+  Command.add_flag("--list-gpus", Into.ListGpus, "List the known GPUs");
+  Command.footer("Example:\n  roofline calc --gpu H100 --bytes 2e9 --flops 1e9 "
+                 "--time-ms 0.8 --dtype fp32");
+}
+
+static int run(int Argc, char **Argv) {
+  CLI::App App("Counts FLOPs and bytes in CUDA kernels, with no GPU.", "roofline");
+  App.set_version_flag("--version", "roofline " ROOFLINE_VERSION);
+  App.require_subcommand(1);
+  App.footer("Example:\n  roofline analyze k.cu");
+  AnalyzeOptions Analyze;
+  CalcOptions Calc;
+  CLI::App &AnalyzeCommand = addAnalyze(App, Analyze);
+  addCalc(App, Calc);
+
+  char **End = Argv + Argc;
+  char **Separator = std::find(Argv, End, llvm::StringRef("--"));
+  if (Separator != End)
+    Analyze.CompilerFlags.assign(Separator + 1, End);
+  try {
+    App.parse(static_cast<int>(Separator - Argv), Argv);
+  } catch (const CLI::ParseError &Usage) {
+    return App.exit(Usage) == 0 ? Done : BadInput;
+  }
+  return AnalyzeCommand.parsed() ? runAnalyze(Analyze) : runCalc(Calc);
+}
+
+int main(int Argc, char **Argv) {
+  llvm::InitLLVM Process(Argc, Argv);
+  try {
+    return run(Argc, Argv);
+  } catch (const std::exception &Fault) {
+    return fail(llvm::createStringError(Fault.what()));
+  }
+}
