@@ -102,6 +102,8 @@ private:
                  {dwarf::DW_TAG_structure_type, dwarf::DW_TAG_class_type},
                  Type->getTag()))
       return fillMembers(Name, *cast<DICompositeType>(Type), Address);
+    else if (Type->getTag() == dwarf::DW_TAG_array_type)
+      return fillElements(Name, *cast<DICompositeType>(Type), Address);
     else if (Type->getTag() != dwarf::DW_TAG_enumeration_type)
       return unsupported(Name);
 
@@ -112,6 +114,19 @@ private:
     if (!Value)
       return Value.takeError();
     Device.initialize(Address, Bits / 8, *Value);
+    return Error::success();
+  }
+
+  Error fillElements(const std::string &Name, const DICompositeType &Array,
+                     uint64_t Address) {
+    const DIType *Element = withoutSugar(Array.getBaseType());
+    uint64_t Step = Element->getSizeInBits() / 8;
+    if (Array.getElements().size() != 1 || !Step)
+      return unsupported(Name);
+    for (uint64_t I = 0; I * Step < Array.getSizeInBits() / 8; ++I)
+      if (Error Failure = fill(Name + "[" + std::to_string(I) + "]", Element,
+                               Address + I * Step))
+        return Failure;
     return Error::success();
   }
 

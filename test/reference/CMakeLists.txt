@@ -2,9 +2,18 @@ add_executable(roofline-reference
   Arguments.cpp
   Builtins.cpp
   Decoder.cpp
+  Emitter.cpp
+  Externals.cpp
   Interpreter.cpp
   Launch.cpp
   Main.cpp
+  Matrix.cpp
   Memory.cpp
+  Ptx.cpp
+  PtxArithmetic.cpp
+  PtxMemory.cpp
+  PtxOperands.cpp
+  PtxSyntax.cpp
+  PtxTypes.cpp
   Values.cpp)
 target_link_libraries(roofline-reference PRIVATE roofline_llvm)

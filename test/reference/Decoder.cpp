@@ -1,43 +1,20 @@
 #include "Decoder.h"
-#include "Builtins.h"
-#include "Values.h"
+#include "Emitter.h"
+#include "Externals.h"
+#include "Ptx.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstVisitor.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
 namespace roofline::reference {
 namespace {
-
-/// Threads run one after another, so waiting and ordering have nothing to do.
-bool hasNoEffect(StringRef Callee) {
-  return any_of(
-      std::initializer_list<StringRef>{
-          "llvm.nvvm.barrier.cta.sync", "llvm.nvvm.bar.warp.sync",
-          "llvm.nvvm.membar.", "llvm.lifetime.", "llvm.assume"},
-      [&](StringRef Prefix) { return Callee.starts_with(Prefix); });
-}
-
-std::optional<Register> builtinVariable(StringRef Callee) {
-  if (!Callee.consume_front("llvm.nvvm.read.ptx.sreg."))
-    return std::nullopt;
-  auto [Name, Axis] = Callee.split('.');
-  auto First = StringSwitch<std::optional<Register>>(Name)
-                   .Case("tid", ThreadIdx)
-                   .Case("ctaid", BlockIdx)
-                   .Case("ntid", BlockDim)
-                   .Case("nctaid", GridDim)
-                   .Default(std::nullopt);
-  if (!First || !is_contained({"x", "y", "z"}, Axis))
-    return std::nullopt;
-  return *First + (Axis.front() - 'x');
-}
 
 std::optional<Opcode> integerOpcode(StringRef Name) {
   return StringSwitch<std::optional<Opcode>>(Name)
@@ -88,10 +65,10 @@ void promoteScalarLocals(Function &F) {
 }
 
 /// Each visit returns whether the instruction is supported.
-class Decoder : public InstVisitor<Decoder, bool> {
+class Decoder : public InstVisitor<Decoder, bool>, Emitter {
 public:
   Decoder(const DataLayout &Layout, Memory &Device)
-      : Layout(Layout), Device(Device), Registers(Layout, Device) {}
+      : Emitter(Layout, Device), Layout(Layout), Device(Device) {}
 
   Expected<Program> decodeKernel(Function &Kernel,
                                  ArrayRef<uint64_t> Arguments) {
@@ -116,13 +93,13 @@ public:
   bool visitFreezeInst(FreezeInst &I) { return forward(I, I.getOperand(0)); }
 
   bool visitUnaryOperator(UnaryOperator &I) {
-    return evaluate(I, I.getOpcodeName(), I.operands());
+    return callBuiltin(I, I.getOpcodeName(), I.operands());
   }
 
   bool visitBinaryOperator(BinaryOperator &I) {
     std::optional<Opcode> Code = integerOpcode(I.getOpcodeName());
     if (!Code)
-      return evaluate(I, I.getOpcodeName(), I.operands());
+      return callBuiltin(I, I.getOpcodeName(), I.operands());
     bool NoSignedWrap =
         isa<OverflowingBinaryOperator>(I) && I.hasNoSignedWrap();
     return perLane(I, {.Code = *Code, .NoSignedWrap = NoSignedWrap},
@@ -130,7 +107,8 @@ public:
   }
 
   bool visitCmpInst(CmpInst &I) {
-    return perLane(I,
+    return !isNarrowReal(I.getOperand(0)->getType()) &&
+           perLane(I,
                    {.Code = I.isFPPredicate() ? Opcode::FCmp : Opcode::ICmp,
                     .Immediate = I.getPredicate()},
                    I.operands());
@@ -141,12 +119,34 @@ public:
   }
 
   bool visitCastInst(CastInst &I) {
+    if (!isa<BitCastInst>(I) &&
+        (isNarrowReal(I.getSrcTy()) || isNarrowReal(I.getDestTy())))
+      return false;
     auto To = Registers.lanesOf(I.getDestTy());
     return To.size() == laneCount(I.getSrcTy()) &&
            perLane(I,
                    {.Code = castOpcode(I.getOpcode()),
                     .Immediate = To.front().Bits},
                    I.operands());
+  }
+
+  bool visitBitCastInst(BitCastInst &I) {
+    Value *From = I.getOperand(0);
+    if (I.getType()->getPrimitiveSizeInBits() > 64)
+      return visitCastInst(I);
+    SmallVector<Register> Lanes;
+    for (size_t Lane = 0; Lane < laneCount(From->getType()); ++Lane)
+      Lanes.push_back(Registers[From] + Lane);
+    Register Whole = packed(Lanes, bitsOf(From));
+    for (size_t Lane = 0; Lane < laneCount(I.getType()); ++Lane)
+      move(Registers[&I] + Lane, part(Whole, Lane, bitsOf(&I)));
+    return true;
+  }
+
+  bool visitIntToPtrInst(IntToPtrInst &I) {
+    if (I.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED)
+      return visitCastInst(I);
+    return perLane(I, {.Code = Opcode::SharedToGeneric}, I.operands());
   }
 
   bool visitExtractValueInst(ExtractValueInst &I) {
@@ -236,15 +236,16 @@ public:
       StringRef Name = AtomicRMWInst::getOperationName(I.getOperation());
       std::optional<Opcode> Code = integerOpcode(Name);
       const Builtin *Function = findBuiltin(Name);
-      if ((!Code && !Function) || I.getType()->isVectorTy())
+      if ((!Code && !Function) || I.getType()->isVectorTy() ||
+          isNarrowReal(I.getType()))
         return false;
       Register Operand = std::exchange(New, Registers.temporary());
-      emit({.Code = Code.value_or(Opcode::Evaluate),
-            .Bits = bitsOf(&I),
-            .Result = New,
-            .A = Old,
-            .B = Operand,
-            .Function = Function});
+      evaluate({.Code = Code.value_or(Opcode::Evaluate),
+                .Bits = bitsOf(&I),
+                .Result = New,
+                .A = Old,
+                .B = Operand,
+                .Function = Function});
     }
     store(I.getPointerOperand(), New, I.getType());
     return true;
@@ -280,13 +281,13 @@ public:
   }
 
   bool visitCallInst(CallInst &I) {
-    if (const auto *Assembly = dyn_cast<InlineAsm>(I.getCalledOperand()))
-      return Assembly->getAsmString().empty() && I.getType()->isVoidTy();
+    if (I.isInlineAsm())
+      return decodeInlinePtx(*this, I);
     Function *Callee = I.getCalledFunction();
     if (!Callee)
       return false;
     if (Callee->isDeclaration())
-      return callExternal(I, Callee->getName());
+      return decodeExternalCall(*this, I, Callee->getName());
     for (Argument &Parameter : Callee->args())
       pass(Parameter, Registers[I.getArgOperand(Parameter.getArgNo())]);
     emitCall(*Callee);
@@ -363,38 +364,6 @@ private:
     return Error::success();
   }
 
-  bool callExternal(CallInst &I, StringRef Callee) {
-    if (hasNoEffect(Callee))
-      return true;
-    if (std::optional<Register> Variable = builtinVariable(Callee)) {
-      move(Registers[&I], *Variable, I.getType());
-      return true;
-    }
-    // A thread sees its warp as copies of itself.
-    if (Callee.starts_with("llvm.nvvm.shfl.sync.") &&
-        !I.getType()->isStructTy())
-      return forward(I, I.getArgOperand(1));
-    if (Callee == "llvm.nvvm.activemask")
-      return forward(I, Constant::getAllOnesValue(I.getType()));
-    if (Callee == "llvm.nvvm.vote.ballot.sync") {
-      emit({.Code = Opcode::Select,
-            .Result = Registers[&I],
-            .A = Registers[I.getArgOperand(1)],
-            .B = Registers[I.getArgOperand(0)],
-            .C = Registers.constant(0)});
-      return true;
-    }
-    if (Callee == "llvm.expect.i64" ||
-        (Callee.starts_with("__nv_") && Callee.contains("_as_")))
-      return forward(I, I.getArgOperand(0));
-    if (Callee == "llvm.trap" || Callee == "__assertfail") {
-      emit({.Code = Opcode::Trap});
-      return true;
-    }
-    return (Callee.starts_with("__nv_") || Callee.starts_with("llvm.")) &&
-           evaluate(I, Callee, I.args());
-  }
-
   void pass(Argument &Parameter, Register Value) {
     if (!Parameter.hasByValAttr())
       return move(Registers[&Parameter], Value, Parameter.getType());
@@ -432,59 +401,7 @@ private:
   }
 
   void takeEdgeIfEqual(Value *Tested, Register Wanted, BasicBlock *Target) {
-    size_t Skip = emit(
-        {.Code = Opcode::JumpUnlessEqual, .A = Registers[Tested], .B = Wanted});
-    takeEdge(Target);
-    Operations[Skip].Immediate = Operations.size();
-  }
-
-  bool evaluate(Instruction &I, StringRef Name, User::op_range Operands) {
-    const Builtin *Function = findBuiltin(Name);
-    return Function &&
-           perLane(I, {.Code = Opcode::Evaluate, .Function = Function},
-                   Operands);
-  }
-
-  /// A scalar operand of a vector instruction goes to every lane.
-  bool perLane(Instruction &I, Operation Op, User::op_range Operands) {
-    Op.Bits = bitsOf(*Operands.begin());
-    for (size_t Lane = 0; Lane < laneCount(I.getType()); ++Lane) {
-      Op.Result = Registers[&I] + Lane;
-      for (auto [Field, Operand] :
-           zip(std::array{&Op.A, &Op.B, &Op.C}, Operands))
-        *Field =
-            Registers[Operand] + (laneCount(Operand->getType()) > 1 ? Lane : 0);
-      emit(Op);
-    }
-    return true;
-  }
-
-  void load(Register To, Value *Pointer, Type *Ty) {
-    for (Lane Part : Registers.lanesOf(Ty))
-      emit({.Code = Part.IsFloat ? Opcode::LoadFloat : Opcode::LoadInteger,
-            .Bits = uint8_t(Part.Bits),
-            .Result = To++,
-            .A = Registers[Pointer],
-            .Immediate = int64_t(Part.Offset)});
-  }
-
-  void store(Value *Pointer, Register From, Type *Ty) {
-    for (Lane Part : Registers.lanesOf(Ty))
-      emit({.Code = Opcode::Store,
-            .Bits = uint8_t(Part.Bits),
-            .A = Registers[Pointer],
-            .B = From++,
-            .Immediate = int64_t(Part.Offset)});
-  }
-
-  void move(Register To, Register From, Type *Ty) {
-    for (size_t Left = laneCount(Ty); Left > 0; --Left)
-      emit({.Code = Opcode::Move, .Result = To++, .A = From++});
-  }
-
-  bool forward(Instruction &I, Value *From) {
-    move(Registers[&I], Registers[From], I.getType());
-    return true;
+    ifEqual(Registers[Tested], Wanted, [&] { takeEdge(Target); });
   }
 
   bool insert(Instruction &I, Register Lane) {
@@ -511,20 +428,8 @@ private:
     return Known->getZExtValue();
   }
 
-  size_t laneCount(Type *Ty) { return Registers.lanesOf(Ty).size(); }
-  uint8_t bitsOf(Value *V) { return Registers.lanesOf(V->getType())[0].Bits; }
-
-  size_t emit(Operation Op) {
-    Op.Origin = Current;
-    Operations.push_back(Op);
-    return Operations.size() - 1;
-  }
-
   const DataLayout &Layout;
   Memory &Device;
-  Values Registers;
-  std::vector<Operation> Operations;
-  const Instruction *Current = nullptr;
   /// A frame without an entry belongs to a function still being decoded.
   DenseMap<const Function *, Frame> Frames;
   DenseMap<const BasicBlock *, size_t> BlockStarts;

@@ -33,6 +33,20 @@ uint64_t toInteger(double Real, unsigned Bits, bool IsUnsigned) {
   return Result.getZExtValue();
 }
 
+uint64_t formatToDouble(uint64_t Bits, APFloat::Semantics Format) {
+  const fltSemantics &From = APFloat::EnumToSemantics(Format);
+  APFloat Real(From, APInt(APFloat::getSizeInBits(From), Bits));
+  return fromReal(Real.convertToDouble(), 64);
+}
+
+uint64_t doubleToFormat(uint64_t Bits, APFloat::Semantics Format) {
+  APFloat Real(toReal(Bits, 64));
+  bool IsRounded = false;
+  Real.convert(APFloat::EnumToSemantics(Format), APFloat::rmNearestTiesToEven,
+               &IsRounded);
+  return Real.bitcastToAPInt().getZExtValue();
+}
+
 bool overflows(const Operation &Op, int64_t A, int64_t B) {
   int64_t Result = 0;
   bool Overflow = Op.Code == Opcode::Add   ? AddOverflow(A, B, Result)
@@ -82,9 +96,18 @@ public:
   Expected<Flops> runLaunch(const Launch &Shape) {
     copy(Shape.Grid.Sizes, &Registers[GridDim]);
     copy(Shape.Block.Sizes, &Registers[BlockDim]);
+    BlockSize =
+        Registers[BlockDim] * Registers[BlockDim + 1] * Registers[BlockDim + 2];
     do {
+      Registers[LaneId] = ThreadInBlock % WarpSize;
+      Joined.clear();
       if (Error Failure = runThread())
         return Failure;
+      if (Registers[LaneId] == 0)
+        JoinedByFirstLane = Joined;
+      if (Joined != JoinedByFirstLane)
+        return createStringError("a warp diverges at a matrix instruction");
+      ThreadInBlock = (ThreadInBlock + 1) % BlockSize;
     } while (advance(ThreadIdx, BlockDim) || advance(BlockIdx, GridDim));
     return Counted;
   }
@@ -107,14 +130,14 @@ private:
       int64_t Operands[] = {toSigned(A, Bits), toSigned(B, Bits)};
       return truncate(Function.OnIntegers(Operands, Bits), Bits);
     }
-    (Bits == 32 ? Counted.Fp32 : Counted.Fp64) += Function.Flops;
     double Operands[] = {toReal(A, Bits), toReal(B, Bits), toReal(C, Bits)};
     return fromReal(Function.OnReals(Operands), Bits);
   }
 
   /// Returns whether the access stayed in bounds.
   bool access(const Operation &Op, uint64_t A, uint64_t B, uint64_t C) {
-    bool IsBulk = Op.Code == Opcode::Copy || Op.Code == Opcode::Fill;
+    bool IsBulk = Op.Code == Opcode::Copy || Op.Code == Opcode::Fill ||
+                  Op.Code == Opcode::Read;
     uint64_t Address = A + Op.Immediate, Size = IsBulk ? C : (Op.Bits + 7) / 8;
     if (!Device.contains(Address, Size))
       return false;
@@ -127,6 +150,10 @@ private:
     case Opcode::Fill:
       for (uint64_t I = 0; I < Size; ++I)
         Device.store(Address + I, 1, B);
+      return true;
+    case Opcode::Read:
+      for (uint64_t I = 0; I < Size; ++I)
+        Device.load(Address + I, 1, /*IsFloat=*/false);
       return true;
     case Opcode::Store:
       Device.store(Address, Size, B);
@@ -195,6 +222,24 @@ private:
       case Opcode::UnsignedToFloat:
         Result = fromReal(double(A), Op.Immediate);
         break;
+      case Opcode::FormatToDouble:
+        Result = formatToDouble(A, APFloat::Semantics(Op.Immediate));
+        break;
+      case Opcode::DoubleToFormat:
+        Result = doubleToFormat(A, APFloat::Semantics(Op.Immediate));
+        break;
+      case Opcode::SharedToGeneric:
+        Result = Device.sharedToGeneric(A);
+        break;
+      case Opcode::JoinGroup:
+        if (BlockSize % Op.Immediate)
+          return errorAt(*Op.Origin, "the block ends inside a warp or group");
+        Joined.push_back(&Op);
+        Result = ThreadInBlock % Op.Immediate;
+        break;
+      case Opcode::Count:
+        Counted[Op.Immediate] += A;
+        break;
       case Opcode::Move:
         Result = A;
         break;
@@ -212,6 +257,7 @@ private:
       case Opcode::Store:
       case Opcode::Copy:
       case Opcode::Fill:
+      case Opcode::Read:
         if (!access(Op, A, B, C))
           return errorAt(*Op.Origin, "access outside any object");
         break;
@@ -242,7 +288,10 @@ private:
   uint64_t MaxJumps;
   Memory &Device;
   std::vector<uint64_t> Registers;
-  Flops Counted;
+  Flops Counted = {};
+  uint64_t BlockSize = 0, ThreadInBlock = 0;
+  /// The operations that this thread, and its warp's first, did as a group.
+  std::vector<const Operation *> Joined, JoinedByFirstLane;
 };
 
 } // namespace

@@ -8,10 +8,6 @@
 
 namespace roofline::reference {
 
-struct Flops {
-  uint64_t Fp32 = 0, Fp64 = 0;
-};
-
 /// Runs each thread to its end in turn; Device keeps the byte counts. Undefined
 /// behaviour is an error, since the launch then has no right answer, and so is
 /// a thread that takes more than MaxJumps jumps.

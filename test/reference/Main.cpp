@@ -23,6 +23,15 @@ static json::Object describe(Traffic Bytes) {
   return json::Object{{"read", Bytes.Read}, {"write", Bytes.Write}};
 }
 
+/// Precisions other than fp32 and fp64 appear only where they are used.
+static json::Object describe(const Flops &Work) {
+  json::Object Counts{{"fp32", 0}, {"fp64", 0}};
+  for (auto [Name, Count] : zip_equal(PrecisionNames, Work))
+    if (Count)
+      Counts[Name] = Count;
+  return Counts;
+}
+
 static Expected<json::Value> count(Module &IR, const Launch &Shape,
                                    uint64_t Seed, uint64_t MaxJumps) {
   Expected<Function &> Kernel = findKernel(IR, Shape.Kernel);
@@ -38,12 +47,11 @@ static Expected<json::Value> count(Module &IR, const Launch &Shape,
   Expected<Flops> Work = execute(*Code, Shape, MaxJumps, Device);
   if (!Work)
     return Work.takeError();
-  return json::Object{
-      {"kernel", Shape.Kernel},
-      {"flops", json::Object{{"fp32", Work->Fp32}, {"fp64", Work->Fp64}}},
-      {"requested_bytes", describe(Device.requestedBytes())},
-      {"unique_bytes", describe(Device.uniqueBytes())},
-      {"shared_bytes", describe(Device.sharedBytes())}};
+  return json::Object{{"kernel", Shape.Kernel},
+                      {"flops", describe(*Work)},
+                      {"requested_bytes", describe(Device.requestedBytes())},
+                      {"unique_bytes", describe(Device.uniqueBytes())},
+                      {"shared_bytes", describe(Device.sharedBytes())}};
 }
 
 int main(int Argc, char **Argv) {

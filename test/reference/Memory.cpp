@@ -9,9 +9,21 @@
 namespace roofline::reference {
 
 uint64_t Memory::allocate(Space Where, std::optional<uint64_t> Size) {
-  Objects.push_back({Where, Size});
   // Starting in the middle leaves room for negative offsets.
-  return Objects.size() << OffsetBits | uint64_t(1) << (OffsetBits - 1);
+  uint64_t Start = (2 * Objects.size() + 3) << (OffsetBits - 1);
+  if (Where == Space::Shared) {
+    Start += (2 * SharedStarts.size() + 1) << (SharedOffsetBits - 1);
+    SharedStarts.push_back(Start);
+  }
+  Objects.push_back({Where, Start, Size});
+  return Start;
+}
+
+uint64_t Memory::sharedToGeneric(uint32_t Address) const {
+  size_t Number = Address >> SharedOffsetBits;
+  return Number < SharedStarts.size()
+             ? SharedStarts[Number] >> 32 << 32 | Address
+             : 0;
 }
 
 bool Memory::contains(uint64_t Address, uint64_t Size) const {
@@ -20,8 +32,7 @@ bool Memory::contains(uint64_t Address, uint64_t Size) const {
       (Address + Size) >> OffsetBits != Number)
     return false;
   std::optional<uint64_t> Limit = Objects[Number - 1].Size;
-  uint64_t Offset =
-      truncate(Address, OffsetBits) - (uint64_t(1) << (OffsetBits - 1));
+  uint64_t Offset = Address - Objects[Number - 1].Start;
   return !Limit || (Offset <= *Limit && Size <= *Limit - Offset);
 }
 

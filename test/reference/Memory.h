@@ -28,6 +28,10 @@ public:
   /// Returns a new object's address. With no size, it extends both ways.
   uint64_t allocate(Space Where, std::optional<uint64_t> Size);
 
+  /// The low 32 bits of a shared address are enough to find it again, as PTX
+  /// needs. Returns null if they belong to no shared object.
+  uint64_t sharedToGeneric(uint32_t Address) const;
+
   /// Whether the range lies in one object. The accesses below require it.
   bool contains(uint64_t Address, uint64_t Size) const;
 
@@ -44,7 +48,7 @@ public:
   Traffic sharedBytes() const { return Shared; }
 
 private:
-  static constexpr unsigned OffsetBits = 44;
+  static constexpr unsigned OffsetBits = 44, SharedOffsetBits = 24;
   static constexpr uint64_t PageSize = 128;
 
   struct Byte {
@@ -55,6 +59,7 @@ private:
   using Page = std::array<Byte, PageSize>;
   struct Object {
     Space Where;
+    uint64_t Start;
     std::optional<uint64_t> Size;
     uint64_t RecentPageNumber = 0;
     Page *RecentPage = nullptr;
@@ -70,6 +75,7 @@ private:
 
   uint64_t Seed;
   std::vector<Object> Objects;
+  std::vector<uint64_t> SharedStarts;
   llvm::DenseMap<uint64_t, std::unique_ptr<Page>> Pages;
   Traffic Requested, Unique, Shared;
 };

@@ -2,6 +2,8 @@
 #ifndef ROOFLINE_TEST_REFERENCE_PROGRAM_H
 #define ROOFLINE_TEST_REFERENCE_PROGRAM_H
 
+#include "Precision.h"
+
 #include "llvm/IR/Instruction.h"
 
 #include <cstdint>
@@ -14,15 +16,18 @@ namespace roofline::reference {
 /// serves every function.
 using Register = uint32_t;
 
-/// The first registers: x, y and z of each built-in variable.
+/// The first registers: x, y and z of each built-in variable, then the lane.
 enum : Register {
   ThreadIdx = 0,
   BlockIdx = 3,
   BlockDim = 6,
   GridDim = 9,
-  Discarded = 12,
+  LaneId = 12,
+  Discarded,
   FirstFreeRegister
 };
+
+constexpr unsigned WarpSize = 32;
 
 struct Builtin;
 
@@ -52,6 +57,12 @@ enum class Opcode : uint8_t {
   FloatToUnsigned,
   SignedToFloat,
   UnsignedToFloat,
+  // Result = A, converted; Immediate is an APFloat::Semantics.
+  FormatToDouble,
+  DoubleToFormat,
+  SharedToGeneric, // Result = the address whose low 32 bits are A
+  JoinGroup,       // Result = rank among the Immediate threads that act as one
+  Count,           // A FLOPs of the Precision in Immediate
   Move,            // Result = A
   Select,          // Result = A ? B : C
   Index,           // Result = A + sext(B) * Immediate
@@ -61,6 +72,7 @@ enum class Opcode : uint8_t {
   Store,           // A[Immediate] = B
   Copy,            // memmove(A, B, C)
   Fill,            // memset(A, B, C)
+  Read,            // C bytes at A, to no register
   Jump,            // to Immediate
   JumpUnlessEqual, // to Immediate if A != B
   Call,            // Result = the next operation's index; to Immediate

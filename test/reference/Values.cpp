@@ -1,6 +1,8 @@
 #include "Values.h"
+#include "Scalar.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -27,7 +29,8 @@ SmallVector<Lane, 4> Values::lanesOf(Type *Ty) {
   } else if (!Ty->isVoidTy()) {
     unsigned Bits = Ty->isPointerTy() ? 64 : Ty->getScalarSizeInBits();
     bool IsFloat = Ty->isFloatTy() || Ty->isDoubleTy();
-    bool Supported = IsFloat || (Ty->isIntOrPtrTy() && Bits <= 64);
+    bool Supported =
+        IsFloat || isNarrowReal(Ty) || (Ty->isIntOrPtrTy() && Bits <= 64);
     AllSupported &= Supported;
     Lanes.push_back({Supported ? Bits : 64, IsFloat, 0});
   }
@@ -70,6 +73,10 @@ void Values::evaluate(const Constant *C, SmallVectorImpl<uint64_t> &Lanes) {
     Lanes.push_back(Integer->getLimitedValue());
   } else if (const auto *Real = dyn_cast<ConstantFP>(C)) {
     Lanes.push_back(Real->getValueAPF().bitcastToAPInt().getLimitedValue());
+  } else if (const auto *Cast = dyn_cast<PtrToIntOperator>(C)) {
+    Lanes.push_back(
+        truncate(evaluateAddress(cast<Constant>(Cast->getPointerOperand())),
+                 lanesOf(Ty)[0].Bits));
   } else {
     Lanes.push_back(evaluateAddress(C));
   }

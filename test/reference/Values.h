@@ -17,6 +17,11 @@ struct Lane {
   uint64_t Offset;
 };
 
+/// Half and bfloat can be moved; arithmetic on them is known only as PTX.
+inline bool isNarrowReal(const llvm::Type *Ty) {
+  return Ty->getScalarType()->is16bitFPTy();
+}
+
 class Values {
 public:
   Values(const llvm::DataLayout &Layout, Memory &Device)

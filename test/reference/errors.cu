@@ -31,7 +31,20 @@ __global__ void spin(volatile int *flag) { while (*flag >= 0) {} }
 
 // LAUNCH: "kernel": "assembly"
 // CHECK: assembly: {{.*}} not supported: {{.*}} asm
-__global__ void assembly(float *x) { asm("add.f32 %0, %0, %0;" : "+f"(*x)); }
+__global__ void assembly(float *x) { asm("again: add.f32 %0, %0, %0; bra again;" : "+f"(*x)); }
+
+// LAUNCH: "kernel": "partial"
+// CHECK: partial: {{.*}} the block ends inside a warp or group
+__global__ void partial(double *x) {
+  asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%0}, {%1}, {%0, %1};" : "+d"(x[0]), "+d"(x[1]));
+}
+
+// LAUNCH: "kernel": "divergent", "block": [32]
+// CHECK: divergent: a warp diverges at a matrix instruction
+__global__ void divergent(double *x) {
+  if (threadIdx.x < 7)
+    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%0}, {%1}, {%0, %1};" : "+d"(x[0]), "+d"(x[1]));
+}
 
 // LAUNCH: "kernel": "external"
 // CHECK: external: {{.*}} not supported: {{.*}}unseen
@@ -39,7 +52,7 @@ __device__ void unseen();
 __global__ void external() { unseen(); }
 
 // LAUNCH: "kernel": "half"
-// CHECK: half: {{.*}} not supported: {{.*}} load half
+// CHECK: half: {{.*}} not supported: {{.*}} fmul {{.*}}half
 __global__ void half(_Float16 *x) { *x *= *x; }
 
 // LAUNCH: "kernel": "recursive"

@@ -101,3 +101,22 @@ __global__ void gather(float *out, const float *in, const int *index) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   out[i] = in[index[i]];
 }
+
+// Each call is a sine and a cosine; one result goes to global memory.
+// LAUNCH: {"kernel": "rotate", "grid": [1], "block": [3]}
+// CHECK: {"flops":{"fp32":12,"fp64":0},"kernel":"rotate","requested_bytes":{"read":0,"write":12}
+__global__ void rotate(float *out, float angle) {
+  float sine, cosine;
+  sincosf(angle, &sine, &cosine);
+  __sincosf(sine, &cosine, out + threadIdx.x);
+}
+
+// The two pointers are distinct, and are read 2 and 5 times.
+// LAUNCH: {"kernel": "members", "grid": [1], "block": [2], "args": {"p.sizes[0]": 2, "p.sizes[1]": 5}}
+// CHECK: "kernel":"members","requested_bytes":{"read":28,"write":8},{{.*}}"unique_bytes":{"read":28,"write":4}}
+struct Inputs { int sizes[2]; const float *data[2]; };
+__global__ void members(Inputs p, float *out) {
+  float sum = 0;
+  for (int i = 0; i < p.sizes[threadIdx.x]; ++i) sum += p.data[threadIdx.x][i];
+  *out = sum;
+}

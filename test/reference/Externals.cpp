@@ -1,0 +1,91 @@
+#include "Externals.h"
+#include "Matrix.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace roofline::reference {
+
+/// Threads run one after another, so waiting and ordering have nothing to do.
+static bool hasNoEffect(StringRef Callee) {
+  return any_of(
+      std::initializer_list<StringRef>{
+          "llvm.nvvm.barrier.cta.sync", "llvm.nvvm.bar.warp.sync",
+          "llvm.nvvm.membar.", "llvm.lifetime.", "llvm.assume",
+          "llvm.experimental.noalias."},
+      [&](StringRef Prefix) { return Callee.starts_with(Prefix); });
+}
+
+std::optional<Register> specialRegister(StringRef Name) {
+  if (Name == "laneid")
+    return LaneId;
+  auto [Variable, Axis] = Name.split('.');
+  auto First = StringSwitch<std::optional<Register>>(Variable)
+                   .Case("tid", ThreadIdx)
+                   .Case("ctaid", BlockIdx)
+                   .Case("ntid", BlockDim)
+                   .Case("nctaid", GridDim)
+                   .Default(std::nullopt);
+  if (!First || !is_contained({"x", "y", "z"}, Axis))
+    return std::nullopt;
+  return *First + (Axis.front() - 'x');
+}
+
+static void storeSineAndCosine(Emitter &Out, CallInst &Call) {
+  Value *Angle = Call.getArgOperand(0);
+  for (auto [Name, Target] :
+       zip(std::array{"sin", "cos"}, drop_begin(Call.args()))) {
+    Register Result = Out.Registers.temporary();
+    Out.evaluate({.Code = Opcode::Evaluate,
+                  .Bits = Out.bitsOf(Angle),
+                  .Result = Result,
+                  .A = Out.Registers[Angle],
+                  .Function = findBuiltin(Name)});
+    Out.store(Target, Result, Angle->getType());
+  }
+}
+
+bool decodeExternalCall(Emitter &Out, CallInst &Call, StringRef Callee) {
+  Values &Registers = Out.Registers;
+  if (hasNoEffect(Callee))
+    return true;
+  if (Callee.consume_front("llvm.nvvm.read.ptx.sreg.")) {
+    std::optional<Register> Variable = specialRegister(Callee);
+    if (Variable)
+      Out.move(Registers[&Call], *Variable);
+    return Variable.has_value();
+  }
+  if (Callee.consume_front("llvm.nvvm.wmma."))
+    return decodeWmma(Out, Call, Callee);
+  // A thread sees its warp as copies of itself.
+  if (Callee.starts_with("llvm.nvvm.shfl.sync.") &&
+      !Call.getType()->isStructTy())
+    return Out.forward(Call, Call.getArgOperand(1));
+  if (Callee == "llvm.nvvm.activemask")
+    return Out.forward(Call, Constant::getAllOnesValue(Call.getType()));
+  if (Callee == "llvm.nvvm.vote.ballot.sync") {
+    Out.emit({.Code = Opcode::Select,
+              .Result = Registers[&Call],
+              .A = Registers[Call.getArgOperand(1)],
+              .B = Registers[Call.getArgOperand(0)],
+              .C = Out.constant(0)});
+    return true;
+  }
+  if (Callee == "llvm.expect.i64" ||
+      (Callee.starts_with("__nv_") && Callee.contains("_as_")))
+    return Out.forward(Call, Call.getArgOperand(0));
+  if (is_contained({"__nv_sincos", "__nv_sincosf", "__nv_fast_sincosf"},
+                   Callee)) {
+    storeSineAndCosine(Out, Call);
+    return true;
+  }
+  if (Callee == "llvm.trap" || Callee == "__assertfail") {
+    Out.emit({.Code = Opcode::Trap});
+    return true;
+  }
+  return (Callee.starts_with("__nv_") || Callee.starts_with("llvm.")) &&
+         Out.callBuiltin(Call, Callee, Call.args());
+}
+
+} // namespace roofline::reference
