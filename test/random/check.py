@@ -25,6 +25,9 @@ def parse_options():
     add = parser.add_argument
     add("--bin", type=Path, required=True, help="folder with roofline and roofline-reference")
     add("--clang", default="clang++-22")
+    add("--cuda-path", type=Path, metavar="DIR", help="a toolkit: adds half, tensor and PTX code")
+    add("--arch", default="sm_90a", help="what to compile for with --cuda-path; sm_80 or later")
+    add("--verbose", action="store_true", help="show the exact share of each feature")
     add("--seed", type=int, default=1)
     add("--cases", type=int, default=200)
     add("--first", type=int, default=0, help="number of the first case, to rerun one")
@@ -45,15 +48,17 @@ def with_planted_fault(source):
 
 
 def check_file(options, folder, numbers):
-    cases = [generate_case(options.seed, number) for number in numbers]
+    has_toolkit = options.cuda_path is not None
+    cases = [generate_case(options.seed, number, has_toolkit) for number in numbers]
     source = folder / f"seed{options.seed}-from{numbers[0]}.cu"
-    source.write_text(translation_unit(case.source for case in cases))
+    source.write_text(translation_unit((case.source for case in cases), has_toolkit))
     expected = reference_counts(options, source, cases)
     if options.reference_only:
         return []
     if options.plant_fault:
         source = source.with_suffix(".faulty.cu")
-        source.write_text(translation_unit(with_planted_fault(case.source) for case in cases))
+        faulty = (with_planted_fault(case.source) for case in cases)
+        source.write_text(translation_unit(faulty, has_toolkit))
     reported = product_launches(options, source)
     return [judge(case, reported.get(case.name, []), expected[case.name]) for case in cases]
 
@@ -74,7 +79,7 @@ def report(options, outcomes):
         case = failure.case
         print(f"FAIL {case.name}: rerun with --seed {options.seed} --first {case.number} --cases 1")
         print(case.source, *failure.problems, "", sep="\n")
-    print(share_table(outcomes))
+    print(share_table(outcomes, by_feature=options.verbose))
     share = exact_share(outcomes)
     print(f"\n{len(outcomes)} cases, {len(failures)} wrong, {share:.1%} of affine cases exact")
     if share < options.min_exact:

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass
 
-from generator import HARD_FEATURES, Case
+from generator import HARD_FEATURES, SMALL_LAUNCH, Case
 
 METRICS = ["flops", "requested_bytes", "unique_bytes", "shared_bytes"]
 
@@ -47,20 +47,24 @@ def exact_share(outcomes):
     return sum(fair) / len(fair) if fair else 1.0
 
 
-def share_table(outcomes):
+def share_table(outcomes, by_feature):
     groups = defaultdict(list)
     for outcome in outcomes:
         case = outcome.case
         groups["(hard)" if case.is_hard else "(affine)"].append(outcome)
+        if case.is_large and not case.is_hard:
+            groups[f"(affine, over {SMALL_LAUNCH} threads)"].append(outcome)
+        if not by_feature:
+            continue
         # A hard case would lower the share of the ordinary features it happens to contain.
         for name in case.features & HARD_FEATURES if case.is_hard else case.features:
             groups[name].append(outcome)
 
-    lines = [f"{'labelled exact':26}{'cases':>6}" + "".join(f"{m:>17}" for m in [*METRICS, "all"])]
+    lines = [f"{'labelled exact':28}{'cases':>6}" + "".join(f"{m:>17}" for m in [*METRICS, "all"])]
     for name, group in sorted(groups.items()):
         counts = [sum(metric in outcome.exact for outcome in group) for metric in METRICS]
         counts.append(sum(outcome.is_wholly_exact for outcome in group))
         lines.append(
-            f"{name:26}{len(group):6}" + "".join(f"{n / len(group):17.1%}" for n in counts)
+            f"{name:28}{len(group):6}" + "".join(f"{n / len(group):17.1%}" for n in counts)
         )
     return "\n".join(lines)

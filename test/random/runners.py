@@ -23,13 +23,24 @@ def _run(*command):
     return done.stdout
 
 
+def _toolkit_flags(options):
+    return [f"--cuda-path={options.cuda_path}", f"--cuda-gpu-arch={options.arch}"]
+
+
+def _header_flags(options):
+    if options.cuda_path:
+        return [*_toolkit_flags(options), "-isystem", options.cuda_path / "include" / "cccl"]
+    builtin = ["-nocudainc", "-isystem", BUILTIN_HEADERS, "-include", "cuda_runtime.h"]
+    return [*builtin, "--cuda-gpu-arch=sm_90"]
+
+
 def reference_counts(options, source, cases):
     """Maps each kernel's name to what executing its launch counts."""
     ir = source.with_suffix(".ll")
     _run(
         options.clang,
-        *["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx88"],
-        *["-nocudainc", "-nocudalib", "-isystem", BUILTIN_HEADERS, "-include", "cuda_runtime.h"],
+        *["-x", "cuda", "--cuda-device-only", "--cuda-feature=+ptx88", "-nocudalib"],
+        *_header_flags(options),
         *["-w", "-O0", "-g", "-fno-discard-value-names", "-S", "-emit-llvm", source, "-o", ir],
     )
     launches = [{"kernel": c.name, "grid": c.grid, "block": c.block, "args": c.args} for c in cases]
@@ -41,6 +52,7 @@ def reference_counts(options, source, cases):
 
 def product_launches(options, source):
     """Maps each kernel's name to the launches that the product reports for it."""
-    flags = ["--builtin-headers", "--format", "json", *options.product_arg]
+    flags = ["--format", "json", *options.product_arg]
+    flags += ["--", *_toolkit_flags(options)] if options.cuda_path else ["--builtin-headers"]
     report = json.loads(_run(options.bin / "roofline", "analyze", source, *flags))
     return {kernel["name"].partition("<")[0]: kernel["launches"] for kernel in report["kernels"]}

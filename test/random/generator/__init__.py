@@ -6,5 +6,6 @@ load and is stored before every return, and every access is followed by FENCE.
 """
 
 from .kernels import HARD_FEATURES, Case, generate_case, translation_unit
+from .launches import SMALL_LAUNCH
 
-__all__ = ["HARD_FEATURES", "Case", "generate_case", "translation_unit"]
+__all__ = ["HARD_FEATURES", "SMALL_LAUNCH", "Case", "generate_case", "translation_unit"]

@@ -5,8 +5,10 @@ from enum import Enum, auto
 
 from .integers import Int, Unsuitable, require
 
-MAX_ACCESSES = 100_000
-MAX_RUNS = 20_000
+# The executor's time limits a kernel's work; the largest launches get a little for each thread.
+MAX_RUNS = 60_000
+MIN_RUNS_PER_THREAD = 4
+ACCESSES_PER_RUN = 5
 MAX_DEPTH = 3
 
 
@@ -40,22 +42,28 @@ def feature(kind, weight=1, basic=False):
 class Scope:
     variables: tuple[Int, ...]
     runs: int  # At most this many executions, over all threads.
+    max_runs: int
     depth: int = 0
     can_break: bool = False
     can_return: bool = True
 
     def nested(self, *variables, times=1, **changes):
         runs = self.runs * max(times, 1)
-        require(runs <= MAX_RUNS and self.depth < MAX_DEPTH)
+        require(runs <= self.max_runs and self.depth < MAX_DEPTH)
         variables = self.variables + variables
         return replace(self, variables=variables, runs=runs, depth=self.depth + 1, **changes)
 
 
+def outermost_scope(variables, threads):
+    return Scope(variables, threads, max(MAX_RUNS, MIN_RUNS_PER_THREAD * threads))
+
+
 class Builder:
-    def __init__(self, rng, features, parameters, builtins):
+    def __init__(self, rng, features, parameters, builtins, group_size):
         self.rng = rng
         self.parameters = parameters
         self.builtins = builtins
+        self.group_size = group_size
         self.used = set()
         self.accesses = 0
         self.can_synchronize = True
@@ -134,7 +142,7 @@ class Builder:
 
     def fenced(self, scope, statement, accesses=1):
         self.accesses += accesses * scope.runs
-        require(self.accesses <= MAX_ACCESSES)
+        require(self.accesses <= ACCESSES_PER_RUN * scope.max_runs)
         return [f"{statement} FENCE;"]
 
     def block(self, scope, statements=None):

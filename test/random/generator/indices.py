@@ -1,7 +1,7 @@
 """Integer expressions, as found in subscripts, guards and loop bounds."""
 
 from .builder import Kind, feature
-from .integers import either, extremum, require
+from .integers import Int, either, extremum, require
 
 
 def _divisor(b):
@@ -115,3 +115,9 @@ def index_function(b, scope):
     flat = row.cast("int") * pitch.cast("int") + column.cast("int")
     require(not flat.may_wrap)
     return flat.named(f"flatten({row}, {column}, {pitch})")
+
+
+@feature(Kind.INDEX)
+def lookup_table(b, scope):
+    table = b.choice("constant_offsets", "device_offsets")
+    return Int(f"{table}[{b.index_below(8, scope)}]", -3, 21)

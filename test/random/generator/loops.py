@@ -119,7 +119,7 @@ def halving_loop(b, scope):
     s = Int(b.fresh("s"), 1, max(top.high, 1), b.choice("int", "unsigned"))
     body = _body(b, scope, s, top.high.bit_length())
     if b.chance(0.6):
-        body = braced(f"if (threadIdx.x < {s})", body)
+        body = braced(f"if ({b.builtins['threadIdx.x']} < {s})", body)
     return braced(f"for ({s.type} {s} = {top}; {s} > 0; {s} {b.choice('>>= 1', '/= 2')})", body)
 
 
@@ -186,3 +186,26 @@ def tile_loop(b, scope):
         "__syncthreads();",
     ]
     return braced(f"for (int {base} = 0; {base} < {stop}; {base} += {width})", body)
+
+
+@feature(Kind.CONTROL)
+def goto_loop(b, scope):
+    label, done, trips = b.fresh("again"), b.fresh("done"), _extent(b).cast("int")
+    i = Int(b.fresh("i"), 0, trips.high - 1)
+    inner = scope.nested(i, times=trips.high, can_break=False)
+    body = braced(f"{label}:", b.block(inner))
+    if b.chance(0.5):
+        body.append(f"if ({b.condition(inner)}) goto {done};")
+    return braced("", [f"int {i} = 0;", *body, f"if (++{i} < {trips}) goto {label};", f"{done}:;"])
+
+
+@feature(Kind.CONTROL, weight=2)
+def two_exit_loop(b, scope):
+    """A search: what follows depends on where, and by which exit, the loop was left."""
+    trips = _extent(b).cast("int")
+    i = Int(b.fresh("i"), 0, trips.high)
+    inner = scope.nested(i, times=trips.high, can_break=True)
+    body = [f"if ({b.condition(inner)}) break;", *b.block(inner, statements=1)]
+    lines = [f"int {i} = 0;", *braced(f"for (; {i} < {trips}; ++{i})", body)]
+    after = b.fenced(scope, f"acc += b[{i}];") + b.block(scope.nested(i), statements=1)
+    return lines + braced(b.choice("", f"if ({i} < {trips})", f"if ({i} == {trips})"), after)

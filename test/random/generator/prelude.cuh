@@ -3,11 +3,17 @@
 
 __constant__ float coefficients[64];
 __device__ float device_table[64];
-extern __shared__ float dynamic_tile[];
+__constant__ const int constant_offsets[8] = {0, 1, -3, 21, 4, 4, 9, 2};
+__device__ const int device_offsets[8] = {7, 6, 5, -1, 0, 16, 3, 3};
+extern __align__(32) __shared__ float dynamic_tile[];
 
 struct Particle {
   float x, y, z, mass;
   int id;
+};
+
+struct Filter {
+  float weights[4];
 };
 
 struct Blend {

@@ -1,7 +1,7 @@
 """Statements that access memory or do arithmetic."""
 
 from .builder import Kind, feature
-from .integers import require
+from .integers import Int, require
 
 TILE_SIZE = 1024
 TABLE_SIZE = 64
@@ -195,9 +195,15 @@ def shuffle(b, scope):
 
 
 @feature(Kind.WORK)
-def qualified_load(b, scope):
-    form = b.choice("__ldg(&a[{}])", "((volatile float *)io)[{}]")
-    return b.fenced(scope, _consume(b, form.format(b.index(scope))))
+def volatile_load(b, scope):
+    return b.fenced(scope, _consume(b, f"((volatile float *)io)[{b.index(scope)}]"))
+
+
+@feature(Kind.WORK, weight=2)
+def read_only_load(b, scope):
+    """FENCE does not hold back a load of unchanging memory, so there is one, outside all loops."""
+    require(scope.depth == 0 and "read_only_load" not in b.used)
+    return b.fenced(scope, _consume(b, f"__ldg(&unchanging[{b.index(scope)}])"))
 
 
 @feature(Kind.WORK)
@@ -228,3 +234,30 @@ def matrix_view(b, scope):
     row, column, pitch = b.variable(scope), b.value(scope), b.parameter("pitch")
     require(not (row.cast("int") * pitch.cast("int") + column.cast("int")).may_wrap)
     return b.fenced(scope, f"acc += element(view(a, {pitch}), {row}, {column});")
+
+
+@feature(Kind.WORK)
+def sine_and_cosine(b, scope):
+    function, sine, cosine = b.choice("sincosf", "__sincosf"), b.fresh("sine"), b.fresh("cosine")
+    target = b.choice(cosine, cosine, f"io[{b.index(scope)}]")
+    return [
+        f"float {sine}, {cosine} = alpha;",
+        *b.fenced(scope, f"{function}(acc, &{sine}, &{target});"),
+        f"acc = {sine} * {cosine};",
+    ]
+
+
+@feature(Kind.WORK)
+def local_lookup_table(b, scope):
+    name, size = b.fresh("neighbors"), b.choice(2, 3, 5)
+    entries = ", ".join(str(b.rng.randint(-9, 40)) for _ in range(size))
+    entry = Int(f"{name}[{b.index_below(size, scope)}]", -9, 40)
+    return [
+        f"{b.choice('const', 'constexpr', 'static const')} int {name}[] = {{{entries}}};",
+        *b.fenced(scope, f"acc += a[{b.subscript(b.variable(scope) + entry)}];"),
+    ]
+
+
+@feature(Kind.WORK)
+def parameter_array(b, scope):
+    return b.fenced(scope, _consume(b, f"filter.weights[{b.index_below(4, scope)}]"))
