@@ -14,7 +14,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-option(ROOFLINE_TESTS "Build the tests" ON)
+option(ROOFLINE_TESTS "Build the tests" OFF)
 option(ROOFLINE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Llvm.cmake)

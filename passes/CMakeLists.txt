@@ -1,3 +1,47 @@
-file(GLOB s CONFIGURE_DEPENDS */*.cpp *.cpp)
-add_library(roofline_passes STATIC ${s})
+add_library(roofline_passes STATIC
+  KernelModel.cpp
+  count/Count.cpp
+  count/Dram.cpp
+  count/Footprint.cpp
+  count/Tally.cpp
+  ir/ControlFlow.cpp
+  ir/Markers.cpp
+  ir/MathLibrary.cpp
+  ir/Normalizer.cpp
+  ir/ReadOnlyCopies.cpp
+  ir/Slice.cpp
+  ir/Work.cpp
+  lattice/Affine.cpp
+  lattice/CountPoints.cpp
+  lattice/Image.cpp
+  lattice/Pattern.cpp
+  lattice/Polynomial.cpp
+  lattice/Polytope.cpp
+  lattice/Rewrite.cpp
+  lattice/Split.cpp
+  launch/Assess.cpp
+  launch/GridFit.cpp
+  launch/LaunchPlan.cpp
+  launch/Planner.cpp
+  launch/Roles.cpp
+  ptx/LowerAsm.cpp
+  ptx/LowerIntrinsic.cpp
+  ptx/Matrix.cpp
+  ptx/Opcodes.cpp
+  ptx/Parser.cpp
+  ptx/Registers.cpp
+  trace/Arithmetic.cpp
+  trace/Comparison.cpp
+  trace/Inputs.cpp
+  trace/Loops.cpp
+  trace/Piecewise.cpp
+  trace/Recording.cpp
+  trace/Space.cpp
+  trace/Tracer.cpp
+  trace/TripCount.cpp
+  trace/Values.cpp)
 target_link_libraries(roofline_passes PUBLIC roofline_model)
+
+add_library(RooflinePasses MODULE OptPlugin.cpp)
+target_link_libraries(RooflinePasses PRIVATE roofline_passes)
+set_target_properties(RooflinePasses PROPERTIES PREFIX "")

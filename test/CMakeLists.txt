@@ -1,1 +1,4 @@
 add_subdirectory(reference)
+add_subdirectory(unit)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

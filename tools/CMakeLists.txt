@@ -2,11 +2,12 @@ find_package(CLI11 REQUIRED)
 
 add_executable(roofline
   Table.cpp
+  Toolchain.cpp
   analyze/Analyze.cpp
   analyze/TextView.cpp
-  analyze/Toolchain.cpp
   calc/Calc.cpp
   calc/ListGpus.cpp
+  flags/Flags.cpp
   main.cpp)
 target_compile_definitions(roofline PRIVATE
   ROOFLINE_VERSION="${PROJECT_VERSION}" ROOFLINE_LLVM_BINDIR="${llvm_bindir}")

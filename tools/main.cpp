@@ -1,5 +1,6 @@
 #include "tools/analyze/Analyze.h"
 #include "tools/calc/Calc.h"
+#include "tools/flags/Flags.h"
 
 #include "llvm/Support/InitLLVM.h"
 
@@ -74,6 +75,9 @@ static int run(int Argc, char **Argv) {
   CalcOptions Calc;
   CLI::App &AnalyzeCommand = addAnalyze(App, Analyze);
   addCalc(App, Calc);
+  CLI::App &FlagsCommand =
+      *App.add_subcommand("flags", "Print the clang flags that load the plugin and find CUDA");
+  FlagsCommand.footer("Example:\n  clang++-22 $(roofline flags) --cuda-gpu-arch=sm_90 -c k.cu");
 
   char **End = Argv + Argc;
   char **Separator = std::find(Argv, End, llvm::StringRef("--"));
@@ -84,6 +88,8 @@ static int run(int Argc, char **Argv) {
   } catch (const CLI::ParseError &Usage) {
     return App.exit(Usage) == 0 ? Done : BadInput;
   }
+  if (FlagsCommand.parsed())
+    return printFlags();
   return AnalyzeCommand.parsed() ? runAnalyze(Analyze) : runCalc(Calc);
 }
 

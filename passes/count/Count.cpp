@@ -64,7 +64,7 @@ public:
       addCaveats(Of, Run, Often);
     }
     for (const Touch &T : Of.Touches)
-      if (Wanted(T.Work) && T.Space != Memory::Parameter) {
+      if (Wanted(T.Work) && isInMemory(T)) {
         Part.Bytes[metricOf(T.Space)].side(T.Op->IsWrite) += Times.bytes(T);
         note(Of, Times[T.OccasionIndex].RestsOn, metricOf(T.Space));
         // An access that may go anywhere leaves every memory in doubt.
@@ -97,6 +97,12 @@ public:
   Counts Result;
 
 private:
+  /// Parameters, and the local variables that are not spilled, are in registers.
+  bool isInMemory(const Touch &T) const {
+    return T.Space == Memory::Local ? Kernel.isSpilled(*T.Op)
+                                    : T.Space != Memory::Parameter;
+  }
+
   void addCaveats(const Trace &Of, const BlockRun &Run, const Tally::Times &Often) {
     bool Reached = Often.Count != 0 ||
                    (Often.RestsOn.any() &&

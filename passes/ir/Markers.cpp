@@ -57,8 +57,10 @@ Value *MarkerBuilder::data(Type *Of, ArrayRef<Value *> Inputs) {
 
 Value *MarkerBuilder::specialRegister(const Twine &Name) {
   Module &M = *GetInsertBlock()->getModule();
-  return CreateCall(M.getOrInsertFunction(
+  CallInst *Read = CreateCall(M.getOrInsertFunction(
       ("llvm.nvvm.read.ptx.sreg." + Name).str(), getInt32Ty()));
+  setLowered(*Read);
+  return Read;
 }
 
 static StringRef markerName(const Value &V) {

@@ -46,19 +46,14 @@ Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
       ByInput[Input] = std::max(ByInput[Input], findRole(*V));
 }
 
-/// Finds blockIdx.x * 32 + threadIdx.x.
+/// Finds the 32 in blockIdx.x * 32 + threadIdx.x.
 void Roles::noteTile(const Instruction &Index, unsigned Axis) {
   using namespace PatternMatch;
   for (const User *Scaled : Index.users()) {
     uint64_t Factor = 0;
-    if (!match(Scaled, m_c_Mul(m_Value(), m_ConstantInt(Factor))) ||
-        Factor > static_cast<uint64_t>(MaxBlock[Axis]))
-      continue;
-    for (const User *Sum : Scaled->users())
-      for (const Value *Operand : Sum->operand_values())
-        if (const auto *Call = dyn_cast<CallBase>(Operand);
-            Call && Call->getCalledOperand()->getName().contains(".tid."))
-          Tile[Axis] = static_cast<int64_t>(Factor);
+    if (match(Scaled, m_c_Mul(m_Value(), m_ConstantInt(Factor))) &&
+        Factor <= static_cast<uint64_t>(MaxBlock[Axis]))
+      Tile[Axis] = static_cast<int64_t>(Factor);
   }
 }
 
@@ -126,7 +121,7 @@ Dim3 Roles::likelyBlock() const {
     return {Bound, 1, 1};
   Dim3 Tiled = Block;
   for (auto [Extent, Seen] : zip(Tiled, Tile))
-    if (Seen > 1 && Extent > 1)
+    if (Seen >= Extent / 8 && Seen > 1 && Extent > 1)
       Extent = Seen;
   return isLaunchable(Tiled, true) ? Tiled : Block;
 }

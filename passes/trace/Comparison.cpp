@@ -1,5 +1,6 @@
 #include "passes/trace/Arithmetic.h"
 
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -8,6 +9,35 @@
 using namespace llvm;
 
 namespace roofline {
+
+/// How often a comparison on data holds, by the rules of thumb that compilers
+/// use: error codes, exact matches and indices out of bounds are rare.
+static double usualOdds(const Instruction &At, const Slice &Values) {
+  using namespace PatternMatch;
+  constexpr double Rare = 0.05, Even = 0.5;
+  const auto *Test = dyn_cast<CmpInst>(&At);
+  if (!Test)
+    return Even;
+  CmpInst::Predicate How = Test->getPredicate();
+  const Value *Data = Test->getOperand(0), *Limit = Test->getOperand(1);
+  if (!Values.dependsOnData(*Data)) {
+    std::swap(Data, Limit);
+    How = CmpInst::getSwappedPredicate(How);
+  }
+  auto RareIf = [&](bool Holds) { return Holds ? Rare : 1 - Rare; };
+  // A zero is as often a flag as a match.
+  if (Test->isEquality())
+    return match(Limit, m_ZeroInt()) || !Values.dependsOnData(*Data)
+               ? Even
+               : RareIf(CmpInst::isTrueWhenEqual(How) || How == CmpInst::FCMP_OEQ);
+  if (isa<FCmpInst>(Test) || Values.dependsOnData(*Limit))
+    return Even;
+  if (match(Limit, m_ZeroInt()) && (How == CmpInst::ICMP_SLT || How == CmpInst::ICMP_SGE))
+    return RareIf(How == CmpInst::ICMP_SLT);
+  if (isa<Argument>(Limit) && (ICmpInst::isLT(How) || ICmpInst::isGE(How)))
+    return RareIf(ICmpInst::isGE(How));
+  return Even;
+}
 
 Piecewise Arithmetic::toss(const Affine &On) {
   if (Tossed)
@@ -29,8 +59,9 @@ Piecewise Arithmetic::toss(const Affine &On) {
     Reason = "depends on " + Guess.Subject + ", which nobody gave";
     Guess.Remedy = "// roofline: assume " + Coin.InputName + "=VALUE";
   }
-  Guess.Message =
-      "this condition " + Reason + "; taken to hold half of the time";
+  double Usual = usualOdds(At, Kernel.slice());
+  Guess.Message = formatv("this condition {0}; taken to hold {1}% of the time",
+                          Reason, std::lround(100 * Usual));
 
   std::optional<double> Odds = Kernel.hintAt(At.getDebugLoc()).Probability;
   if (Odds)
@@ -39,7 +70,7 @@ Piecewise Arithmetic::toss(const Affine &On) {
                   toString(Scalar(*Odds))}};
   Coin.HasGivenOdds = Odds.has_value();
   Affine Face = Affine::of(Vars.add(std::move(Coin), {0, CoinFaces - 1}));
-  int64_t Heads = std::lround(Odds.value_or(0.5) * CoinFaces);
+  int64_t Heads = std::lround(Odds.value_or(Usual) * CoinFaces);
   Piecewise &Result = Tossed.emplace();
   Result.RestsOn = Assumptions.add(std::move(Guess));
   addPiece(Vars, Result, {}, Face, std::nullopt, Heads - 1, Affine(1));

@@ -123,7 +123,7 @@ Region Tracer::branch(Frame &F, const BasicBlock &From, const BasicBlock &To) {
   const auto &Branch = cast<BranchInst>(*From.getTerminator());
   if (Here.empty() || all_equal(successors(&From)))
     return Here;
-  Piecewise Condition = value(F, *Branch.getCondition());
+  Piecewise Condition = condition(F, *Branch.getCondition(), Branch);
 
   // Tossing for a loop's entry and exits would contradict its assumed length.
   const BasicBlock *Usual = Flow.guardedEntry(From);

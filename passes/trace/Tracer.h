@@ -102,6 +102,8 @@ private:
 
   // Values.cpp: what instructions compute.
   const Piecewise &value(Frame &F, const llvm::Value &V);
+  /// A boolean as pieces of 1 and 0, for its user \p At.
+  Piecewise condition(Frame &F, const llvm::Value &V, const llvm::Instruction &At);
   Piecewise evaluate(Frame &F, const llvm::Instruction &I);
   Piecewise evaluateOutside(const llvm::Value &V);
   Piecewise merge(Frame &F, const llvm::PHINode &Phi);

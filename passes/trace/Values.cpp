@@ -64,6 +64,17 @@ const Piecewise &Tracer::value(Frame &F, const Value &V) {
   return Owner->Values[&V] = std::move(Result);
 }
 
+Piecewise Tracer::condition(Frame &F, const Value &V, const Instruction &At) {
+  const Piecewise &Known = value(F, V);
+  if (Known.isPiecewiseConstant())
+    return Known;
+  Piecewise Tossed = arithmetic(F, At).compare(CmpInst::ICMP_NE, Known, Affine(), 1);
+  // A flag that nobody gave is the same wherever it is tested.
+  if (isa<Argument>(V))
+    Root.Values[&V] = Tossed;
+  return Tossed;
+}
+
 Piecewise Tracer::evaluateOutside(const Value &V) {
   if (const KernelInput *Input = Kernel.inputOf(V))
     return input(*Input);
@@ -151,9 +162,7 @@ Piecewise Tracer::merge(Frame &F, const PHINode &Phi) {
 }
 
 Piecewise Tracer::select(Frame &F, const SelectInst &Choice) {
-  Piecewise Condition = value(F, *Choice.getCondition()), Result;
-  if (!Condition.isPiecewiseConstant())
-    Condition = arithmetic(F, Choice).compare(CmpInst::ICMP_NE, Condition, Affine(), 1);
+  Piecewise Condition = condition(F, *Choice.getCondition(), Choice), Result;
   Result.RestsOn = Condition.RestsOn;
   for (int64_t Outcome : {1, 0})
     if (Region Taken = Condition.where(Outcome); !Taken.empty())

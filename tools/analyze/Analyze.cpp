@@ -3,7 +3,7 @@
 #include "model/ReportJson.h"
 #include "model/Settings.h"
 #include "tools/analyze/TextView.h"
-#include "tools/analyze/Toolchain.h"
+#include "tools/Toolchain.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -57,7 +57,9 @@ static Expected<std::string> architectureFor(StringRef File, const AnalyzeOption
 static std::vector<std::string> commandFor(const Toolchain &Tools, StringRef File,
                                            StringRef Arch, StringRef ReportPath,
                                            const AnalyzeOptions &Options) {
-  std::vector<std::string> Words = Tools.command();
+  std::vector<std::string> Words{Tools.Clang, "-xcuda", "--cuda-device-only", "-fsyntax-only",
+   "--no-cuda-version-check", "-w"};
+  append_range(Words, Tools.flags());
   auto Pass = [&](StringRef Key, StringRef Value) {
     if (!Value.empty())
       Words.push_back(("-fplugin-arg-roofline-" + Key + "=" + Value).str());
@@ -170,10 +172,6 @@ ExitStatus runAnalyze(const AnalyzeOptions &Options) {
   Expected<Toolchain> Tools = Toolchain::find(Options.CompilerFlags, Options.BuiltinHeaders);
   if (!Tools)
     return fail(Tools.takeError());
-  if (Tools->CudaRoot.empty() && !Options.BuiltinHeaders)
-    WithColor::note(errs(), "roofline")
-        << "no CUDA toolkit was found, so a small built-in header stands in for "
-           "it; set CUDA_PATH to use one\n";
 
   Report Whole = analyzeFiles(*Tools, Options);
   // With no GPU name, no file got as far as its kernels.

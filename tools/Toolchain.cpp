@@ -1,7 +1,8 @@
-#include "tools/analyze/Toolchain.h"
+#include "tools/Toolchain.h"
 
 #include "specs/Input.h"
 
+#include "llvm/Support/WithColor.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -36,10 +37,11 @@ static Expected<std::string> findToolkit(ArrayRef<std::string> CompilerFlags) {
     if (Flag.consume_front("--cuda-path="))
       return isToolkit(Flag) ? Expected<std::string>(Flag.str())
                              : inputError("there is no CUDA toolkit in '" + Flag + "'");
-  std::vector<std::string> Roots;
+  // A variable that is set is the answer, so that no other toolkit slips in.
   for (const char *Variable : {"CUDA_PATH", "CUDA_HOME"})
-    if (std::optional<std::string> Root = sys::Process::GetEnv(Variable))
-      Roots.push_back(*Root);
+    if (std::string Root = sys::Process::GetEnv(Variable).value_or(""); !Root.empty())
+      return isToolkit(Root) ? Root : "";
+  std::vector<std::string> Roots;
   if (auto Nvcc = sys::findProgramByName("nvcc"))
     if (SmallString<256> Real; !sys::fs::real_path(*Nvcc, Real))
       Roots.push_back(sys::path::parent_path(sys::path::parent_path(Real)).str());
@@ -57,24 +59,22 @@ Expected<Toolchain> Toolchain::find(ArrayRef<std::string> CompilerFlags,
     return inputError("the plugin is missing: expected it at '" + Found.Plugin + "'");
   if (Error Wrong = findClang().moveInto(Found.Clang))
     return Wrong;
-  if (!BuiltinHeaders)
-    if (Error Wrong = findToolkit(CompilerFlags).moveInto(Found.CudaRoot))
-      return Wrong;
+  if (BuiltinHeaders)
+    return Found;
+  if (Error Wrong = findToolkit(CompilerFlags).moveInto(Found.CudaRoot))
+    return Wrong;
+  if (Found.CudaRoot.empty())
+    WithColor::note(errs(), "roofline")
+        << "no CUDA toolkit was found, so a small built-in header stands in for "
+           "it; set CUDA_PATH to use one\n";
   return Found;
 }
 
-std::vector<std::string> Toolchain::command() const {
-  std::vector<std::string> Words{Clang,
-                                 "-xcuda",
-                                 "--cuda-device-only",
-                                 "-fsyntax-only",
-                                 "-nocudalib",
-                                 "--no-cuda-version-check",
-                                 "-w",
-                                 "-fplugin=" + Plugin};
+std::vector<std::string> Toolchain::flags() const {
+  std::vector<std::string> Words{"-fplugin=" + Plugin, "-Wno-unknown-cuda-version"};
   if (CudaRoot.empty())
     // Without a toolkit, clang picks a PTX version too old for recent GPUs.
-    append_values(Words, "-nocudainc", "--cuda-feature=+ptx88",
+    append_values(Words, "-nocudainc", "-nocudalib", "--cuda-feature=+ptx88", "-Wno-unused-command-line-argument",
                   "-isystem" + ShareDirectory + "/include", "-include", "cuda_runtime.h");
   else
     append_values(Words, "--cuda-path=" + CudaRoot, "-isystem" + CudaRoot + "/include/cccl");

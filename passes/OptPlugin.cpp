@@ -1,0 +1,90 @@
+// Lets opt count kernels in IR, with no Clang:
+//   opt -load-pass-plugin=RooflinePasses.so -disable-output k.ll
+//       -passes='roofline<grid=16;block=256;n=4096>'
+
+#include "model/ReportJson.h"
+#include "passes/Analysis.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+Error readParameters(StringRef Text, LaunchShape &Shape, StringRef &GpuName) {
+  SmallVector<StringRef> Items;
+  SplitString(Text, Items, "<;>");
+  for (StringRef Item : Items) {
+    if (Item.consume_front("gpu="))
+      GpuName = Item;
+    else if (Error Wrong = Item.consume_front("grid=")    ? Shape.setGrid(Item)
+                           : Item.consume_front("block=") ? Shape.setBlock(Item)
+                                                          : Shape.setArg(Item))
+      return Wrong;
+  }
+  return Error::success();
+}
+
+Expected<Report> analyzeModule(Module &M, StringRef Parameters) {
+  LaunchPlan Plan;
+  StringRef GpuName = "H100";
+  if (Error Wrong = readParameters(Parameters, Plan.Given, GpuName))
+    return Wrong;
+  Expected<GpuRegistry> Known = GpuRegistry::load({});
+  Expected<Gpu> On = Known ? Known->find(GpuName) : Known.takeError();
+  if (!On)
+    return On.takeError();
+
+  Report Result{On->Name};
+  Normalizer Cleaner(M);
+  for (Function &F : M) {
+    if (F.isDeclaration() || F.getCallingConv() != CallingConv::PTX_Kernel)
+      continue;
+    Location Where{M.getSourceFileName()};
+    if (const DISubprogram *Source = F.getSubprogram())
+      Where = {Source->getFilename().str(), Source->getLine()};
+    std::string Name = StringRef(demangle(F.getName())).split('(').first.str();
+    Expected<LaunchReport> Launch =
+        assess(*buildModel({&F, Where, inputsFromIr(F)}, Cleaner), Plan, *On);
+    if (!Launch)
+      return Launch.takeError();
+    Result.Kernels.push_back({Name, Name, F.getName().str(), Where, false, {*Launch}});
+  }
+  return Result;
+}
+
+struct RooflinePass : PassInfoMixin<RooflinePass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    if (Expected<Report> Result = analyzeModule(M, Parameters))
+      writeJson(*Result, outs());
+    else
+      M.getContext().emitError(llvm::toString(Result.takeError()));
+    return PreservedAnalyses::none();
+  }
+
+  std::string Parameters;
+};
+
+bool parsePass(StringRef Name, ModulePassManager &Passes,
+               ArrayRef<PassBuilder::PipelineElement>) {
+  if (!PassBuilder::checkParametrizedPassName(Name, "roofline"))
+    return false;
+  Passes.addPass(RooflinePass{{}, Name.drop_front(strlen("roofline")).str()});
+  return true;
+}
+
+} // namespace
+} // namespace roofline
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "roofline", "1", [](PassBuilder &Builder) {
+            Builder.registerPipelineParsingCallback(roofline::parsePass);
+          }};
+}

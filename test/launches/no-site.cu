@@ -1,0 +1,49 @@
+// A library has no launches; its kernels still get verdicts.
+// RUN: %expect %s --builtin-headers
+#define I int(blockIdx.x * blockDim.x + threadIdx.x)
+#define J int(blockIdx.y * blockDim.y + threadIdx.y)
+
+// COUNTS axpy: accuracy == 'AAA'; bound == 'memory'; fp32 == 2*n; n >= 2**20
+__global__ void axpy(int n, float a, const float *x, float *y) {
+  if (I < n) y[I] += a * x[I];
+}
+
+// COUNTS unguarded: accuracy == 'AAA'; bound == 'memory'; threads >= 2**20
+__global__ void unguarded(float *x) { x[I] += 1.0f; }
+
+// COUNTS product: accuracy == 'AAA'; bound == 'compute'; fp32 == 2*m*n*k
+__global__ void product(const float *a, const float *b, float *c, int m, int n, int k) {
+  if (J >= m || I >= n) return;
+  float sum = 0.0f;
+  for (int p = 0; p < k; ++p) sum += a[J * k + p] * b[p * n + I];
+  c[J * n + I] = sum;
+}
+
+// COUNTS row_sums: accuracy == 'AAA'; bound == 'memory'; unique_read == 4*gx*cols + 4*gx
+__global__ void row_sums(const float *x, float *sums, int cols) {
+  float sum = 0.0f;
+  for (int c = threadIdx.x; c < cols; c += blockDim.x) sum += x[blockIdx.x * cols + c];
+  atomicAdd(sums + blockIdx.x, sum);
+}
+
+// COUNTS tiles: accuracy == 'AAA'; (bx, by) == (32, 32); unique_write == write
+__global__ void tiles(float *x, int w) {
+  x[(blockIdx.y * 32 + threadIdx.y) * w + blockIdx.x * 32 + threadIdx.x] += 1.0f;
+}
+
+// COUNTS iterate: accuracy == 'AAA'; bound == 'depends'; reason.startswith("'steps' (it is compute-bound at")
+__global__ void iterate(float *x, int n, int steps) {
+  if (I >= n) return;
+  float v = x[I];
+  for (int s = 0; s < steps; ++s) v = v * v + 0.25f;
+  x[I] = v;
+}
+
+// COUNTS optional_work: accuracy[0] == 'A'; bound == 'depends'; reason == "'refine'"
+__global__ void optional_work(float *x, int n, bool refine) {
+  if (I >= n) return;
+  float v = x[I];
+  if (refine)
+    for (int s = 0; s < 200; ++s) v = v * v + 0.25f;
+  x[I] = v;
+}

@@ -1,0 +1,53 @@
+# ruff: noqa: F821  (lit provides `config`)
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).resolve().parent
+project = tests.parent
+build = Path(config.build_dir)
+clang = f"{config.llvm_bin_dir}/clang++"
+
+config.name = "roofline"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), config.llvm_bin_dir, os.environ["PATH"]]
+)
+
+flags = subprocess.run(
+    [build / "bin/roofline", "flags"], capture_output=True, text=True, check=True
+).stdout.split()
+toolkit = next((flag for flag in flags if flag.startswith("--cuda-path=")), "")
+if toolkit:
+    config.available_features.add("cuda")
+    config.environment["CUDA_PATH"] = toolkit.partition("=")[2]
+if (project.parent / "shared/score").exists():
+    config.available_features.add("scoring-sets")
+
+# The tests folder is no toolkit, and naming it keeps clang from finding one.
+builtin = (
+    f"--cuda-path={tests} -nocudainc -nocudalib --cuda-feature=+ptx88 "
+    "-Wno-unused-command-line-argument "
+    f"-isystem {project}/share/roofline/include -include cuda_runtime.h"
+)
+plugin = f"-fplugin={build}/lib/roofline.so"
+config.substitutions += [
+    ("%check", f"{clang} {builtin} {plugin} -fsyntax-only -fno-caret-diagnostics"),
+    ("%analyze", "roofline analyze --builtin-headers"),
+    ("%expect", f"{sys.executable} {tests}/expect.py"),
+    ("%python", sys.executable),
+    ("%clang", clang),
+    ("%builtin", builtin),
+    ("%plugin", plugin),
+    ("%arg-", "-fplugin-arg-roofline-"),
+    ("%cuda", f"{toolkit} -Wno-unknown-cuda-version"),
+    ("%build", str(build)),
+    ("%project", str(project)),
+]

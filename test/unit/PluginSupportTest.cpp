@@ -1,0 +1,42 @@
+#include "plugin/Election.h"
+#include "plugin/Isolation.h"
+
+#include <gtest/gtest.h>
+
+#include <unistd.h>
+
+using namespace roofline;
+
+namespace {
+
+TEST(Isolation, KeepsWhatCameBeforeACrash) {
+  IsolatedResult Run = runIsolated(
+      [](SendMessage Send) {
+        Send("first");
+        abort();
+      },
+      10);
+  EXPECT_EQ(Run.Messages, std::vector<std::string>{"first"});
+  EXPECT_EQ(Run.Failure, "Aborted");
+}
+
+TEST(Isolation, EndsAHang) {
+  EXPECT_EQ(runIsolated([](SendMessage) { pause(); }, 1).Failure, "no progress in 1 s");
+}
+
+TEST(Isolation, CarriesMoreThanAPipeHolds) {
+  std::string Long(1 << 22, 'x');
+  IsolatedResult Run = runIsolated([&](SendMessage Send) { Send(Long); }, 10);
+  EXPECT_EQ(Run.Failure, "");
+  EXPECT_TRUE(Run.Messages == std::vector{Long});
+}
+
+TEST(Election, PicksTheNewestThatTheGpuRuns) {
+  EXPECT_TRUE(isReportingPass("sm_90", "800,900", "", ""));
+  EXPECT_FALSE(isReportingPass("sm_80", "800,900", "", ""));
+  EXPECT_TRUE(isReportingPass("sm_80", "800,900", "sm_86", ""));
+  EXPECT_FALSE(isReportingPass("sm_90", "800,900", "sm_86", ""));
+  EXPECT_TRUE(isReportingPass("sm_90", "800,900", "gfx942", ""));
+}
+
+} // namespace
