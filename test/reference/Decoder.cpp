@@ -87,6 +87,8 @@ public:
     return Program{std::move(Operations), Registers.takeRegisters(), Entry};
   }
 
+  // InstVisitor finds these by name.
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
   bool visitInstruction(Instruction &) { return false; }
   bool visitPHINode(PHINode &) { return true; }
   bool visitFenceInst(FenceInst &) { return true; }
@@ -323,6 +325,7 @@ public:
     emit({.Code = Opcode::Trap});
     return true;
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   struct Frame {

@@ -17,15 +17,8 @@ namespace roofline::reference {
 using Register = uint32_t;
 
 /// The first registers: x, y and z of each built-in variable, then the lane.
-enum : Register {
-  ThreadIdx = 0,
-  BlockIdx = 3,
-  BlockDim = 6,
-  GridDim = 9,
-  LaneId = 12,
-  Discarded,
-  FirstFreeRegister
-};
+constexpr Register ThreadIdx = 0, BlockIdx = 3, BlockDim = 6, GridDim = 9,
+                   LaneId = 12, Discarded = 13, FirstFreeRegister = 14;
 
 constexpr unsigned WarpSize = 32;
 

@@ -1,5 +1,5 @@
-// The reference executor counts half, bfloat and fp8 code as worked out by hand,
-// however the headers spell it for an architecture.
+// The reference executor counts half, bfloat and fp8 code as worked out by
+// hand, however the headers spell it for an architecture.
 //
 // REQUIRES: cuda
 // clang-format off
