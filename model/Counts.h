@@ -30,8 +30,8 @@ enum Metric : uint8_t {
   LocalBytes,
   ConstantBytes
 };
-inline constexpr std::array ByteMetrics{RequestedBytes, UniqueBytes, SharedBytes,
-                                        LocalBytes, ConstantBytes};
+inline constexpr std::array ByteMetrics{RequestedBytes, UniqueBytes,
+                                        SharedBytes, LocalBytes, ConstantBytes};
 template <typename T> using ByMetric = std::array<T, ByteMetrics.size() + 1>;
 inline constexpr ByMetric<llvm::StringRef> MetricNames{
     "flops",        "requested_bytes", "unique_bytes",

@@ -78,7 +78,8 @@ std::string toString(const Dim3 &Size) {
   return join(map_range(Shown, itostr), ",");
 }
 
-static Error parseDim3(StringRef Text, bool IsBlock, std::optional<Dim3> &Into) {
+static Error parseDim3(StringRef Text, bool IsBlock,
+                       std::optional<Dim3> &Into) {
   SmallVector<StringRef> Parts;
   Text.trim().trim("()[]").split(Parts, ',');
   Dim3 Size{1, 1, 1};

@@ -86,7 +86,8 @@ static bool fromJSON(const Value &V, Traffic &Into, Path At) {
 
 static bool fromJSON(const Value &V, ByMetric<Accuracy> &Into, Path At) {
   return all_of(zip(MetricNames, Into), [&](auto Entry) {
-    return mapName(V, std::get<0>(Entry), AccuracyNames, std::get<1>(Entry), At);
+    return mapName(V, std::get<0>(Entry), AccuracyNames, std::get<1>(Entry),
+                   At);
   });
 }
 
@@ -169,7 +170,8 @@ static bool fromJSON(const Value &V, Report &Into, Path At) {
     return fail(At, "unsupported report version");
   return Map.map("gpu", Into.GpuName) &&
          Map.mapOptional("gpu_choice", Into.GpuChoice) &&
-         Map.map("kernels", Into.Kernels) && Map.map("skipped", Into.Skipped) && Map.map("problems", Into.Problems);
+         Map.map("kernels", Into.Kernels) && Map.map("skipped", Into.Skipped) &&
+         Map.map("problems", Into.Problems);
 }
 
 Expected<Report> readJson(StringRef Text) {

@@ -34,7 +34,8 @@ void appendProblems(Error Wrong, std::vector<Note> &Problems,
   handleAllErrors(
       std::move(Wrong),
       [&](const InputError &E) {
-        Problems.push_back({E.Where.File.empty() ? Fallback : E.Where, E.Message});
+        Problems.push_back(
+            {E.Where.File.empty() ? Fallback : E.Where, E.Message});
       },
       [&](const ErrorInfoBase &E) {
         Problems.push_back({Fallback, E.message()});

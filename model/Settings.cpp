@@ -13,7 +13,8 @@ namespace roofline {
 
 Error KernelSettings::expect(StringRef Bound, const Location &Where) {
   if (Bound != "memory" && Bound != "compute")
-    return inputError("expect takes 'memory' or 'compute', not '" + Bound + "'");
+    return inputError("expect takes 'memory' or 'compute', not '" + Bound +
+                      "'");
   Expected = Bound == "memory" ? Boundedness::Memory : Boundedness::Compute;
   ExpectedAt = Where;
   return Error::success();
@@ -104,7 +105,8 @@ private:
     if (Entry.Key == "gpu-files")
       return forEachText(Entry, [&](StringRef File) {
         SmallString<256> Path(File);
-        sys::path::make_absolute(sys::path::parent_path(Entry.Where.File), Path);
+        sys::path::make_absolute(sys::path::parent_path(Entry.Where.File),
+                                 Path);
         Into.GpuFiles.emplace_back(Path);
         return Error::success();
       });
@@ -119,9 +121,11 @@ private:
       KernelSettings &Settings = Into.Kernels[Kernel.Key];
       LaunchShape Common;
       Common.Origin = Kernel.Where;
-      forEachEntry(
-          Kernel, {"expect", "ignore", "shapes", "grid", "block", "args"},
-          [&](const YamlNode &Field) { return kernel(Field, Settings, Common); });
+      forEachEntry(Kernel,
+                   {"expect", "ignore", "shapes", "grid", "block", "args"},
+                   [&](const YamlNode &Field) {
+                     return kernel(Field, Settings, Common);
+                   });
       for (LaunchShape &Shape : Settings.Shapes)
         Shape = Shape.over(Common);
       if (Settings.Shapes.empty() && !Common.empty())
@@ -143,8 +147,9 @@ private:
         LaunchShape &Shape = Into.Shapes.emplace_back();
         Shape.Name = Named.Key;
         Shape.Origin = Named.Where;
-        forEachEntry(Named, {"grid", "block", "args"},
-                     [&](const YamlNode &Field) { return shape(Field, Shape); });
+        forEachEntry(
+            Named, {"grid", "block", "args"},
+            [&](const YamlNode &Field) { return shape(Field, Shape); });
         return Error::success();
       });
     else

@@ -14,7 +14,8 @@ std::string rounded(double Value, int Digits) {
     return "0";
   int Whole = static_cast<int>(std::floor(std::log10(Value))) + 1;
   std::string Text;
-  raw_string_ostream(Text) << format("%.*f", std::max(0, Digits - Whole), Value);
+  raw_string_ostream(Text) << format("%.*f", std::max(0, Digits - Whole),
+                                     Value);
   if (!StringRef(Text).contains('.'))
     return Text;
   return StringRef(Text).rtrim('0').rtrim('.').str();

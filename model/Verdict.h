@@ -21,7 +21,9 @@ struct Verdict {
   std::optional<double> Intensity;
   double Ridge = 0, ComputeSeconds = 0, MemorySeconds = 0;
 
-  double leastSeconds() const { return std::max(ComputeSeconds, MemorySeconds); }
+  double leastSeconds() const {
+    return std::max(ComputeSeconds, MemorySeconds);
+  }
 };
 
 Verdict judge(const Counts &Work, const Gpu &On);

@@ -48,7 +48,8 @@ private:
   }
 
   void real(StringRef Key, std::optional<double> Value) {
-    raw(Key, Value && std::isfinite(*Value) ? toString(Scalar(*Value)) : "null");
+    raw(Key,
+        Value && std::isfinite(*Value) ? toString(Scalar(*Value)) : "null");
   }
 
   void size(StringRef Key, const Dim3 &Size) {

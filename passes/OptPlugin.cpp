@@ -54,7 +54,8 @@ Expected<Report> analyzeModule(Module &M, StringRef Parameters) {
         assess(*buildModel({&F, Where, inputsFromIr(F)}, Cleaner), Plan, *On);
     if (!Launch)
       return Launch.takeError();
-    Result.Kernels.push_back({Name, Name, F.getName().str(), Where, false, {*Launch}});
+    Result.Kernels.push_back(
+        {Name, Name, F.getName().str(), Where, false, {*Launch}});
   }
   return Result;
 }

@@ -18,7 +18,8 @@ constexpr int MaxFaults = 4;
 // The child sends the opening report, then two for each kernel: the kernel's
 // name, so that a fault can be laid at it, and its results.
 static void analyzeInChild(const Options &Flags, const DevicePass &Pass,
-                           StringRef DriverCommand, size_t Done, SendMessage Send) {
+                           StringRef DriverCommand, size_t Done,
+                           SendMessage Send) {
   auto SendReport = [&](const Report &R) {
     std::string Text;
     raw_string_ostream Out(Text);
@@ -26,7 +27,8 @@ static void analyzeInChild(const Options &Flags, const DevicePass &Pass,
     Send(Text);
   };
   Session Settings(Flags, Pass.MainFile, Pass.Arch);
-  if (!isReportingPass(Pass.Arch, Pass.ArchList, Settings.chosenArch(), DriverCommand))
+  if (!isReportingPass(Pass.Arch, Pass.ArchList, Settings.chosenArch(),
+                       DriverCommand))
     return;
   DeviceCode Code = Settings.gpu() ? Pass.Generate() : DeviceCode();
   Report Opening = Settings.opening(Code.Kernels);
@@ -48,13 +50,16 @@ static void analyzeInChild(const Options &Flags, const DevicePass &Pass,
   }
 }
 
-std::optional<Report> analyzeFile(const Options &Flags, const DevicePass &Pass) {
+std::optional<Report> analyzeFile(const Options &Flags,
+                                  const DevicePass &Pass) {
   std::string DriverCommand = parentCommand();
   std::optional<Report> Whole;
   for (int Faults = 0; Faults < MaxFaults; ++Faults) {
     size_t Done = Whole ? Whole->Kernels.size() : 0;
     IsolatedResult Run = runIsolated(
-        [&](SendMessage Send) { analyzeInChild(Flags, Pass, DriverCommand, Done, Send); },
+        [&](SendMessage Send) {
+          analyzeInChild(Flags, Pass, DriverCommand, Done, Send);
+        },
         SilenceSeconds);
     std::vector<Report> Parts;
     for (const std::string &Message : Run.Messages)
@@ -71,19 +76,23 @@ std::optional<Report> analyzeFile(const Options &Flags, const DevicePass &Pass) 
     if (Run.Failure.empty())
       return Whole;
 
-    if (Parts.empty() || Parts.size() % 2 != 0 || Parts.back().Kernels.empty()) {
+    if (Parts.empty() || Parts.size() % 2 != 0 ||
+        Parts.back().Kernels.empty()) {
       Whole->Problems.push_back(
-          {{}, "the analysis of '" + Pass.MainFile + "' failed: " + Run.Failure});
+          {{},
+           "the analysis of '" + Pass.MainFile + "' failed: " + Run.Failure});
       return Whole;
     }
-    const KernelReport &Failed = Whole->Kernels.emplace_back(Parts.back().Kernels[0]);
+    const KernelReport &Failed =
+        Whole->Kernels.emplace_back(Parts.back().Kernels[0]);
     Whole->Problems.push_back({Failed.Where, "the analysis of kernel '" +
                                                  Failed.DisplayName +
                                                  "' failed: " + Run.Failure});
   }
   if (Whole)
-    Whole->Problems.push_back({{}, "the remaining kernels of '" + Pass.MainFile +
-                                       "' are skipped after these faults"});
+    Whole->Problems.push_back({{},
+                               "the remaining kernels of '" + Pass.MainFile +
+                                   "' are skipped after these faults"});
   return Whole;
 }
 

@@ -21,7 +21,8 @@ BodyIndex::BodyIndex(const Stmt *Body, const ASTContext &Ast) : Ast(Ast) {
 
 void BodyIndex::index(const Stmt &S, const Stmt *Parent) {
   Nodes[&S] = {Parent, Clock++, 0};
-  if (const auto *Name = dyn_cast<DeclRefExpr>(&S); Name && isa<VarDecl>(Name->getDecl()))
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
+      Name && isa<VarDecl>(Name->getDecl()))
     References.push_back(Name);
   if (const auto *Declares = dyn_cast<DeclStmt>(&S))
     for (const Decl *D : Declares->decls())
@@ -33,7 +34,9 @@ void BodyIndex::index(const Stmt &S, const Stmt *Parent) {
   Nodes[&S].Leave = Clock++;
 }
 
-const Stmt *BodyIndex::parent(const Stmt &S) const { return Nodes.lookup(&S).Parent; }
+const Stmt *BodyIndex::parent(const Stmt &S) const {
+  return Nodes.lookup(&S).Parent;
+}
 
 /// For the pointers that go into a kernel's argument array, or to const.
 bool BodyIndex::isOnlyRead(const Expr &Pointer) const {
@@ -43,11 +46,13 @@ bool BodyIndex::isOnlyRead(const Expr &Pointer) const {
   QualType T = Converted->getType();
   return T->isPointerType() &&
          (T->getPointeeType().isConstQualified() ||
-          (T->isVoidPointerType() && isa_and_nonnull<InitListExpr>(parent(*Converted))) ||
+          (T->isVoidPointerType() &&
+           isa_and_nonnull<InitListExpr>(parent(*Converted))) ||
           T->getPointeeType()->isVoidPointerType());
 }
 
-std::optional<BodyIndex::Change> BodyIndex::changeThrough(const Expr &Reference) const {
+std::optional<BodyIndex::Change>
+BodyIndex::changeThrough(const Expr &Reference) const {
   MemberPath Path;
   bool WholePath = true;
   const Expr *Place = &Reference;
@@ -59,7 +64,8 @@ std::optional<BodyIndex::Change> BodyIndex::changeThrough(const Expr &Reference)
       if (WholePath)
         Path.emplace_back(cast<FieldDecl>(Member->getMemberDecl()));
     } else if (Element && Element->getBase() == Place) {
-      std::optional<llvm::APSInt> Index = Element->getIdx()->getIntegerConstantExpr(Ast);
+      std::optional<llvm::APSInt> Index =
+          Element->getIdx()->getIntegerConstantExpr(Ast);
       WholePath &= Index.has_value();
       if (Index && WholePath)
         Path.emplace_back(Index->getLimitedValue());
@@ -88,12 +94,17 @@ std::optional<BodyIndex::Change> BodyIndex::changeThrough(const Expr &Reference)
   if (const auto *Assign = dyn_cast<BinaryOperator>(Use);
       Assign && Assign->isAssignmentOp() && Assign->getLHS() == Place)
     return Change{Path, Use,
-                  WholePath && Assign->getOpcode() == BO_Assign ? Assign->getRHS() : nullptr};
+                  WholePath && Assign->getOpcode() == BO_Assign
+                      ? Assign->getRHS()
+                      : nullptr};
   if (const auto *Assign = dyn_cast<CXXOperatorCallExpr>(Use);
-      Assign && Assign->getOperator() == OO_Equal && Assign->getArg(0) == Place) {
+      Assign && Assign->getOperator() == OO_Equal &&
+      Assign->getArg(0) == Place) {
     const FunctionDecl *Operator = Assign->getDirectCallee();
     return Change{Path, Use,
-                  WholePath && Operator && Operator->isTrivial() ? Assign->getArg(1) : nullptr};
+                  WholePath && Operator && Operator->isTrivial()
+                      ? Assign->getArg(1)
+                      : nullptr};
   }
   if (Address && Address->isIncrementDecrementOp())
     return Change{Path, Use};
@@ -112,7 +123,8 @@ bool BodyIndex::dominates(const Stmt &Earlier, const Stmt &Later) const {
   const auto *Block = dyn_cast_or_null<CompoundStmt>(parent(*Statement));
   if (!Block || !encloses(*Block, Later))
     return false;
-  for (const Stmt *const *Next = llvm::find(Block->body(), Statement);; ++Next) {
+  for (const Stmt *const *Next = llvm::find(Block->body(), Statement);;
+       ++Next) {
     if (isa<SwitchCase, LabelStmt>(*Next))
       return false;
     if (encloses(**Next, Later))
@@ -121,7 +133,8 @@ bool BodyIndex::dominates(const Stmt &Earlier, const Stmt &Later) const {
 }
 
 /// Whether a loop leads from \p Later back to \p At without passing \p Since.
-bool BodyIndex::comesRound(const Stmt &Later, const Stmt &At, const Stmt *Since) const {
+bool BodyIndex::comesRound(const Stmt &Later, const Stmt &At,
+                           const Stmt *Since) const {
   for (const Stmt *S = parent(At); S; S = parent(*S)) {
     if (Since && isa<CompoundStmt>(S) && encloses(*S, *Since))
       return false;
@@ -140,8 +153,9 @@ BodyIndex::Definition BodyIndex::definition(const ValueDecl &Variable,
   if (All == Changes.end())
     return Found;
   auto Relevant = llvm::make_filter_range(All->second, [&](const Change &C) {
-    return llvm::all_of(llvm::zip(C.Path, Path),
-                        [](auto Steps) { return std::get<0>(Steps) == std::get<1>(Steps); });
+    return llvm::all_of(llvm::zip(C.Path, Path), [](auto Steps) {
+      return std::get<0>(Steps) == std::get<1>(Steps);
+    });
   });
   auto IsBefore = [&](const Change &C) {
     return Nodes.lookup(C.At).Leave < Nodes.lookup(&At).Enter;
@@ -150,11 +164,13 @@ BodyIndex::Definition BodyIndex::definition(const ValueDecl &Variable,
     if (!IsBefore(C))
       continue;
     if (!C.Escapes && dominates(*C.At, At))
-      Found = {&C, Found.Possible && Found.Possible->Escapes ? Found.Possible : nullptr};
+      Found = {&C, Found.Possible && Found.Possible->Escapes ? Found.Possible
+                                                             : nullptr};
     else if (!Found.Possible || !Found.Possible->Escapes)
       Found.Possible = &C;
   }
-  const Stmt *Since = Found.Last ? Found.Last->At : Declarations.lookup(&Variable);
+  const Stmt *Since =
+      Found.Last ? Found.Last->At : Declarations.lookup(&Variable);
   for (const Change &C : Relevant)
     if (!Found.Possible && !IsBefore(C) && comesRound(*C.At, At, Since))
       Found.Possible = &C;
@@ -164,10 +180,10 @@ BodyIndex::Definition BodyIndex::definition(const ValueDecl &Variable,
 bool BodyIndex::isDead(const Stmt &At) const {
   for (const Stmt *S = &At; parent(*S); S = parent(*S)) {
     const auto *If = dyn_cast<IfStmt>(parent(*S));
-    if (bool Holds = false; If && If->getCond() &&
-                            (S == If->getThen() || S == If->getElse()) &&
-                            If->getCond()->EvaluateAsBooleanCondition(Holds, Ast) &&
-                            Holds != (S == If->getThen()))
+    if (bool Holds = false;
+        If && If->getCond() && (S == If->getThen() || S == If->getElse()) &&
+        If->getCond()->EvaluateAsBooleanCondition(Holds, Ast) &&
+        Holds != (S == If->getThen()))
       return true;
   }
   return false;

@@ -37,8 +37,8 @@ public:
 
   BodyIndex(const clang::Stmt *Body, const clang::ASTContext &Ast);
 
-  Definition definition(const clang::ValueDecl &Variable, const MemberPath &Path,
-                        const clang::Stmt &At) const;
+  Definition definition(const clang::ValueDecl &Variable,
+                        const MemberPath &Path, const clang::Stmt &At) const;
   /// Whether an enclosing `if` with a constant condition rules \p At out.
   bool isDead(const clang::Stmt &At) const;
 

@@ -26,7 +26,8 @@ static unsigned endOfNextHead(SourceLocation From, const ASTContext &Ast) {
   return Ast.getSourceManager().getFileOffset(Next.getLocation());
 }
 
-/// The comment's own line if code stands before it, otherwise the next with code.
+/// The comment's own line if code stands before it, otherwise the next with
+/// code.
 static Location statementLine(SourceRange Comment, const ASTContext &Ast) {
   const SourceManager &Sources = Ast.getSourceManager();
   Location Line = placeOf(Sources, Comment.getBegin());
@@ -48,15 +49,17 @@ static Location statementLine(SourceRange Comment, const ASTContext &Ast) {
   return Line;
 }
 
-Comments::Comments(ArrayRef<SourceRange> Found, const ASTContext &Ast) : Ast(Ast) {
+Comments::Comments(ArrayRef<SourceRange> Found, const ASTContext &Ast)
+    : Ast(Ast) {
   const SourceManager &Sources = Ast.getSourceManager();
   std::set<Location> Seen;
   for (SourceRange Comment : Found) {
-    StringRef Whole = Lexer::getSourceText(CharSourceRange::getCharRange(Comment),
-                                           Sources, Ast.getLangOpts());
+    StringRef Whole = Lexer::getSourceText(
+        CharSourceRange::getCharRange(Comment), Sources, Ast.getLangOpts());
     StringRef Text = annotationText(Whole).value_or(Whole);
-    Location Where = placeOf(Sources, Comment.getBegin().getLocWithOffset(
-                                          static_cast<int>(Text.data() - Whole.data())));
+    Location Where =
+        placeOf(Sources, Comment.getBegin().getLocWithOffset(
+                             static_cast<int>(Text.data() - Whole.data())));
     llvm::Expected<Annotation> Parsed = parseAnnotation(Text, Where);
     if (!Parsed) {
       // A header without a guard is read more than once.
@@ -83,23 +86,27 @@ Comments::Comments(ArrayRef<SourceRange> Found, const ASTContext &Ast) : Ast(Ast
 KernelSettings Comments::claim(const FunctionDecl &Kernel) {
   const SourceManager &Sources = Ast.getSourceManager();
   SmallVector<std::pair<FileID, unsigned>> Names;
-  for (const FunctionDecl *Form : {&Kernel, static_cast<const FunctionDecl *>(
-                                                Kernel.getTemplateInstantiationPattern())})
+  for (const FunctionDecl *Form :
+       {&Kernel, static_cast<const FunctionDecl *>(
+                     Kernel.getTemplateInstantiationPattern())})
     if (Form)
       for (const FunctionDecl *Declaration : Form->redecls())
-        Names.push_back(Sources.getDecomposedExpansionLoc(Declaration->getLocation()));
+        Names.push_back(
+            Sources.getDecomposedExpansionLoc(Declaration->getLocation()));
 
   KernelSettings Settings;
   for (Entry &E : Entries) {
     if (llvm::none_of(Names, [&](auto Name) {
-          return Name.first == E.File && Name.second > E.Begin && Name.second <= E.End;
+          return Name.first == E.File && Name.second > E.Begin &&
+                 Name.second <= E.End;
         }))
       continue;
     E.Claimed = true;
     // Each `assume` is a launch of its own.
     std::vector<LaunchShape> Earlier = std::exchange(Settings.Shapes, {});
     Settings = E.Settings.over(Settings);
-    Settings.Shapes.insert(Settings.Shapes.begin(), Earlier.begin(), Earlier.end());
+    Settings.Shapes.insert(Settings.Shapes.begin(), Earlier.begin(),
+                           Earlier.end());
   }
   return Settings;
 }

@@ -15,7 +15,8 @@ namespace roofline {
 /// The `// roofline:` comments of a translation unit, and what they apply to.
 class Comments {
 public:
-  Comments(llvm::ArrayRef<clang::SourceRange> Found, const clang::ASTContext &Ast);
+  Comments(llvm::ArrayRef<clang::SourceRange> Found,
+           const clang::ASTContext &Ast);
 
   /// Those in front of any declaration of the kernel or of its template.
   KernelSettings claim(const clang::FunctionDecl &Kernel);

@@ -30,7 +30,8 @@ struct Generation {
     Settings.RelaxedAliasing = Compiler.getCodeGenOpts().RelaxedAliasing;
     Generator = CreateLLVMCodeGen(
         Diagnostics, "roofline", Compiler.getVirtualFileSystemPtr(),
-        Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(), Settings, Context);
+        Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
+        Settings, Context);
   }
 
   DiagnosticOptions DiagnosticSettings;
@@ -42,10 +43,12 @@ struct Generation {
 
 bool isInLibrary(const FunctionDecl &Kernel) {
   StringRef Outermost;
-  for (const DeclContext *Scope = Kernel.getParent(); Scope; Scope = Scope->getParent())
+  for (const DeclContext *Scope = Kernel.getParent(); Scope;
+       Scope = Scope->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
       Outermost = Namespace->getName();
-  return Kernel.getASTContext().getSourceManager().isInSystemHeader(Kernel.getLocation()) ||
+  return Kernel.getASTContext().getSourceManager().isInSystemHeader(
+             Kernel.getLocation()) ||
          llvm::is_contained({"cub", "thrust", "cutlass"}, Outermost);
 }
 
@@ -53,7 +56,8 @@ KernelReport describe(const FunctionDecl &Kernel, StringRef Symbol) {
   const ASTContext &Ast = Kernel.getASTContext();
   const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
   KernelReport Report{Kernel.getNameAsString(), "", Symbol.str(),
-                      placeOf(Ast.getSourceManager(), (Pattern ? *Pattern : Kernel).getLocation()),
+                      placeOf(Ast.getSourceManager(),
+                              (Pattern ? *Pattern : Kernel).getLocation()),
                       isInLibrary(Kernel)};
   PrintingPolicy Short = Ast.getPrintingPolicy();
   Short.SuppressUnwrittenScope = true;
@@ -63,16 +67,18 @@ KernelReport describe(const FunctionDecl &Kernel, StringRef Symbol) {
   return Report;
 }
 
-ParameterScalars parameterScalars(const FunctionDecl &Kernel, const llvm::Function &Body) {
+ParameterScalars parameterScalars(const FunctionDecl &Kernel,
+                                  const llvm::Function &Body) {
   ParameterScalars Scalars;
   if (Kernel.getNumParams() != Body.arg_size())
     return Scalars;
   for (auto [Index, Parameter] : llvm::enumerate(Kernel.parameters())) {
     std::string Name = Parameter->getNameAsString();
     // The elements of a parameter pack share a name.
-    if (Name.empty() || llvm::count_if(Kernel.parameters(), [&](const ParmVarDecl *Other) {
-                          return Other->getName() == Name;
-                        }) > 1)
+    if (Name.empty() ||
+        llvm::count_if(Kernel.parameters(), [&](const ParmVarDecl *Other) {
+          return Other->getName() == Name;
+        }) > 1)
       Name = (Name.empty() ? "arg" : Name) + std::to_string(Index);
     Scalars.push_back(scalarsOf(*Parameter, Name, *Body.getArg(Index)));
   }
@@ -82,18 +88,21 @@ ParameterScalars parameterScalars(const FunctionDecl &Kernel, const llvm::Functi
 std::vector<KernelInput> deviceVariables(CodeGenerator &Generator) {
   std::vector<KernelInput> Inputs;
   for (llvm::GlobalVariable &Global : Generator.GetModule()->globals()) {
-    const auto *Variable =
-        dyn_cast_or_null<VarDecl>(Generator.GetDeclForMangledName(Global.getName()));
+    const auto *Variable = dyn_cast_or_null<VarDecl>(
+        Generator.GetDeclForMangledName(Global.getName()));
     if (!Variable || Variable->hasAttr<CUDASharedAttr>() ||
-        Variable->getASTContext().getSourceManager().isInSystemHeader(Variable->getLocation()))
+        Variable->getASTContext().getSourceManager().isInSystemHeader(
+            Variable->getLocation()))
       continue;
     // The host may write to any device variable but one that is declared const.
-    if (Variable->getType().isConstant(Variable->getASTContext()) && Variable->hasInit()) {
+    if (Variable->getType().isConstant(Variable->getASTContext()) &&
+        Variable->hasInit()) {
       Global.setExternallyInitialized(false);
       continue;
     }
     Global.setExternallyInitialized(true);
-    for (SourceInput &Scalar : scalarsOf(*Variable, Variable->getName(), Global))
+    for (SourceInput &Scalar :
+         scalarsOf(*Variable, Variable->getName(), Global))
       Inputs.push_back(std::move(Scalar.Input));
   }
   return Inputs;
@@ -110,7 +119,8 @@ DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
   Generator.HandleTranslationUnit(Ast);
   DeviceCode Code{Generator.GetModule()};
   if (!Code.Ir) {
-    Code.Problems.push_back({{}, "clang cannot generate device code for this file"});
+    Code.Problems.push_back(
+        {{}, "clang cannot generate device code for this file"});
     return Code;
   }
 
@@ -118,10 +128,10 @@ DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
   Comments Annotations(Log.Annotations, Ast);
   std::vector<KernelInput> Variables = deviceVariables(Generator);
   for (llvm::Function &Body : *Code.Ir) {
-    const auto *Declared =
-        dyn_cast_or_null<FunctionDecl>(Generator.GetDeclForMangledName(Body.getName()));
-    if (Body.isDeclaration() || !Declared || !Declared->hasAttr<CUDAGlobalAttr>() ||
-        !Declared->getDefinition())
+    const auto *Declared = dyn_cast_or_null<FunctionDecl>(
+        Generator.GetDeclForMangledName(Body.getName()));
+    if (Body.isDeclaration() || !Declared ||
+        !Declared->hasAttr<CUDAGlobalAttr>() || !Declared->getDefinition())
       continue;
     const FunctionDecl &Kernel = *Declared->getDefinition();
     KernelReport Report = describe(Kernel, Body.getName().ltrim('\1'));
@@ -137,7 +147,8 @@ DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
         Variable.Name.insert(0, "::");
       Source.Inputs.push_back(std::move(Variable));
     }
-    Code.Kernels.push_back({std::move(Report), Kernel.getQualifiedNameAsString(),
+    Code.Kernels.push_back({std::move(Report),
+                            Kernel.getQualifiedNameAsString(),
                             std::move(Source), Annotations.claim(Kernel),
                             Sites.plans(Kernel, Parameters)});
   }

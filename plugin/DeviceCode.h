@@ -30,7 +30,8 @@ struct DeviceCode {
 /// Generates IR with a private code generator and options, so that the counts
 /// do not depend on -O or -g, and joins it with what the AST knows. It changes
 /// the AST and frees nothing: run it in a process of its own.
-DeviceCode generateDeviceCode(clang::CompilerInstance &Compiler, const ParseLog &Log);
+DeviceCode generateDeviceCode(clang::CompilerInstance &Compiler,
+                              const ParseLog &Log);
 
 } // namespace roofline
 

@@ -34,12 +34,14 @@ public:
 private:
   SourceLocation locate(const Location &Where) {
     SourceManager &Sources = To.getSourceManager();
-    OptionalFileEntryRef File = Sources.getFileManager().getOptionalFileRef(Where.File);
+    OptionalFileEntryRef File =
+        Sources.getFileManager().getOptionalFileRef(Where.File);
     if (!File || Where.Line == 0)
       return {};
     // Settings files are not among the sources until they are pointed at.
     FileID Id = Sources.getOrCreateFileID(*File, SrcMgr::C_User);
-    SourceLocation At = Sources.translateLineCol(Id, Where.Line, std::max(Where.Column, 1U));
+    SourceLocation At =
+        Sources.translateLineCol(Id, Where.Line, std::max(Where.Column, 1U));
     // Under a #line directive, the place is not the file's own.
     return At.isValid() && Sources.getPresumedLineNumber(At) == Where.Line
                ? At
@@ -63,12 +65,14 @@ void diagnose(const Report &R, const Options &Flags, DiagnosticsEngine &To) {
   for (const KernelReport &Kernel : R.Kernels) {
     for (const Finding &F : Kernel.Findings)
       if (!Silent && Shown.emplace(F.Where, Kernel.Name, F.Rule).second)
-        Out.printWithNotes(
-            Flags.Werror ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning, F);
+        Out.printWithNotes(Flags.Werror ? DiagnosticsEngine::Error
+                                        : DiagnosticsEngine::Warning,
+                           F);
     if (Flags.Remarks)
       for (const LaunchReport &Launch : Kernel.Launches)
         Out.printWithNotes(DiagnosticsEngine::Remark,
-                           {"roofline", Kernel.Where, describeVerdict(Kernel, Launch, R),
+                           {"roofline", Kernel.Where,
+                            describeVerdict(Kernel, Launch, R),
                             explainLaunch(Kernel, Launch)});
   }
 }

@@ -10,7 +10,8 @@ class DiagnosticsEngine;
 namespace roofline {
 
 /// Shows a report as the compiler's own warnings, notes and remarks.
-void diagnose(const Report &R, const Options &Flags, clang::DiagnosticsEngine &To);
+void diagnose(const Report &R, const Options &Flags,
+              clang::DiagnosticsEngine &To);
 
 } // namespace roofline
 

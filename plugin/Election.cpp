@@ -32,13 +32,15 @@ bool isReportingPass(StringRef Arch, StringRef ArchList, StringRef GpuArch,
   SplitString(DriverCommand, Words, StringRef("\0=,", 3));
   auto IsPreferred = [&](StringRef Word) {
     return archNumber(Word) == archNumber(Arch) && Word != Arch &&
-           (Word.ends_with("a") || (Word.ends_with("f") && !Arch.ends_with("a")));
+           (Word.ends_with("a") ||
+            (Word.ends_with("f") && !Arch.ends_with("a")));
   };
   return !is_contained(Words, Arch) || none_of(Words, IsPreferred);
 }
 
 std::string parentCommand() {
-  auto Text = MemoryBuffer::getFileAsStream("/proc/" + Twine(getppid()) + "/cmdline");
+  auto Text =
+      MemoryBuffer::getFileAsStream("/proc/" + Twine(getppid()) + "/cmdline");
   return Text ? (*Text)->getBuffer().str() : "";
 }
 

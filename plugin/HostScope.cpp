@@ -11,19 +11,24 @@ namespace roofline {
 constexpr int MaxCallsFollowed = 256;
 
 const BodyIndex &BodyIndexes::of(const FunctionDecl &Function) {
-  return Built.try_emplace(&Function, Function.getBody(), Function.getASTContext())
+  return Built
+      .try_emplace(&Function, Function.getBody(), Function.getASTContext())
       .first->second;
 }
 
 HostScope::HostScope(BodyIndexes &Indexes, const FunctionDecl &Function,
                      HostScope *Caller, ArrayRef<const Expr *> Arguments)
-    : Indexes(Indexes), Function(Function), Caller(Caller), Arguments(Arguments),
-      CallsLeft(Caller ? Caller->CallsLeft : std::make_shared<int>(MaxCallsFollowed)) {}
+    : Indexes(Indexes), Function(Function), Caller(Caller),
+      Arguments(Arguments),
+      CallsLeft(Caller ? Caller->CallsLeft
+                       : std::make_shared<int>(MaxCallsFollowed)) {}
 
-HostScope *HostScope::enter(const FunctionDecl &Callee, ArrayRef<const Expr *> With) {
+HostScope *HostScope::enter(const FunctionDecl &Callee,
+                            ArrayRef<const Expr *> With) {
   if (--*CallsLeft < 0)
     return nullptr;
-  return Callees.emplace_back(std::make_unique<HostScope>(Indexes, Callee, this, With))
+  return Callees
+      .emplace_back(std::make_unique<HostScope>(Indexes, Callee, this, With))
       .get();
 }
 
@@ -48,18 +53,21 @@ static std::optional<Scalar> constantValue(const Size &Tree) {
 }
 
 Size HostScope::size(const Expr &E, const MemberPath &Path, const Stmt *At) {
-  auto [Entry, IsNew] = Known.try_emplace({&E, Path, At, nullptr}, unknownSize());
+  auto [Entry, IsNew] =
+      Known.try_emplace({&E, Path, At, nullptr}, unknownSize());
   if (IsNew)
     if (Size Built = build(*E.IgnoreParens(), Path, At))
       Entry->second = Built;
   return Entry->second;
 }
 
-Size HostScope::typed(SizeExpr::Kind Op, std::vector<Size> Operands, const Expr &E) {
+Size HostScope::typed(SizeExpr::Kind Op, std::vector<Size> Operands,
+                      const Expr &E) {
   QualType T = E.getType();
   if (!T->isArithmeticType() && !T->isEnumeralType())
     return nullptr;
-  return sizeOperation(Op, std::move(Operands), Function.getASTContext().getTypeSize(T),
+  return sizeOperation(Op, std::move(Operands),
+                       Function.getASTContext().getTypeSize(T),
                        T->isSignedIntegerOrEnumerationType());
 }
 
@@ -73,7 +81,8 @@ Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
     if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl()))
       return size(*Member->getBase(), below(Field, Path), At);
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E)) {
-    std::optional<llvm::APSInt> Index = Element->getIdx()->getIntegerConstantExpr(Ast);
+    std::optional<llvm::APSInt> Index =
+        Element->getIdx()->getIntegerConstantExpr(Ast);
     const Expr *Array = Element->getBase()->IgnoreParenImpCasts();
     return Index && Array->getType()->isArrayType()
                ? size(*Array, below(Index->getLimitedValue(), Path), At)
@@ -99,11 +108,13 @@ Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
   if (const auto *Unary = dyn_cast<UnaryOperator>(&E)) {
     const Expr &Operand = *Unary->getSubExpr();
     if (Unary->getOpcode() == UO_Minus || Unary->getOpcode() == UO_Not)
-      return typed(SizeExpr::Subtract,
-                   {constantSize(Integer(Unary->getOpcode() == UO_Not ? -1 : 0)),
-                    size(Operand)},
-                   E);
-    if (!Path.empty() && (Unary->getOpcode() == UO_AddrOf || Unary->getOpcode() == UO_Deref))
+      return typed(
+          SizeExpr::Subtract,
+          {constantSize(Integer(Unary->getOpcode() == UO_Not ? -1 : 0)),
+           size(Operand)},
+          E);
+    if (!Path.empty() &&
+        (Unary->getOpcode() == UO_AddrOf || Unary->getOpcode() == UO_Deref))
       return size(Operand, Path, At);
   }
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
@@ -112,8 +123,10 @@ Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
     return element(*List, Path);
   if (const auto *New = dyn_cast<CXXConstructExpr>(&E))
     return construction(*New, Path);
-  if (const auto *Lambda = dyn_cast<LambdaExpr>(&E); Lambda && firstField(Path)) {
-    const Expr *Captured = Lambda->capture_init_begin()[firstField(Path)->getFieldIndex()];
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&E);
+      Lambda && firstField(Path)) {
+    const Expr *Captured =
+        Lambda->capture_init_begin()[firstField(Path)->getFieldIndex()];
     return Captured ? size(*Captured, rest(Path)) : nullptr;
   }
   if (const auto *Call = dyn_cast<CallExpr>(&E))
@@ -157,13 +170,16 @@ static bool mayChangeUnseen(const VarDecl &Variable, const MemberPath &Path) {
 Size HostScope::variable(const VarDecl &Variable, const MemberPath &Path,
                          const Stmt &At) {
   auto [Last, Possible] = Indexes.of(Function).definition(Variable, Path, At);
-  auto [Entry, IsNew] = Known.try_emplace({&Variable, Path, Last, Possible}, unknownSize());
+  auto [Entry, IsNew] =
+      Known.try_emplace({&Variable, Path, Last, Possible}, unknownSize());
   if (!IsNew)
     return Entry->second;
   Size Defined;
-  if (Source From = source(Variable, Last); From.Value && From.Consumed <= Path.size())
+  if (Source From = source(Variable, Last);
+      From.Value && From.Consumed <= Path.size())
     Defined = From.Scope->size(*From.Value, rest(Path, From.Consumed));
-  else if (const auto *Update = dyn_cast_or_null<CompoundAssignOperator>(Last ? Last->At : nullptr))
+  else if (const auto *Update = dyn_cast_or_null<CompoundAssignOperator>(
+               Last ? Last->At : nullptr))
     Defined = Last->Path == Path ? binary(*Update) : nullptr;
   if (!Defined)
     return Entry->second;
@@ -234,14 +250,17 @@ Size HostScope::binary(const BinaryOperator &Operator) {
                 .Default(std::nullopt);
   if (!Op)
     return nullptr;
-  std::vector<Size> Operands{size(*Operator.getLHS()), size(*Operator.getRHS())};
+  std::vector<Size> Operands{size(*Operator.getLHS()),
+                             size(*Operator.getRHS())};
   if (Spelling == ">" || Spelling == ">=")
     std::swap(Operands[0], Operands[1]);
   return typed(*Op, std::move(Operands), Operator);
 }
 
-Size HostScope::choice(const ConditionalOperator &Choice, const MemberPath &Path) {
-  Size Condition = size(*Choice.getCond()), Yes = size(*Choice.getTrueExpr(), Path),
+Size HostScope::choice(const ConditionalOperator &Choice,
+                       const MemberPath &Path) {
+  Size Condition = size(*Choice.getCond()),
+       Yes = size(*Choice.getTrueExpr(), Path),
        No = size(*Choice.getFalseExpr(), Path);
   // In argc > 1 ? atoi(argv[1]) : 1024, the constant is the default.
   if (!constantValue(Condition) && (Yes->isUnknown() || No->isUnknown()))
@@ -261,21 +280,27 @@ Size HostScope::element(const InitListExpr &List, const MemberPath &Path) {
     return nullptr;
   uint64_t Index = Field ? Record->getNumBases() + Field->getFieldIndex()
                          : std::get<uint64_t>(Path.front());
-  const Expr *Value = Index < List.getNumInits() ? List.getInit(Index) : List.getArrayFiller();
+  const Expr *Value =
+      Index < List.getNumInits() ? List.getInit(Index) : List.getArrayFiller();
   return Value ? size(*Value, rest(Path)) : nullptr;
 }
 
-Size HostScope::construction(const CXXConstructExpr &New, const MemberPath &Path) {
+Size HostScope::construction(const CXXConstructExpr &New,
+                             const MemberPath &Path) {
   const CXXConstructorDecl *Constructor = New.getConstructor();
   if (Constructor->isCopyOrMoveConstructor() && !Constructor->isUserProvided())
     return size(*New.getArg(0), Path);
   const FunctionDecl *Defined = nullptr;
-  const auto *Body = dyn_cast_or_null<CompoundStmt>(Constructor->getBody(Defined));
+  const auto *Body =
+      dyn_cast_or_null<CompoundStmt>(Constructor->getBody(Defined));
   if (!Body || !Body->body_empty())
     return nullptr;
-  for (const CXXCtorInitializer *Member : cast<CXXConstructorDecl>(Defined)->inits())
-    if (Member->isMemberInitializer() && Member->getMember() == firstField(Path))
-      if (HostScope *Inside = enter(*Defined, {New.getArgs(), New.getNumArgs()}))
+  for (const CXXCtorInitializer *Member :
+       cast<CXXConstructorDecl>(Defined)->inits())
+    if (Member->isMemberInitializer() &&
+        Member->getMember() == firstField(Path))
+      if (HostScope *Inside =
+              enter(*Defined, {New.getArgs(), New.getNumArgs()}))
         return Inside->size(*Member->getInit(), rest(Path));
   return nullptr;
 }
@@ -302,7 +327,8 @@ Size HostScope::call(const CallExpr &Call, const MemberPath &Path) {
                 .Cases({"sqrt", "sqrtf"}, SizeExpr::SquareRoot)
                 .Cases({"log2", "log2f"}, SizeExpr::Log2)
                 .Default(std::nullopt);
-  if (Op && Path.empty() && Call.getNumArgs() == (Op < SizeExpr::Choose ? 2 : 1)) {
+  if (Op && Path.empty() &&
+      Call.getNumArgs() == (Op < SizeExpr::Choose ? 2 : 1)) {
     std::vector<Size> Operands;
     for (const Expr *Argument : Call.arguments())
       Operands.push_back(size(*Argument));
@@ -311,7 +337,8 @@ Size HostScope::call(const CallExpr &Call, const MemberPath &Path) {
 
   const FunctionDecl *Defined = nullptr;
   const auto *Body = dyn_cast_or_null<CompoundStmt>(Callee->getBody(Defined));
-  const auto *Return = dyn_cast_or_null<ReturnStmt>(Body ? Body->body_back() : nullptr);
+  const auto *Return =
+      dyn_cast_or_null<ReturnStmt>(Body ? Body->body_back() : nullptr);
   if (!Return || !Return->getRetValue() || countReturns(Body) != 1)
     return nullptr;
   HostScope *Inside = enter(*Defined, {Call.getArgs(), Call.getNumArgs()});

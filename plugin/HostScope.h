@@ -48,7 +48,8 @@ private:
     size_t Consumed = 0;
   };
 
-  Size build(const clang::Expr &E, const MemberPath &Path, const clang::Stmt *At);
+  Size build(const clang::Expr &E, const MemberPath &Path,
+             const clang::Stmt *At);
   Source source(const clang::VarDecl &Variable, const BodyIndex::Change *Last);
   Size variable(const clang::VarDecl &Variable, const MemberPath &Path,
                 const clang::Stmt &At);
@@ -59,7 +60,8 @@ private:
   Size element(const clang::InitListExpr &List, const MemberPath &Path);
   Size construction(const clang::CXXConstructExpr &New, const MemberPath &Path);
   Size call(const clang::CallExpr &Call, const MemberPath &Path);
-  Size typed(SizeExpr::Kind Op, std::vector<Size> Operands, const clang::Expr &E);
+  Size typed(SizeExpr::Kind Op, std::vector<Size> Operands,
+             const clang::Expr &E);
   HostScope *enter(const clang::FunctionDecl &Callee,
                    llvm::ArrayRef<const clang::Expr *> With);
 
@@ -70,7 +72,8 @@ private:
   /// Calls that may still be followed from here.
   std::shared_ptr<int> CallsLeft;
   std::vector<std::unique_ptr<HostScope>> Callees;
-  std::map<std::tuple<const void *, MemberPath, const void *, const void *>, Size>
+  std::map<std::tuple<const void *, MemberPath, const void *, const void *>,
+           Size>
       Known;
 };
 

@@ -25,8 +25,10 @@ static std::optional<KernelInput::Kind> scalarKind(QualType T) {
 /// A lambda's members are named after what they capture.
 static std::string nameOf(const FieldDecl &Field) {
   const auto *Closure = dyn_cast<CXXRecordDecl>(Field.getParent());
-  if (Closure && Closure->isLambda() && Field.getFieldIndex() < Closure->capture_size())
-    if (const LambdaCapture *Capture = Closure->getCapture(Field.getFieldIndex());
+  if (Closure && Closure->isLambda() &&
+      Field.getFieldIndex() < Closure->capture_size())
+    if (const LambdaCapture *Capture =
+            Closure->getCapture(Field.getFieldIndex());
         Capture->capturesVariable())
       return Capture->getCapturedVar()->getNameAsString();
   return Field.getNameAsString();
@@ -55,7 +57,8 @@ static void flatten(const ASTContext &Ast, QualType T, const SourceInput &At,
     QualType Element = Array->getElementType();
     if (Array->getZExtSize() <= MaxElements)
       for (uint64_t I = 0; I < Array->getZExtSize(); ++I)
-        Descend(Element, "[" + Twine(I) + "]", I * Ast.getTypeSize(Element) / 8, I);
+        Descend(Element, "[" + Twine(I) + "]", I * Ast.getTypeSize(Element) / 8,
+                I);
   } else if (const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
              Record && !Record->isUnion()) {
     const ASTRecordLayout &Layout = Ast.getASTRecordLayout(Record);

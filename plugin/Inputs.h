@@ -11,7 +11,8 @@ class VarDecl;
 namespace roofline {
 
 /// The way from a variable to a scalar in it: members and array indices.
-using MemberPath = std::vector<std::variant<const clang::FieldDecl *, uint64_t>>;
+using MemberPath =
+    std::vector<std::variant<const clang::FieldDecl *, uint64_t>>;
 
 struct SourceInput {
   KernelInput Input;

@@ -19,8 +19,9 @@ struct IsolatedResult {
 /// A message must not be empty or hold a zero byte.
 using SendMessage = llvm::function_ref<void(llvm::StringRef)>;
 
-/// Runs \p Job in a forked process, where a crash, a hang or a change to the AST
-/// cannot touch the user's compile. The job is stopped if it sends nothing for
+/// Runs \p Job in a forked process, where a crash, a hang or a change to the
+/// AST cannot touch the user's compile. The job is stopped if it sends nothing
+/// for
 /// \p SilenceSeconds.
 IsolatedResult runIsolated(llvm::function_ref<void(SendMessage)> Job,
                            unsigned SilenceSeconds);

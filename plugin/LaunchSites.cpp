@@ -54,7 +54,8 @@ const Expr *pointee(const Expr &Pointer) {
 const FunctionDecl *namedFunction(const Expr &E) {
   const Expr *Bare = pointee(E) ? pointee(E) : E.IgnoreParenCasts();
   const auto *Name = dyn_cast<DeclRefExpr>(Bare);
-  const auto *Function = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+  const auto *Function =
+      Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
   return Function ? Function->getCanonicalDecl() : nullptr;
 }
 
@@ -93,28 +94,31 @@ std::optional<std::array<Size, 3>> axesOf(HostScope &Scope, const Expr &Holder,
 Size asInput(Size Tree, const KernelInput &Input) {
   if (Input.Type == KernelInput::Boolean)
     return Tree;
-  return sizeOperation(Input.Type == KernelInput::Real ? SizeExpr::ToReal
-                                                       : SizeExpr::ToInteger,
-                       {std::move(Tree)}, 8 * Input.Bytes,
-                       Input.Type == KernelInput::Signed);
+  return sizeOperation(
+      Input.Type == KernelInput::Real ? SizeExpr::ToReal : SizeExpr::ToInteger,
+      {std::move(Tree)}, 8 * Input.Bytes, Input.Type == KernelInput::Signed);
 }
 
-void readArguments(HostScope &Scope, const CallExpr &Call, const LaunchSyntax &Syntax,
+void readArguments(HostScope &Scope, const CallExpr &Call,
+                   const LaunchSyntax &Syntax,
                    const ParameterScalars &Parameters, ASTContext &Ast,
                    LaunchPlan &Into) {
   SmallVector<const Expr *> Values(Syntax.Arguments);
   const Stmt *ReadAt = nullptr;
   if (Syntax.ArgumentArray) {
     auto [Array, Owner] = Scope.origin(*Syntax.ArgumentArray);
-    if (const auto *List = dyn_cast<InitListExpr>(Array); List && Owner == &Scope)
+    if (const auto *List = dyn_cast<InitListExpr>(Array);
+        List && Owner == &Scope)
       for (const Expr *Pointer : List->inits())
         Values.push_back(pointee(*Pointer));
     ReadAt = &Call;
   }
   for (auto [Value, Scalars] : llvm::zip(Values, Parameters))
-    for (const auto &[Input, Path] : Value ? ArrayRef(Scalars) : ArrayRef<SourceInput>()) {
+    for (const auto &[Input, Path] :
+         Value ? ArrayRef(Scalars) : ArrayRef<SourceInput>()) {
       if (Input.Type != KernelInput::Pointer)
-        Into.Args[Input.Name] = asInput(Scope.size(*Value, Path, ReadAt), Input);
+        Into.Args[Input.Name] =
+            asInput(Scope.size(*Value, Path, ReadAt), Input);
       else if (Path.empty() && Value->IgnoreParenCasts()->isNullPointerConstant(
                                    Ast, Expr::NPC_ValueDependentIsNotNull))
         Into.Args[Input.Name] = constantSize(Integer(0));
@@ -130,7 +134,8 @@ public:
   }
 
   bool TraverseDecl(Decl *D) override {
-    if (!D || D->getASTContext().getSourceManager().isInSystemHeader(D->getLocation()))
+    if (!D || D->getASTContext().getSourceManager().isInSystemHeader(
+                  D->getLocation()))
       return true;
     const auto *Function = dyn_cast<FunctionDecl>(D);
     if (Function && Function->hasAttr<CUDAGlobalAttr>())
@@ -193,7 +198,8 @@ std::vector<LaunchPlan> LaunchSites::plans(const FunctionDecl &Kernel,
       continue;
     forEachScope(*Site.In, 0, [&](HostScope &Scope) {
       if (Plans.size() == MaxLaunchesPerKernel ||
-          namedFunction(*Scope.origin(*Syntax->Kernel).first) != Kernel.getCanonicalDecl())
+          namedFunction(*Scope.origin(*Syntax->Kernel).first) !=
+              Kernel.getCanonicalDecl())
         return;
       LaunchPlan Plan{placeOf(Ast.getSourceManager(), Site.At->getBeginLoc()),
                       axesOf(Scope, *Syntax->Grid, "gridDim"),

@@ -18,7 +18,9 @@ public:
   std::vector<LaunchPlan> plans(const clang::FunctionDecl &Kernel,
                                 const ParameterScalars &Parameters);
   /// Every declaration of a kernel in the user's code, templates included.
-  llvm::ArrayRef<const clang::FunctionDecl *> kernels() const { return Kernels; }
+  llvm::ArrayRef<const clang::FunctionDecl *> kernels() const {
+    return Kernels;
+  }
 
 private:
   struct Call {

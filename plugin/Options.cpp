@@ -34,8 +34,9 @@ static Error parseArgument(StringRef Argument, Options &Into) {
   }
 
   constexpr StringRef Known[] = {
-      "gpu",    "gpu-file", "config", "json", "enable",  "disable", "kernel",
-      "grid",   "block",    "arg",    "remarks", "werror", "library-kernels"};
+      "gpu",     "gpu-file", "config",         "json",  "enable",
+      "disable", "kernel",   "grid",           "block", "arg",
+      "remarks", "werror",   "library-kernels"};
   if (!is_contained(Known, Key))
     return inputError("unknown option '" + Key + "'" + suggestion(Key, Known));
   if (Value.empty())

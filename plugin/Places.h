@@ -10,7 +10,8 @@ namespace roofline {
 /// The place that a diagnostic at \p At would show.
 inline Location placeOf(const clang::SourceManager &Sources,
                         clang::SourceLocation At) {
-  clang::PresumedLoc Place = Sources.getPresumedLoc(Sources.getExpansionLoc(At));
+  clang::PresumedLoc Place =
+      Sources.getPresumedLoc(Sources.getExpansionLoc(At));
   if (Place.isInvalid())
     return {};
   return {Place.getFilename(), Place.getLine(), Place.getColumn()};

@@ -17,17 +17,20 @@ namespace roofline {
 namespace {
 
 /// A directory gets a file for each source, so that one flag serves a build.
-llvm::Error writeReport(const Report &R, const Options &Flags, StringRef MainFile) {
+llvm::Error writeReport(const Report &R, const Options &Flags,
+                        StringRef MainFile) {
   SmallString<256> Path(Flags.JsonPath), Source(MainFile);
   if (Path.ends_with("/") || llvm::sys::fs::is_directory(Path)) {
     (void)llvm::sys::fs::create_directories(Path);
     (void)llvm::sys::fs::make_absolute(Source);
-    llvm::sys::path::append(Path, llvm::sys::path::filename(MainFile) + "-" +
-                                      llvm::utohexstr(llvm::xxh3_64bits(Source), true, 8) +
-                                      ".json");
+    llvm::sys::path::append(
+        Path, llvm::sys::path::filename(MainFile) + "-" +
+                  llvm::utohexstr(llvm::xxh3_64bits(Source), true, 8) +
+                  ".json");
   }
   return llvm::writeToOutput(Path, [&](raw_ostream &Out) {
-    writeJson(R, Out, Flags.Driven ? HugeCounts::AsStrings : HugeCounts::AsNumbers);
+    writeJson(R, Out,
+              Flags.Driven ? HugeCounts::AsStrings : HugeCounts::AsNumbers);
     return llvm::Error::success();
   });
 }
@@ -43,13 +46,15 @@ public:
   bool HandleComment(Preprocessor &Reader, SourceRange Comment) override {
     const SourceManager &Sources = Reader.getSourceManager();
     const char *Begin = Sources.getCharacterData(Comment.getBegin());
-    if (annotationText(StringRef(Begin, Sources.getCharacterData(Comment.getEnd()) - Begin)))
+    if (annotationText(StringRef(
+            Begin, Sources.getCharacterData(Comment.getEnd()) - Begin)))
       Log.Annotations.push_back(Comment);
     return false;
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    Log.Events.emplace_back([Group](ASTConsumer &To) { To.HandleTopLevelDecl(Group); });
+    Log.Events.emplace_back(
+        [Group](ASTConsumer &To) { To.HandleTopLevelDecl(Group); });
     return true;
   }
   void HandleInlineFunctionDefinition(FunctionDecl *D) override {
@@ -64,7 +69,9 @@ public:
   void CompleteTentativeDefinition(VarDecl *D) override {
     defer(&ASTConsumer::CompleteTentativeDefinition, D);
   }
-  void HandleVTable(CXXRecordDecl *D) override { defer(&ASTConsumer::HandleVTable, D); }
+  void HandleVTable(CXXRecordDecl *D) override {
+    defer(&ASTConsumer::HandleVTable, D);
+  }
 
   void HandleTranslationUnit(ASTContext &) override {
     Compiler.getPreprocessor().removeCommentHandler(this);
@@ -81,19 +88,23 @@ public:
     if (!Flags.JsonPath.empty())
       if (llvm::Error Wrong = writeReport(*Found, Flags, Pass.MainFile))
         Found->Problems.push_back(
-            {{}, "cannot write the report: " + llvm::toString(std::move(Wrong))});
+            {{},
+             "cannot write the report: " + llvm::toString(std::move(Wrong))});
     if (!Flags.Driven)
       diagnose(*Found, Flags, Diagnostics);
   }
 
 private:
-  template <typename D> void defer(void (ASTConsumer::*Event)(D *), D *Declaration) {
+  template <typename D>
+  void defer(void (ASTConsumer::*Event)(D *), D *Declaration) {
     Log.Events.emplace_back([=](ASTConsumer &To) { (To.*Event)(Declaration); });
   }
 
   std::string archList() const {
-    for (const auto &[Definition, IsUndef] : Compiler.getPreprocessorOpts().Macros)
-      if (StringRef List = Definition; List.consume_front("__CUDA_ARCH_LIST__="))
+    for (const auto &[Definition, IsUndef] :
+         Compiler.getPreprocessorOpts().Macros)
+      if (StringRef List = Definition;
+          List.consume_front("__CUDA_ARCH_LIST__="))
         return List.str();
     return "";
   }
@@ -125,7 +136,8 @@ class Action : public PluginASTAction {
 };
 
 const FrontendPluginRegistry::Add<Action>
-    Registration("roofline", "count CUDA kernels and warn on memory-bound ones");
+    Registration("roofline",
+                 "count CUDA kernels and warn on memory-bound ones");
 
 } // namespace
 } // namespace roofline

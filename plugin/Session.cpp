@@ -32,7 +32,8 @@ Error Session::chooseGpu(StringRef Arch) {
   if (!Known)
     return Known.takeError();
   StringRef Name = Flags.GpuName.empty() ? Project.GpuName : Flags.GpuName;
-  Expected<Gpu> Chosen = Name.empty() ? Known->usualFor(Arch) : Known->find(Name);
+  Expected<Gpu> Chosen =
+      Name.empty() ? Known->usualFor(Arch) : Known->find(Name);
   if (!Chosen)
     return Chosen.takeError();
   Base.GpuName = Chosen->Name;

@@ -17,7 +17,8 @@ public:
   llvm::StringRef chosenArch() const;
 
   bool selects(const KernelReport &Kernel) const;
-  /// The report before any kernel: the GPU, and what is wrong with the settings.
+  /// The report before any kernel: the GPU, and what is wrong with the
+  /// settings.
   Report opening(llvm::ArrayRef<SourceKernel> Kernels) const;
   /// The report of one kernel. There must be a GPU.
   Report analyze(SourceKernel Kernel, Normalizer &Cleaner, const Gpu &On) const;

@@ -78,7 +78,8 @@ Expected<Gpu> GpuRegistry::find(StringRef Name) const {
   StringRef Closest;
   unsigned Least = (Wanted.size() / 3) + 2;
   for (const Gpu &G : Gpus)
-    for (StringRef Known : concat<const std::string>(ArrayRef(G.Name), G.Aliases))
+    for (StringRef Known :
+         concat<const std::string>(ArrayRef(G.Name), G.Aliases))
       if (unsigned Edits = StringRef(Wanted).edit_distance(comparable(Known));
           Edits < Least) {
         Least = Edits;

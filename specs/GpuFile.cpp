@@ -11,9 +11,9 @@ namespace roofline {
 
 Expected<std::string> gpuFileName(const YamlNode &File) {
   if (Error Wrong = File.checkMapping(
-          {"name", "aliases", "arch", "default-for", "sms", "threads-per-sm", "blocks-per-sm", "clock-mhz",
-           "dram-gb-per-s", "l2-mib", "peak-tflops", "calculated", "unverified",
-           "note", "sources"}))
+          {"name", "aliases", "arch", "default-for", "sms", "threads-per-sm",
+           "blocks-per-sm", "clock-mhz", "dram-gb-per-s", "l2-mib",
+           "peak-tflops", "calculated", "unverified", "note", "sources"}))
     return Wrong;
   for (const YamlNode &Entry : File.Children)
     if (Entry.Key == "name")

@@ -37,8 +37,9 @@ std::string suggestion(StringRef Typed, ArrayRef<StringRef> Known) {
   auto Distance = [&](StringRef Name) {
     return Name.edit_distance_insensitive(Typed);
   };
-  StringRef Closest = *min_element(
-      Known, [&](StringRef A, StringRef B) { return Distance(A) < Distance(B); });
+  StringRef Closest = *min_element(Known, [&](StringRef A, StringRef B) {
+    return Distance(A) < Distance(B);
+  });
   if (Distance(Closest) <= (Typed.size() + 2) / 3 &&
       Distance(Closest) < Closest.size())
     return ("; did you mean '" + Closest + "'?").str();

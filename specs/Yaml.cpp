@@ -112,13 +112,11 @@ private:
     return Result;
   }
 
-  void convertEntries(yaml::MappingNode &Entries,
-                      YamlNode &Into) {
+  void convertEntries(yaml::MappingNode &Entries, YamlNode &Into) {
     StringSet<> Seen;
     for (yaml::KeyValueNode &Entry : Entries) {
       YamlNode Key = convert(Entry.getKey());
-      YamlNode &Value =
-          Into.Children.emplace_back(convert(Entry.getValue()));
+      YamlNode &Value = Into.Children.emplace_back(convert(Entry.getValue()));
       Value.Key = Key.Text;
       Value.Where = Key.Where;
       if (!Seen.insert(Key.Text).second)

@@ -2,12 +2,12 @@
 
 #include "specs/Input.h"
 
-#include "llvm/Support/WithColor.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -15,16 +15,20 @@ namespace roofline {
 
 static Expected<std::string> findClang() {
   std::string Versioned = "clang++-" + std::to_string(LLVM_VERSION_MAJOR);
-  if (std::optional<std::string> Named = sys::Process::GetEnv("ROOFLINE_CLANG")) {
-    if (auto Path = sys::findProgramByName(*Named); Path && sys::fs::can_execute(*Path))
+  if (std::optional<std::string> Named =
+          sys::Process::GetEnv("ROOFLINE_CLANG")) {
+    if (auto Path = sys::findProgramByName(*Named);
+        Path && sys::fs::can_execute(*Path))
       return *Path;
-    return inputError("ROOFLINE_CLANG is '" + *Named + "', which cannot be run");
+    return inputError("ROOFLINE_CLANG is '" + *Named +
+                      "', which cannot be run");
   }
   if (sys::fs::can_execute(ROOFLINE_LLVM_BINDIR "/clang++"))
     return ROOFLINE_LLVM_BINDIR "/clang++";
   if (auto Path = sys::findProgramByName(Versioned))
     return *Path;
-  return inputError("cannot find " + Versioned + "; install it or set ROOFLINE_CLANG");
+  return inputError("cannot find " + Versioned +
+                    "; install it or set ROOFLINE_CLANG");
 }
 
 static bool isToolkit(const Twine &Root) {
@@ -35,28 +39,34 @@ static bool isToolkit(const Twine &Root) {
 static Expected<std::string> findToolkit(ArrayRef<std::string> CompilerFlags) {
   for (StringRef Flag : reverse(CompilerFlags))
     if (Flag.consume_front("--cuda-path="))
-      return isToolkit(Flag) ? Expected<std::string>(Flag.str())
-                             : inputError("there is no CUDA toolkit in '" + Flag + "'");
+      return isToolkit(Flag)
+                 ? Expected<std::string>(Flag.str())
+                 : inputError("there is no CUDA toolkit in '" + Flag + "'");
   // A variable that is set is the answer, so that no other toolkit slips in.
   for (const char *Variable : {"CUDA_PATH", "CUDA_HOME"})
-    if (std::string Root = sys::Process::GetEnv(Variable).value_or(""); !Root.empty())
+    if (std::string Root = sys::Process::GetEnv(Variable).value_or("");
+        !Root.empty())
       return isToolkit(Root) ? Root : "";
   std::vector<std::string> Roots;
   if (auto Nvcc = sys::findProgramByName("nvcc"))
     if (SmallString<256> Real; !sys::fs::real_path(*Nvcc, Real))
-      Roots.push_back(sys::path::parent_path(sys::path::parent_path(Real)).str());
+      Roots.push_back(
+          sys::path::parent_path(sys::path::parent_path(Real)).str());
   Roots.insert(Roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"});
-  auto Found = find_if(Roots, [](const std::string &Root) { return isToolkit(Root); });
+  auto Found =
+      find_if(Roots, [](const std::string &Root) { return isToolkit(Root); });
   return Found == Roots.end() ? "" : *Found;
 }
 
 Expected<Toolchain> Toolchain::find(ArrayRef<std::string> CompilerFlags,
                                     bool BuiltinHeaders) {
   std::string Self = sys::fs::getMainExecutable(nullptr, nullptr);
-  std::string Prefix = sys::path::parent_path(sys::path::parent_path(Self)).str();
+  std::string Prefix =
+      sys::path::parent_path(sys::path::parent_path(Self)).str();
   Toolchain Found{"", Prefix + "/lib/roofline.so", Prefix + "/share/roofline"};
   if (!sys::fs::exists(Found.Plugin))
-    return inputError("the plugin is missing: expected it at '" + Found.Plugin + "'");
+    return inputError("the plugin is missing: expected it at '" + Found.Plugin +
+                      "'");
   if (Error Wrong = findClang().moveInto(Found.Clang))
     return Wrong;
   if (BuiltinHeaders)
@@ -65,19 +75,24 @@ Expected<Toolchain> Toolchain::find(ArrayRef<std::string> CompilerFlags,
     return Wrong;
   if (Found.CudaRoot.empty())
     WithColor::note(errs(), "roofline")
-        << "no CUDA toolkit was found, so a small built-in header stands in for "
+        << "no CUDA toolkit was found, so a small built-in header stands in "
+           "for "
            "it; set CUDA_PATH to use one\n";
   return Found;
 }
 
 std::vector<std::string> Toolchain::flags() const {
-  std::vector<std::string> Words{"-fplugin=" + Plugin, "-Wno-unknown-cuda-version"};
+  std::vector<std::string> Words{"-fplugin=" + Plugin,
+                                 "-Wno-unknown-cuda-version"};
   if (CudaRoot.empty())
     // Without a toolkit, clang picks a PTX version too old for recent GPUs.
-    append_values(Words, "-nocudainc", "-nocudalib", "--cuda-feature=+ptx88", "-Wno-unused-command-line-argument",
-                  "-isystem" + ShareDirectory + "/include", "-include", "cuda_runtime.h");
+    append_values(Words, "-nocudainc", "-nocudalib", "--cuda-feature=+ptx88",
+                  "-Wno-unused-command-line-argument",
+                  "-isystem" + ShareDirectory + "/include", "-include",
+                  "cuda_runtime.h");
   else
-    append_values(Words, "--cuda-path=" + CudaRoot, "-isystem" + CudaRoot + "/include/cccl");
+    append_values(Words, "--cuda-path=" + CudaRoot,
+                  "-isystem" + CudaRoot + "/include/cccl");
   return Words;
 }
 

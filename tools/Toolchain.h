@@ -12,8 +12,8 @@ namespace roofline {
 struct Toolchain {
   /// A --cuda-path among \p CompilerFlags beats the search for a toolkit.
   /// Says so on standard error if there is none.
-  static llvm::Expected<Toolchain> find(llvm::ArrayRef<std::string> CompilerFlags,
-                                        bool BuiltinHeaders);
+  static llvm::Expected<Toolchain>
+  find(llvm::ArrayRef<std::string> CompilerFlags, bool BuiltinHeaders);
 
   /// For clang: they load the plugin and find the headers.
   std::vector<std::string> flags() const;

@@ -14,32 +14,44 @@ static void addFormat(CLI::App &Command, std::string &Format) {
 }
 
 static void addGpuFiles(CLI::App &Command, std::vector<std::string> &Files) {
-  Command.add_option("--gpu-file", Files, "Add or override a GPU from a YAML file")
+  Command
+      .add_option("--gpu-file", Files, "Add or override a GPU from a YAML file")
       ->type_name("FILE")
       ->allow_extra_args(false);
 }
 
 static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   CLI::App &Command = *App.add_subcommand(
-      "analyze", "Count the kernels in CUDA files and place them on a roofline");
-  Command.add_option("FILE", Into.Files, "CUDA sources; compiler flags follow --")
+      "analyze",
+      "Count the kernels in CUDA files and place them on a roofline");
+  Command
+      .add_option("FILE", Into.Files, "CUDA sources; compiler flags follow --")
       ->required();
-  Command.add_option("-g,--gpu", Into.GpuName, "GPU (default: H100)")->type_name("NAME");
+  Command.add_option("-g,--gpu", Into.GpuName, "GPU (default: H100)")
+      ->type_name("NAME");
   addGpuFiles(Command, Into.GpuFiles);
-  Command.add_option("--kernel", Into.KernelName, "Only the kernels of this name")
+  Command
+      .add_option("--kernel", Into.KernelName, "Only the kernels of this name")
       ->type_name("NAME");
   Command.add_option("--grid", Into.Grid, "Blocks")->type_name("X[,Y,Z]");
-  Command.add_option("--block", Into.Block, "Threads per block")->type_name("X[,Y,Z]");
-  Command.add_option("--arg", Into.Args, "A parameter, a member of one, or a device variable")
+  Command.add_option("--block", Into.Block, "Threads per block")
+      ->type_name("X[,Y,Z]");
+  Command
+      .add_option("--arg", Into.Args,
+                  "A parameter, a member of one, or a device variable")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
   addFormat(Command, Into.Format);
-  Command.add_option("--config", Into.ConfigPath, "Settings (default: the nearest .roofline.yaml)")
+  Command
+      .add_option("--config", Into.ConfigPath,
+                  "Settings (default: the nearest .roofline.yaml)")
       ->type_name("FILE");
-  Command.add_flag("--library-kernels", Into.LibraryKernels,
-                   "Include the kernels of CUB, Thrust, CUTLASS and system headers");
-  Command.add_flag("--builtin-headers", Into.BuiltinHeaders,
-                   "Use the small built-in CUDA headers even if there is a toolkit");
+  Command.add_flag(
+      "--library-kernels", Into.LibraryKernels,
+      "Include the kernels of CUB, Thrust, CUTLASS and system headers");
+  Command.add_flag(
+      "--builtin-headers", Into.BuiltinHeaders,
+      "Use the small built-in CUDA headers even if there is a toolkit");
   Command.add_flag("-v,--verbose", Into.Verbose, "Show the compiler commands");
   Command.footer("Example:\n  roofline analyze k.cu --gpu A100 --kernel saxpy "
                  "--arg n=1e8 -- -Iinclude");
@@ -57,8 +69,9 @@ static void addCalc(CLI::App &App, CalcOptions &Into) {
       ->type_name("NUMBER");
   Command.add_option("-t,--time-ms", Into.TimeMs, "Time in milliseconds")
       ->type_name("NUMBER");
-  Command.add_option("-d,--dtype", Into.DataType,
-                     "Precision (default: fp16, which means the tensor peak)")
+  Command
+      .add_option("-d,--dtype", Into.DataType,
+                  "Precision (default: fp16, which means the tensor peak)")
       ->type_name("NAME");
   addFormat(Command, Into.Format);
   Command.add_flag("--list-gpus", Into.ListGpus, "List the known GPUs");
@@ -67,7 +80,8 @@ static void addCalc(CLI::App &App, CalcOptions &Into) {
 }
 
 static int run(int Argc, char **Argv) {
-  CLI::App App("Counts FLOPs and bytes in CUDA kernels, with no GPU.", "roofline");
+  CLI::App App("Counts FLOPs and bytes in CUDA kernels, with no GPU.",
+               "roofline");
   App.set_version_flag("--version", "roofline " ROOFLINE_VERSION);
   App.require_subcommand(1);
   App.footer("Example:\n  roofline analyze k.cu");
@@ -75,9 +89,10 @@ static int run(int Argc, char **Argv) {
   CalcOptions Calc;
   CLI::App &AnalyzeCommand = addAnalyze(App, Analyze);
   addCalc(App, Calc);
-  CLI::App &FlagsCommand =
-      *App.add_subcommand("flags", "Print the clang flags that load the plugin and find CUDA");
-  FlagsCommand.footer("Example:\n  clang++-22 $(roofline flags) --cuda-gpu-arch=sm_90 -c k.cu");
+  CLI::App &FlagsCommand = *App.add_subcommand(
+      "flags", "Print the clang flags that load the plugin and find CUDA");
+  FlagsCommand.footer(
+      "Example:\n  clang++-22 $(roofline flags) --cuda-gpu-arch=sm_90 -c k.cu");
 
   char **End = Argv + Argc;
   char **Separator = std::find(Argv, End, llvm::StringRef("--"));

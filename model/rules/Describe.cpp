@@ -19,12 +19,11 @@ std::string describeVerdict(const KernelReport &Kernel,
   if (V.Bound == Boundedness::Depends)
     return formatv("whether {0} is memory-bound on {1} depends on {2}", Subject,
                    Context.GpuName, V.Reason);
-  return formatv("{0} is {1}-bound on {2}: {3}, {4} ridge is {5}", Subject,
-                 BoundednessNames[static_cast<size_t>(V.Bound)],
-                 Context.GpuName,
-                 V.Intensity ? rounded(*V.Intensity) + " FLOP/byte"
-                             : "no DRAM traffic",
-                 PrecisionNames[V.Dominant], rounded(V.Ridge));
+  return formatv(
+      "{0} is {1}-bound on {2}: {3}, {4} ridge is {5}", Subject,
+      BoundednessNames[static_cast<size_t>(V.Bound)], Context.GpuName,
+      V.Intensity ? rounded(*V.Intensity) + " FLOP/byte" : "no DRAM traffic",
+      PrecisionNames[V.Dominant], rounded(V.Ridge));
 }
 
 std::vector<Note> explainLaunch(const KernelReport &Kernel,

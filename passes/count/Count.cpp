@@ -10,7 +10,8 @@ namespace roofline {
 namespace {
 
 // Each is a few tenths of a second at most; ordinary kernels need a hundredth.
-constexpr int64_t TraceSteps = 300000, CountSteps = 600000, SampleSteps = 100000;
+constexpr int64_t TraceSteps = 300000, CountSteps = 600000,
+                  SampleSteps = 100000;
 /// A launch of no more threads can be followed thread by thread.
 constexpr int64_t MaxSamples = 256;
 
@@ -52,7 +53,8 @@ public:
                function_ref<bool(const BlockWork *)> Wanted) {
     Counts Part;
     for (const BlockRun &Run : Of.Runs) {
-      if (!Wanted(Run.Work) || (!Run.Work->hasFlops() && Run.Work->Caveats.empty()))
+      if (!Wanted(Run.Work) ||
+          (!Run.Work->hasFlops() && Run.Work->Caveats.empty()))
         continue;
       const Tally::Times &Often = Times[Run.OccasionIndex];
       for (Precision P : AllPrecisions) {
@@ -79,7 +81,8 @@ public:
     }
     for (Metric M : ByteMetrics)
       for (bool IsWrite : {false, true})
-        Result.Bytes[M].side(IsWrite) += scaled(Part.Bytes[M].side(IsWrite), Scale);
+        Result.Bytes[M].side(IsWrite) +=
+            scaled(Part.Bytes[M].side(IsWrite), Scale);
   }
 
   Counts finish() {
@@ -97,16 +100,18 @@ public:
   Counts Result;
 
 private:
-  /// Parameters, and the local variables that are not spilled, are in registers.
+  /// Parameters, and the local variables that are not spilled, are in
+  /// registers.
   bool isInMemory(const Touch &T) const {
     return T.Space == Memory::Local ? Kernel.isSpilled(*T.Op)
                                     : T.Space != Memory::Parameter;
   }
 
-  void addCaveats(const Trace &Of, const BlockRun &Run, const Tally::Times &Often) {
-    bool Reached = Often.Count != 0 ||
-                   (Often.RestsOn.any() &&
-                    !Of.Occasions[Run.OccasionIndex].Domain.empty());
+  void addCaveats(const Trace &Of, const BlockRun &Run,
+                  const Tally::Times &Often) {
+    bool Reached =
+        Often.Count != 0 || (Often.RestsOn.any() &&
+                             !Of.Occasions[Run.OccasionIndex].Domain.empty());
     for (const Caveat &C : Run.Work->Caveats) {
       if (Reached)
         note({C.Why, Kernel.locate(C.At->getDebugLoc()), C.Message}, C.Affects);
@@ -144,12 +149,14 @@ int64_t followThreads(const KernelModel &Kernel, const Launch &Call,
   std::mt19937_64 Random(MaxSamples);
   Budget Steps(SampleSteps);
   int64_t Followed = 0, Costliest = 0;
-  for (; Followed < lesser(Call.threads(), MaxSamples) && Steps.left() > 2 * Costliest;
+  for (; Followed < lesser(Call.threads(), MaxSamples) &&
+         Steps.left() > 2 * Costliest;
        ++Followed) {
     Integer Drawn = Integer(static_cast<int64_t>(Random() >> 1)) *
                     Call.threads() / Integer::powerOfTwo(63);
     int64_t Before = Steps.left();
-    traceThread(Kernel, Call, Data, All ? Integer(Followed) : Drawn, Steps, Into);
+    traceThread(Kernel, Call, Data, All ? Integer(Followed) : Drawn, Steps,
+                Into);
     Costliest = std::max(Costliest, Before - Steps.left());
     if (Followed == 0 && !unsettledWork(Into, false).empty())
       return 0;

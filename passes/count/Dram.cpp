@@ -12,8 +12,9 @@ DramEstimate::DramEstimate(const KernelModel &Kernel, const Launch &Call,
       CacheBytes(Integer::fromDouble(On.L2Bytes)), Steps(StepsForRereads) {
   // At full occupancy; registers and shared memory may allow fewer.
   Integer PerBlock = Call.threads() / Call.blocks();
-  Integer PerSm = lesser(Integer::fromDouble(On.BlocksPerSm),
-                         greater(Integer::fromDouble(On.ThreadsPerSm) / PerBlock, 1));
+  Integer PerSm =
+      lesser(Integer::fromDouble(On.BlocksPerSm),
+             greater(Integer::fromDouble(On.ThreadsPerSm) / PerBlock, 1));
   BlocksInFlight = lesser(Call.blocks(), PerSm * Integer::fromDouble(On.Sms));
 }
 
@@ -51,8 +52,9 @@ Integer DramEstimate::sweep(const Streams &All, const Limits &Within,
   for (const auto &[Index, Strands] : enumerate(All))
     for (const Strand &S : Strands) {
       ArrayRef<Var> Counters = Of.Occasions[S.Of->OccasionIndex].Counters;
-      Streams &Phase = ByLoop[Depth < Counters.size() ? std::optional(Counters[Depth])
-                                                      : std::nullopt];
+      Streams &Phase =
+          ByLoop[Depth < Counters.size() ? std::optional(Counters[Depth])
+                                         : std::nullopt];
       Phase.resize(All.size());
       Phase[Index].push_back(S);
     }
@@ -116,11 +118,13 @@ Integer DramEstimate::rereads(ArrayRef<Bundle> Bundles) {
   return lesser(Moved, Requested) - Once;
 }
 
-/// Per-thread arrays reach DRAM once those of the threads in flight overflow L2.
-/// Every byte written is then evicted; of the reads, those that L2 cannot hold.
+/// Per-thread arrays reach DRAM once those of the threads in flight overflow
+/// L2. Every byte written is then evicted; of the reads, those that L2 cannot
+/// hold.
 Integer DramEstimate::spills() {
   auto PerThread = static_cast<int64_t>(Kernel.spilledBytes());
-  Integer InFlight = BlocksInFlight * (Call.threads() / Call.blocks()) * PerThread;
+  Integer InFlight =
+      BlocksInFlight * (Call.threads() / Call.blocks()) * PerThread;
   if (InFlight <= CacheBytes)
     return 0;
   Traffic Spilled;
@@ -131,7 +135,8 @@ Integer DramEstimate::spills() {
   Integer Written = lesser(Spilled.Write, Arrays);
   if (Written * InFlight <= CacheBytes * Arrays)
     return 0;
-  return Written + lesser(Spilled.Read, Written) * (InFlight - CacheBytes) / InFlight;
+  return Written +
+         lesser(Spilled.Read, Written) * (InFlight - CacheBytes) / InFlight;
 }
 
 Integer DramEstimate::total(ArrayRef<Bundle> Bundles, const Footprint &Reached,

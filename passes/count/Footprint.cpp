@@ -15,7 +15,8 @@ AddressParts::AddressParts(const Space &Vars, const Affine &Address)
     else if (V.Is == Variable::Unknown)
       Unknown.addTerm(T.V, Offset.take(T.V));
   }
-  // An address that came as an integer or a handle is the part that never varies.
+  // An address that came as an integer or a handle is the part that never
+  // varies.
   if (Array.isConstant())
     for (const Term &T : Address.terms())
       if (Unknown.uses(T.V) && Vars[T.V].VariesWith.empty())
@@ -29,8 +30,8 @@ std::vector<Bundle> bundleGlobalAccesses(const Trace &Of) {
       for (const Piece &P : T.Address.Pieces) {
         AddressParts Parts(Of.Vars, P.Form);
         ByKey
-            .try_emplace({T.Op->IsWrite, Parts.Array, Parts.Unknown}, T.Op->IsWrite,
-                         Parts.Array, Parts.Unknown)
+            .try_emplace({T.Op->IsWrite, Parts.Array, Parts.Unknown},
+                         T.Op->IsWrite, Parts.Array, Parts.Unknown)
             .first->second.Strands.push_back({&T, &P.When, Parts.Offset});
       }
   std::vector<Bundle> Bundles;
@@ -45,11 +46,12 @@ std::vector<Bundle> bundleGlobalAccesses(const Trace &Of) {
 }
 
 std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
-                               Budget &Steps, const std::map<Var, Range> &Within) {
+                               Budget &Steps,
+                               const std::map<Var, Range> &Within) {
   Image Reached;
   for (const Strand &S : Strands)
-    if (!Reached.add(Of.Vars.polytope(withoutCoins(Of.Vars, *S.When), {}, S.Offset,
-                                      Within),
+    if (!Reached.add(Of.Vars.polytope(withoutCoins(Of.Vars, *S.When), {},
+                                      S.Offset, Within),
                      S.Of->Bytes, Steps))
       return std::nullopt;
   std::optional<Integer> Bytes = Reached.size(Steps);
@@ -57,8 +59,8 @@ std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
     return std::nullopt;
   constexpr int64_t SectorSteps = 20000;
   Budget ForSectors(SectorSteps);
-  return Extent{*Bytes,
-                Reached.sizeInSectors(SectorBytes, ForSectors).value_or(*Bytes)};
+  return Extent{
+      *Bytes, Reached.sizeInSectors(SectorBytes, ForSectors).value_or(*Bytes)};
 }
 
 namespace {
@@ -74,8 +76,7 @@ Demand demandOf(const Trace &Of, const Bundle &B, Tally &Times) {
   for (const Strand &S : B.Strands) {
     Range Reach = Of.Vars.range(S.Offset + B.Unknown);
     Reach.Hi += S.Of->Bytes - 1;
-    Hull = Hull ? Range{lesser(Hull->Lo, Reach.Lo), greater(Hull->Hi, Reach.Hi)}
-                : Reach;
+    Hull = Hull ? Hull->hull(Reach) : Reach;
     if (std::exchange(Last, S.Of) != S.Of) {
       Total.Bytes += Times.bytes(*S.Of);
       Total.Accesses += Times[S.Of->OccasionIndex].Count;
@@ -85,8 +86,9 @@ Demand demandOf(const Trace &Of, const Bundle &B, Tally &Times) {
   return Total;
 }
 
-/// How many values the unknown part of a bundle's addresses takes. An index that
-/// comes from memory is taken to point into an array of at most \p Elements.
+/// How many values the unknown part of a bundle's addresses takes. An index
+/// that comes from memory is taken to point into an array of at most \p
+/// Elements.
 Integer distinctUnknowns(const Trace &Of, const Bundle &B,
                          const Integer &Elements) {
   Integer Most = 1;
@@ -145,13 +147,16 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
     if (!Certain && Result.RestsOn.any()) {
       Integer Copies = distinctUnknowns(Of, B, Elements);
       Reached.Bytes = lesser(Known->Bytes * Copies, Asked.Bytes);
-      if (B.Array.terms().size() == 1 && !Of.Vars[B.Array.terms()[0].V].IsPointer)
+      if (B.Array.terms().size() == 1 &&
+          !Of.Vars[B.Array.terms()[0].V].IsPointer)
         Reached.Bytes = lesser(Reached.Bytes, Asked.Span);
       Integer OnePerSector = greater(Asked.Bytes, Asked.Accesses * SectorBytes);
       // Small records at unknown places are taken to lie side by side.
-      bool IsRecord = Copies > 1 && Known->Bytes < SectorBytes;
-      Reached.InSectors = IsRecord ? Reached.Bytes
-                                   : lesser(Known->InSectors * Copies, OnePerSector);
+      bool IsRecord =
+          Copies > 1 && Known->Bytes > 0 && Known->Bytes < SectorBytes;
+      Reached.InSectors = IsRecord
+                              ? Reached.Bytes
+                              : lesser(Known->InSectors * Copies, OnePerSector);
       if (Copies > 1)
         Reached.InSectors = lesser(Reached.InSectors, 2 * Reached.Bytes);
       if (IsRecord && !isOnlyBounded(Of, B)) {

@@ -23,7 +23,8 @@ Integer scaled(const Integer &Count, double Share) {
     return Count;
   constexpr int FractionBits = 40;
   Integer One = Integer::powerOfTwo(FractionBits);
-  return (Count * Integer::fromDouble(std::ldexp(Share, FractionBits)) + One / 2) /
+  return (Count * Integer::fromDouble(std::ldexp(Share, FractionBits)) +
+          One / 2) /
          One;
 }
 
@@ -34,21 +35,24 @@ static double shareOf(const Space &Vars, const Guard &When, Scenario Data) {
   for (const Band &B : When)
     if (const Variable *Coin = coinOf(Vars, B))
       (Coin->HasGivenOdds ? Given : Guessed) *=
-          B.Allowed.size().toDouble() / B.Form.range(Vars.box()).size().toDouble();
+          B.Allowed.size().toDouble() /
+          B.Form.range(Vars.box()).size().toDouble();
   if (Data == Scenario::Heavy || Guessed == 1)
     return Given;
   return Given * Guessed * (Data == Scenario::Lean ? Rarely : 1);
 }
 
 Doubts Tally::approximation(StringRef Message) {
-  return Of.Assumptions.add({{Assumption::Approximation, Kernel, Message.str()}});
+  return Of.Assumptions.add(
+      {{Assumption::Approximation, Kernel, Message.str()}});
 }
 
 Tally::Times Tally::count(const Occasion &When) {
   SmallVector<std::pair<Guard, double>> Parts;
   for (const Piece &P : When.Domain.Pieces) {
     Guard Fixed = withoutCoins(Of.Vars, P.When);
-    auto *Same = find_if(Parts, [&](auto &Part) { return Part.first == Fixed; });
+    auto *Same =
+        find_if(Parts, [&](auto &Part) { return Part.first == Fixed; });
     if (Same == Parts.end())
       Same = &Parts.emplace_back(std::move(Fixed), 0);
     Same->second = std::min(1.0, Same->second + shareOf(Of.Vars, P.When, Data));
@@ -65,8 +69,9 @@ Tally::Times Tally::count(const Occasion &When) {
     std::optional<Integer> Points = countPoints(Shape, Own);
     if (!Points) {
       Points = estimatePoints(Shape, Hurried ? HurriedWalks : Walks);
-      Total.RestsOn |= approximation("some loops and conditions are too entangled "
-                                     "to count exactly, and are sampled");
+      Total.RestsOn |=
+          approximation("some loops and conditions are too entangled "
+                        "to count exactly, and are sampled");
     }
     Total.Count += scaled(*Points, Share);
   }

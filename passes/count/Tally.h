@@ -18,7 +18,9 @@ public:
         Known(Of.Occasions.size()) {}
 
   const Times &operator[](size_t OccasionIndex);
-  Integer bytes(const Touch &T) { return (*this)[T.OccasionIndex].Count * T.Bytes; }
+  Integer bytes(const Touch &T) {
+    return (*this)[T.OccasionIndex].Count * T.Bytes;
+  }
 
   /// For a figure that the step budget did not reach.
   Doubts approximation(llvm::StringRef Message);

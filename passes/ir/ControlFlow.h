@@ -32,7 +32,8 @@ private:
 
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;
-  llvm::DenseMap<const llvm::Loop *, std::vector<const llvm::BasicBlock *>> Nodes;
+  llvm::DenseMap<const llvm::Loop *, std::vector<const llvm::BasicBlock *>>
+      Nodes;
   llvm::DenseMap<const llvm::BasicBlock *, const llvm::BasicBlock *> Twins,
       Guards;
 };

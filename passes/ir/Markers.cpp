@@ -35,8 +35,8 @@ void MarkerBuilder::access(Memory Space, Value *Address, Value *Bytes,
                            bool IsWrite) {
   PointerType *Pointer = getPtrTy(static_cast<unsigned>(Space));
   if (!Address)
-    Address = data(getInt64Ty(), {specialRegister("tid.x"),
-                                  specialRegister("ctaid.x")});
+    Address = data(getInt64Ty(),
+                   {specialRegister("tid.x"), specialRegister("ctaid.x")});
   Address = Address->getType()->isPointerTy()
                 ? CreateAddrSpaceCast(Address, Pointer)
                 : CreateIntToPtr(Address, Pointer);
@@ -46,7 +46,8 @@ void MarkerBuilder::access(Memory Space, Value *Address, Value *Bytes,
 void MarkerBuilder::caveat(Assumption::Kind Why, const Twine &Message,
                            MetricSet Affects) {
   mark("caveat", getVoidTy(), {getInt64(Why), getInt64(Affects.to_ullong())})
-      ->addFnAttr(Attribute::get(getContext(), MessageAttribute, Message.str()));
+      ->addFnAttr(
+          Attribute::get(getContext(), MessageAttribute, Message.str()));
 }
 
 Value *MarkerBuilder::data(Type *Of, ArrayRef<Value *> Inputs) {
@@ -96,6 +97,8 @@ void setLowered(CallBase &Call) {
   Call.addFnAttr(Attribute::get(Call.getContext(), LoweredAttribute));
 }
 
-bool isLowered(const CallBase &Call) { return Call.hasFnAttr(LoweredAttribute); }
+bool isLowered(const CallBase &Call) {
+  return Call.hasFnAttr(LoweredAttribute);
+}
 
 } // namespace roofline

@@ -21,7 +21,8 @@ public:
   /// \p Address is a pointer or an integer; null if it is not known.
   void access(Memory Space, llvm::Value *Address, llvm::Value *Bytes,
               bool IsWrite);
-  void access(Memory Space, llvm::Value *Address, uint64_t Bytes, bool IsWrite) {
+  void access(Memory Space, llvm::Value *Address, uint64_t Bytes,
+              bool IsWrite) {
     access(Space, Address, getInt64(Bytes), IsWrite);
   }
   void caveat(Assumption::Kind Why, const llvm::Twine &Message,

@@ -92,7 +92,8 @@ static void returnByValue(StringRef Name, CallInst &Call) {
 void describeLibdevice(Module &M) {
   SmallVector<CallInst *> Calls;
   for (Function &F : M)
-    if (F.isDeclaration() && F.getName().starts_with(Libdevice) && !F.arg_empty())
+    if (F.isDeclaration() && F.getName().starts_with(Libdevice) &&
+        !F.arg_empty())
       for (User *U : F.users())
         if (auto *Call = dyn_cast<CallInst>(U);
             Call && Call->getCalledFunction() == &F)
@@ -124,7 +125,8 @@ std::string mathFunctionName(const CallBase &Call) {
   if (!Name.consume_front("llvm.") || Name.starts_with("nvvm.") ||
       Call.arg_empty() || !Call.getArgOperand(0)->getType()->isFPOrFPVectorTy())
     return "";
-  bool IsDouble = Call.getArgOperand(0)->getType()->getScalarType()->isDoubleTy();
+  bool IsDouble =
+      Call.getArgOperand(0)->getType()->getScalarType()->isDoubleTy();
   return (Name.split('.').first + (IsDouble ? "" : "f")).str();
 }
 
@@ -148,8 +150,9 @@ static int64_t instructionFlops(StringRef Name) {
   StringRef Stem = Name.split('_').first;
   if (is_contained({"fma", "fmaf", "fmuladd", "fmuladdf"}, Stem))
     return 2;
-  return is_contained({"fadd", "fsub", "fmul", "dadd", "dsub", "dmul"}, Stem) ? 1
-                                                                              : 0;
+  return is_contained({"fadd", "fsub", "fmul", "dadd", "dsub", "dmul"}, Stem)
+             ? 1
+             : 0;
 }
 
 void addMathCost(StringRef Name, Precision Of, bool Fast, int64_t Lanes,

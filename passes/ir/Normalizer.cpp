@@ -131,7 +131,8 @@ void Normalizer::run(Function &Kernel) {
   // Each round can turn calls through pointers and vtables into direct ones.
   constexpr int MaxRounds = 3;
   Passes->run(Shrink, Kernel);
-  for (int Round = 0; Round < MaxRounds && Passes->inlineCallees(Kernel); ++Round)
+  for (int Round = 0; Round < MaxRounds && Passes->inlineCallees(Kernel);
+       ++Round)
     Passes->run("sroa,early-cse<memssa>", Kernel);
   Passes->run(Shrink, Kernel);
   resolveReadOnlyCopies(Kernel);

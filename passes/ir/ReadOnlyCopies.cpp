@@ -37,9 +37,10 @@ static bool forwardCopy(AllocaInst &Copy) {
   std::optional<APInt> Length = Fill->getLengthInBytes();
   std::optional<TypeSize> Size = Copy.getAllocationSize(Layout);
   APInt Offset(64, 0);
-  Value *Source =
-      Fill->getRawSource()->stripAndAccumulateConstantOffsets(Layout, Offset, true);
-  if (!Length || !Size || *Length != *Size || !isa<Argument, GlobalVariable>(Source) ||
+  Value *Source = Fill->getRawSource()->stripAndAccumulateConstantOffsets(
+      Layout, Offset, true);
+  if (!Length || !Size || *Length != *Size ||
+      !isa<Argument, GlobalVariable>(Source) ||
       !is_contained({Memory::Parameter, Memory::Constant}, memoryOf(*Source)))
     return false;
 
@@ -66,7 +67,8 @@ void resolveReadOnlyCopies(Function &Kernel) {
     Copy->setAlignment(
         std::max(Copy->getAlign(), Parameter.getParamAlign().valueOrOne()));
     Parameter.replaceAllUsesWith(Copy);
-    B.CreateMemCpy(Copy, Copy->getAlign(), &Parameter, Parameter.getParamAlign(),
+    B.CreateMemCpy(Copy, Copy->getAlign(), &Parameter,
+                   Parameter.getParamAlign(),
                    Kernel.getDataLayout().getTypeAllocSize(Struct));
   }
 

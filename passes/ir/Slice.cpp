@@ -14,7 +14,8 @@ void Slice::include(const Value &V) {
   SmallVector<const Value *> Pending{&V};
   while (!Pending.empty()) {
     const Value *Next = Pending.pop_back_val();
-    if (const auto *I = dyn_cast<Instruction>(Next); Members.insert(Next).second && I)
+    if (const auto *I = dyn_cast<Instruction>(Next);
+        Members.insert(Next).second && I)
       append_range(Pending, I->operand_values());
   }
 }
@@ -23,14 +24,16 @@ bool yieldsData(const Value &V) {
   const auto *Call = dyn_cast<CallBase>(&V);
   if (!Call)
     return isa<AtomicRMWInst, AtomicCmpXchgInst>(V);
-  if (Call->getCalledOperand()->getName().starts_with("llvm.nvvm.read.ptx.sreg."))
+  if (Call->getCalledOperand()->getName().starts_with(
+          "llvm.nvvm.read.ptx.sreg."))
     return Call->getCalledOperand()->getName().contains("clock") ||
            Call->getCalledOperand()->getName().contains("timer");
   return Call->isInlineAsm() || !Call->doesNotAccessMemory();
 }
 
 void Slice::findDataDependence(
-    const Function &Kernel, function_ref<bool(const LoadInst &)> LaunchDecides) {
+    const Function &Kernel,
+    function_ref<bool(const LoadInst &)> LaunchDecides) {
   SmallVector<const Value *> Pending;
   for (const Instruction &I : instructions(Kernel))
     if (const auto *Load = dyn_cast<LoadInst>(&I);
@@ -52,7 +55,8 @@ bool isConstantOnceUnrolled(const Value &Address, const LoopInfo &Loops) {
       return false;
     Seen.insert_range(I->operand_values());
     if (isa<PHINode>(I) && Loops.isLoopHeader(I->getParent())) {
-      const BasicBlock *Latch = Loops.getLoopFor(I->getParent())->getLoopLatch();
+      const BasicBlock *Latch =
+          Loops.getLoopFor(I->getParent())->getLoopLatch();
       const auto *Branch = dyn_cast<BranchInst>(Latch->getTerminator());
       if (!Branch || !Branch->isConditional())
         Branch = dyn_cast<BranchInst>(I->getParent()->getTerminator());

@@ -145,12 +145,14 @@ private:
       return access(Call, Fill->getRawDest(), Fill->getLength(), true);
     }
     if (std::string Name = mathFunctionName(Call); !Name.empty())
-      return math(Call, Name, Call.getArgOperand(0)->getType()->isFPOrFPVectorTy()
-                                  ? Call.getArgOperand(0)->getType()
-                                  : Call.getType());
+      return math(Call, Name,
+                  Call.getArgOperand(0)->getType()->isFPOrFPVectorTy()
+                      ? Call.getArgOperand(0)->getType()
+                      : Call.getType());
     const Function *Callee = Call.getCalledFunction();
     if (!Callee)
-      return unseen(Call, "a call through a pointer runs code that is not known");
+      return unseen(Call,
+                    "a call through a pointer runs code that is not known");
     if (Callee->isIntrinsic() && !Callee->isTargetIntrinsic())
       return;
     StringRef Name = Callee->getName();

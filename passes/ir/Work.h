@@ -53,7 +53,9 @@ struct BlockWork {
   llvm::SmallVector<Caveat, 0> Caveats;
 
   bool hasFlops() const { return Flops != ByPrecision<int64_t>{}; }
-  bool empty() const { return !hasFlops() && Accesses.empty() && Caveats.empty(); }
+  bool empty() const {
+    return !hasFlops() && Accesses.empty() && Caveats.empty();
+  }
 };
 
 /// Applies the counting rules to a block of normalised IR.

@@ -23,6 +23,9 @@ struct Range {
   Range intersect(const Range &Other) const {
     return {greater(Lo, Other.Lo), lesser(Hi, Other.Hi)};
   }
+  Range hull(const Range &Other) const {
+    return {lesser(Lo, Other.Lo), greater(Hi, Other.Hi)};
+  }
   Range shifted(const Integer &By) const { return {Lo + By, Hi + By}; }
   Range times(const Integer &Factor) const;
   /// The x for which Factor * x lies in this range.

@@ -148,6 +148,7 @@ private:
     Integer Total = 0;
     forEachTightestPair(
         P, V, [&](Polytope Part, const Bound &Lower, const Bound &Upper) {
+          Steps.spend(4 * Part.Bands.size());
           Polynomial Rest = Direct.sumOver(V, Lower.Limit, Upper.Limit, Steps);
           for (Var Used : Rest.variables()) {
             Part.Tracked.resize(Used + 1);

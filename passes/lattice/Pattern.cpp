@@ -31,7 +31,7 @@ Pattern Pattern::inSectors(int64_t SectorBytes) const {
 static void mergeLevels(Pattern &P) {
   auto &Levels = P.Levels;
   sort(drop_begin(Levels),
-                   [](auto &A, auto &B) { return A.Stride < B.Stride; });
+       [](auto &A, auto &B) { return A.Stride < B.Stride; });
   for (size_t High = 1; High < Levels.size();) {
     auto *Low = find_if(ArrayRef(Levels).take_front(High), [&](auto &L) {
       return Levels[High].Stride % L.Stride == 0 &&

@@ -36,7 +36,7 @@ void Polynomial::addNumerators(const Polynomial &Other, const Integer &Factor) {
 
 Polynomial Polynomial::times(const Polynomial &Other, Budget &Steps) const {
   Polynomial Product;
-  if (!Steps.spend(Numerators.size() * Other.Numerators.size() / 8))
+  if (!Steps.spend(1 + Numerators.size() * Other.Numerators.size() / 2))
     return Product;
   for (const auto &[Mine, MyCoeff] : Numerators)
     for (const auto &[Theirs, TheirCoeff] : Other.Numerators) {

@@ -24,8 +24,8 @@ bool narrow(Guard &Bands, Band New, Box Bounds) {
     New.Allowed = New.Allowed.solvedFor(Unit);
   }
 
-  auto *At = partition_point(Bands,
-                             [&](const Band &B) { return B.Form < New.Form; });
+  auto *At =
+      partition_point(Bands, [&](const Band &B) { return B.Form < New.Form; });
   if (At != Bands.end() && At->Form == New.Form)
     At->Allowed = At->Allowed.intersect(New.Allowed);
   else

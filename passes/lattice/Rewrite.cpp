@@ -95,7 +95,7 @@ bool reduce(Polytope &P, Budget &Steps) {
   do {
     if (!P.simplify())
       return false;
-  } while (Steps.spend(P.Bands.size() + 1) &&
+  } while (Steps.spend(4 * P.Bands.size() + 1) &&
            (dropQuotient(P) || fuseDigits(P) || solveEquality(P) ||
             nameRemainder(P)));
   return true;

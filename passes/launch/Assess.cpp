@@ -37,7 +37,8 @@ public:
   void varySizes(const Planner &Sizes, Role Of, ArrayRef<Sizing> Others) {
     for (const Sizing &With : Others) {
       std::optional<Launch> Call = Sizes.launch(With);
-      if (!Call || Call->Args == Report.Call.Args || !flips(count(Kernel, *Call, On)))
+      if (!Call || Call->Args == Report.Call.Args ||
+          !flips(count(Kernel, *Call, On)))
         continue;
       SmallVector<std::string> Names, Values;
       for (const std::string &Name : Sizes.unknownArguments(Of))
@@ -47,9 +48,10 @@ public:
         }
       if (Names.empty())
         continue;
-      Reasons.push_back(formatv("{0} (it is {1}-bound at {2})", join(Names, ", "),
-                                Usual == Boundedness::Memory ? "compute" : "memory",
-                                join(Values, ", ")));
+      Reasons.push_back(
+          formatv("{0} (it is {1}-bound at {2})", join(Names, ", "),
+                  Usual == Boundedness::Memory ? "compute" : "memory",
+                  join(Values, ", ")));
       return;
     }
   }
@@ -96,19 +98,17 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
   Sizing Usual;
   std::optional<Launch> Call = Sizes.launch(Usual);
   if (!Call || !Call->Assumed.empty())
-    for (bool Trusted : {true, false}) {
-      if (!Trusted)
-        Sizes.distrustSite();
-      Usual.Scale = Sizes.largeScale(true);
-      if ((Call = Sizes.launch(Usual)))
-        break;
-    }
+    for (Usual.Scale = Sizes.largeScale(true);
+         !(Call = Sizes.launch(Usual)) && Usual.Scale > 1;)
+      Usual.Scale /= 2;
+  // No guess suits the site's arithmetic, so the site is let go piece by piece.
   if (!Call) {
-    LaunchPlan Bare;
-    Bare.Given = Plan.Given;
-    if (Plan.Args.empty())
+    LaunchPlan Looser = Plan;
+    if (Looser.Grid || Looser.Block)
+      Looser.Grid = Looser.Block = std::nullopt;
+    else if (std::exchange(Looser.Args, {}).empty())
       return inputError("no launch fits the given sizes", Kernel.where());
-    return assess(Kernel, Bare, On);
+    return assess(Kernel, Looser, On);
   }
 
   LaunchReport Report{*Call, count(Kernel, *Call, On)};
@@ -120,9 +120,10 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
   Probe.varyData();
   // With no arithmetic to speak of, no size changes the answer.
   if (total(Report.Work.MachineFlops) != 0) {
-    constexpr int64_t FewRepeats = 2, ManyRepeats = 256, Shrink = 4;
+    constexpr int64_t FewRepeats = 2, ManyRepeats = 250, Shrink = 4;
     if (Sizes.hasUnknown(Role::Extent)) {
-      int64_t Large = Sizes.hasDefaults() ? Sizes.largeScale(false) : Usual.Scale;
+      int64_t Large =
+          Sizes.hasDefaults() ? Sizes.largeScale(false) : Usual.Scale;
       Probe.varySizes(Sizes, Role::Extent,
                       {{Large / Shrink, Usual.Repeats, false},
                        {Large, Usual.Repeats, false}});

@@ -24,9 +24,12 @@ static std::optional<int64_t> guardedLength(const Trace &Of, unsigned Axis,
       for (const Piece &P : Of.Occasions[T.OccasionIndex].Domain.Pieces) {
         Polytope Points = Of.Vars.polytope(P.When, Index);
         // A test for the first block picks one out and bounds nothing.
-        if (Points.simplify() && Points.Bounds[0].Hi < Of.Vars.box()[Index].Hi &&
-            (Points.Bounds[0].Hi > 0 || P.When.front().Form != Affine::of(Index)))
-          Length = std::max(Length.value_or(0), Points.Bounds[0].Hi.toInt64() + 1);
+        if (Points.simplify() &&
+            Points.Bounds[0].Hi < Of.Vars.box()[Index].Hi &&
+            (Points.Bounds[0].Hi > 0 ||
+             P.When.front().Form != Affine::of(Index)))
+          Length =
+              std::max(Length.value_or(0), Points.Bounds[0].Hi.toInt64() + 1);
       }
   return Length;
 }
@@ -41,7 +44,8 @@ static std::optional<int64_t> disjointLength(const Trace &Of, unsigned Axis) {
         Integer Own = abs(Offset.coeff(Of.blockIndex(Axis)));
         for (const Term &Other : Offset.terms())
           if (Own != 0 && abs(Other.Coeff) >= Own * 2)
-            Length = lesser(Length.value_or(MaxGrid[Axis]), abs(Other.Coeff) / Own);
+            Length =
+                lesser(Length.value_or(MaxGrid[Axis]), abs(Other.Coeff) / Own);
       }
   return Length ? std::optional(Length->toInt64()) : std::nullopt;
 }
@@ -74,7 +78,8 @@ Integer widestSpan(const KernelModel &Kernel, const Launch &Call) {
             Of.Vars.polytope(P.When, {}, AddressParts(Of.Vars, P.Form).Offset);
         Budget Steps(100);
         if (reduce(Points, Steps))
-          Widest = greater(Widest, Points.Tracked[0].range(Points.Bounds).size());
+          Widest =
+              greater(Widest, Points.Tracked[0].range(Points.Bounds).size());
       }
   return Widest;
 }

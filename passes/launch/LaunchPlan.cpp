@@ -1,7 +1,7 @@
 #include "passes/launch/LaunchPlan.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
 
@@ -19,8 +19,8 @@ Size unknownSize(std::optional<Scalar> Default) {
       SizeExpr{SizeExpr::Variable, {}, std::move(Default)});
 }
 
-Size sizeOperation(SizeExpr::Kind Op, std::vector<Size> Operands, unsigned Width,
-                   bool Signed) {
+Size sizeOperation(SizeExpr::Kind Op, std::vector<Size> Operands,
+                   unsigned Width, bool Signed) {
   return std::make_shared<SizeExpr>(
       SizeExpr{Op, std::move(Operands), std::nullopt, Width, Signed});
 }
@@ -38,7 +38,8 @@ std::string fingerprint(const LaunchPlan &Plan) {
   std::string Text;
   DenseMap<const SizeExpr *, size_t> Numbers;
   auto Name = [&](const SizeExpr &Node) {
-    return " " + utostr(Numbers.try_emplace(&Node, Numbers.size()).first->second);
+    return " " +
+           utostr(Numbers.try_emplace(&Node, Numbers.size()).first->second);
   };
   auto Add = [&](const Size &Root) {
     if (std::optional<SizeValue> Fixed = evaluate(Root, {}))
@@ -93,8 +94,8 @@ static std::optional<Scalar> applyToAny(SizeExpr::Kind Op, const Number &A,
   }
 }
 
-static std::optional<Scalar> applyToIntegers(SizeExpr::Kind Op, const Integer &A,
-                                             const Integer &B) {
+static std::optional<Scalar>
+applyToIntegers(SizeExpr::Kind Op, const Integer &A, const Integer &B) {
   constexpr unsigned Bits = 128;
   auto Whole = [](const DynamicAPInt &Value) { return Scalar(Integer(Value)); };
   bool Shiftable = B >= 0 && B < Bits;
@@ -159,8 +160,9 @@ static std::optional<SizeValue> evaluateInto(const SizeExpr &Node,
   if (!First)
     return std::nullopt;
   bool Chooses = Node.Op == SizeExpr::Choose;
-  const Size &Other = Chooses && toDouble(First->Value) != 0 ? Node.Operands[1]
-                                                            : Node.Operands.back();
+  const Size &Other = Chooses && toDouble(First->Value) != 0
+                          ? Node.Operands[1]
+                          : Node.Operands.back();
   std::optional<SizeValue> Second = evaluateInto(*Other, Known);
   if (!Second)
     return std::nullopt;

@@ -20,11 +20,31 @@ struct SizeExpr {
     Constant,
     /// Its one operand is its definition; with none, it is unknown.
     Variable,
-    Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight,
-    And, Or, Xor, Min, Max, Less, LessOrEqual, Equal, NotEqual, Power,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+    Min,
+    Max,
+    Less,
+    LessOrEqual,
+    Equal,
+    NotEqual,
+    Power,
     /// Condition, then the values for true and false.
     Choose,
-    ToInteger, ToReal, Ceil, Floor, SquareRoot, Log2
+    ToInteger,
+    ToReal,
+    Ceil,
+    Floor,
+    SquareRoot,
+    Log2
   };
   Kind Op = Constant;
   std::vector<Size> Operands;
@@ -43,7 +63,8 @@ Size sizeOperation(SizeExpr::Kind Op, std::vector<Size> Operands,
                    unsigned Width = 0, bool Signed = true);
 
 /// Visits each node once; \p Visit says whether to go on to its operands.
-void visitSize(const Size &Root, llvm::function_ref<bool(const SizeExpr &)> Visit);
+void visitSize(const Size &Root,
+               llvm::function_ref<bool(const SizeExpr &)> Visit);
 
 struct SizeValue {
   Scalar Value;

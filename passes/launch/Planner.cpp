@@ -21,11 +21,11 @@ Error Planner::check() const {
     std::string Wanted = std::string(Signed ? "a signed " : "an unsigned ") +
                          std::to_string(Width) + "-bit integer";
     if (Input.Type == KernelInput::Pointer)
-      Wanted = "a pointer, which can only be set to 0";
+      Wanted = "a pointer, which takes 0 for null or 1 for set";
     if (!Whole || Whole->wrapped(Width, Signed) != *Whole ||
-        (Input.Type == KernelInput::Pointer && *Whole != 0))
-      return inputError(toString(Found->second) + " does not fit '" + Input.Name +
-                            "': it is " + Wanted,
+        (Input.Type == KernelInput::Pointer && *Whole > 1))
+      return inputError(toString(Found->second) + " does not fit '" +
+                            Input.Name + "': it is " + Wanted,
                         Plan.Given.Origin);
   }
   return Error::success();
@@ -33,7 +33,8 @@ Error Planner::check() const {
 
 static bool mentions(const Size &Root, const SizeExpr *Node) {
   bool Found = false;
-  visitSize(Root, [&](const SizeExpr &Each) { return !(Found |= &Each == Node); });
+  visitSize(Root,
+            [&](const SizeExpr &Each) { return !(Found |= &Each == Node); });
   return Found;
 }
 
@@ -73,7 +74,8 @@ void Planner::bindGiven() {
         AtSite != Plan.Args.end() && Input->Type <= KernelInput::Unsigned) {
       bool WasStale = GridIsStale;
       overrule(AtSite->second, Value);
-      GridIsStale = WasStale || (GridIsStale && Uses.of(*Input) == Role::Extent);
+      GridIsStale =
+          WasStale || (GridIsStale && Uses.of(*Input) == Role::Extent);
     }
     Plan.Args[Name] = constantSize(Value);
   }
@@ -100,8 +102,8 @@ void Planner::claim(const Size &Root, Role As) {
       Unknowns[&Node] = std::max(Unknowns[&Node], As);
     // What divides or shifts a size is small, whatever the size is.
     if (As > Role::Repeats &&
-        is_contained({SizeExpr::Divide, SizeExpr::ShiftLeft, SizeExpr::ShiftRight,
-                      SizeExpr::Power},
+        is_contained({SizeExpr::Divide, SizeExpr::ShiftLeft,
+                      SizeExpr::ShiftRight, SizeExpr::Power},
                      Node.Op))
       visitSize(Node.Operands[1], [&](const SizeExpr &Small) {
         if (Small.isUnknown() && !Given.contains(&Small))
@@ -115,7 +117,8 @@ void Planner::claim(const Size &Root, Role As) {
 void Planner::assignRoles() {
   for (const KernelInput &Input : Kernel.inputs())
     if (Role As = Uses.of(Input); As != Role::None)
-      claim(Plan.Args.try_emplace(Input.Name, unknownSize()).first->second, As);
+      claim(Plan.Args.try_emplace(Input.Name, unknownSize()).first->second,
+            Input.Bytes == 1 && As != Role::Start ? Role::Repeats : As);
 
   // An unknown that only the grid has is tied to nothing, and the kernel's
   // guards say more about the grid than a guess at it would.
@@ -135,7 +138,8 @@ void Planner::assignRoles() {
   if (Plan.Block)
     for (const Size &Axis : *Plan.Block) {
       // min(n, 1024) leaves n free to be large.
-      std::optional<SizeValue> AtLarge = evaluate(Axis, bind({Large, Large, false}));
+      std::optional<SizeValue> AtLarge =
+          evaluate(Axis, bind({Large, Large, false}));
       if (!AtLarge || toDouble(AtLarge->Value) > MaxBlockThreads)
         claim(Axis, Role::BlockSize);
     }
@@ -151,7 +155,8 @@ SizeBindings Planner::bind(const Sizing &With) const {
       Guess = Minor.contains(Node) ? Sizing().Repeats : With.Repeats;
     else if (As == Role::BlockSize)
       Guess = Uses.likelyBlock()[Uses.reads("tid.y") ? 1 : 0];
-    bool Keeps = With.UsesDefaults || As == Role::BlockSize || Minor.contains(Node);
+    bool Keeps =
+        With.UsesDefaults || As == Role::BlockSize || Minor.contains(Node);
     double Least = As == Role::Extent ? 2 : 1;
     Values[Node] = {Keeps && Node->Value && toDouble(*Node->Value) >= Least
                         ? *Node->Value
@@ -161,7 +166,8 @@ SizeBindings Planner::bind(const Sizing &With) const {
   return Values;
 }
 
-/// The extents that can be evaluated. False if one of them is out of all reason.
+/// The extents that can be evaluated. False if one of them is out of all
+/// reason.
 static bool evaluateAxes(const std::optional<std::array<Size, 3>> &Axes,
                          const SizeBindings &Values, PartialGrid &Into,
                          bool &Assumed) {
@@ -183,7 +189,8 @@ bool Planner::setBlock(const SizeBindings &Values, Launch &Call) const {
   bool Assumed = false;
   if (!evaluateAxes(Plan.Block, Values, Known, Assumed))
     return false;
-  for (auto [Extent, Found, Likely] : zip(Call.Block, Known, Uses.likelyBlock()))
+  for (auto [Extent, Found, Likely] :
+       zip(Call.Block, Known, Uses.likelyBlock()))
     Extent = Found.value_or(Likely);
   if (Assumed)
     Call.Assumed.insert(BlockKey);
@@ -225,8 +232,10 @@ std::optional<Launch> Planner::launch(const Sizing &With) const {
     Call.Assumed.insert(Input.Name);
     // The guess has overflowed the argument, or the host's arithmetic.
     std::optional<Integer> Whole = toInteger(Found->Value);
-    if (!Whole || (With.Scale > 1 && Uses.of(Input) == Role::Extent &&
-                   (*Whole < 1 || Whole->wrapped(8 * Input.Bytes, true) != *Whole)))
+    if (!Whole ||
+        (With.Scale > 1 && Uses.of(Input) == Role::Extent && *Whole < 1) ||
+        Whole->wrapped(8 * Input.Bytes, Input.Type == KernelInput::Signed) !=
+            *Whole)
       return std::nullopt;
   }
   if (!setBlock(Values, Call) || !setGrid(Values, With, Call))
@@ -276,13 +285,6 @@ std::vector<std::string> Planner::unknownArguments(Role Wanted) const {
         }))
       Names.push_back(Name);
   return Names;
-}
-
-void Planner::distrustSite() {
-  if (!Plan.Given.Grid)
-    Plan.Grid.reset();
-  if (!Plan.Given.Block)
-    Plan.Block.reset();
 }
 
 } // namespace roofline

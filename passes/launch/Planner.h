@@ -33,8 +33,6 @@ public:
   std::vector<std::string> unknownArguments(Role Wanted) const;
   bool hasUnknown(Role Wanted) const;
   bool hasDefaults() const;
-  /// Drops what the launch site says of the grid and the block.
-  void distrustSite();
 
 private:
   void bindGiven();
@@ -43,7 +41,8 @@ private:
   void claim(const Size &Root, Role As);
   SizeBindings bind(const Sizing &With) const;
   bool setBlock(const SizeBindings &Values, Launch &Call) const;
-  bool setGrid(const SizeBindings &Values, const Sizing &With, Launch &Call) const;
+  bool setGrid(const SizeBindings &Values, const Sizing &With,
+               Launch &Call) const;
 
   const KernelModel &Kernel;
   Roles Uses;

@@ -34,7 +34,8 @@ Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
         spread(I, PerThread);
       if (Name.consume_front("ctaid.") && Name != "w")
         noteTile(I, Name[0] - 'x');
-    } else if (isa<PHINode>(I) && Kernel.flow().loops().isLoopHeader(I.getParent())) {
+    } else if (isa<PHINode>(I) &&
+               Kernel.flow().loops().isLoopHeader(I.getParent())) {
       spread(I, PerIteration);
     } else if (isa<LoadInst>(I)) {
       Sources.push_back(&I);
@@ -42,7 +43,8 @@ Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
   }
   for (const Value *V : Sources)
     if (const KernelInput *Input = Kernel.inputOf(*V);
-        Input && Input->Type <= KernelInput::Unsigned && Kernel.slice().contains(*V))
+        Input && Input->Type <= KernelInput::Unsigned &&
+        Kernel.slice().contains(*V))
       ByInput[Input] = std::max(ByInput[Input], findRole(*V));
 }
 
@@ -72,8 +74,8 @@ Role Roles::findRole(const Value &Input) const {
       };
       bool Index = Meets(PerThread), Counter = Meets(PerIteration);
       bool Scaled = PerIteration.contains(Derived[Next]);
-      bool Carried = Kernel.flow().loops().isLoopHeader(I->getParent()) &&
-                     isa<PHINode>(I);
+      bool Carried =
+          Kernel.flow().loops().isLoopHeader(I->getParent()) && isa<PHINode>(I);
       Role Here = Role::None;
       if (!Kernel.slice().contains(*I))
         continue;
@@ -81,16 +83,18 @@ Role Roles::findRole(const Value &Input) const {
         Here = Index ? Role::Extent : Role::Repeats;
       else if (I->isShift() && I->getOperand(1) == Derived[Next])
         Here = Role::Repeats;
-      else if (Index && (I->isIntDivRem() || I->getOpcode() == Instruction::Mul))
+      else if (Index &&
+               (I->isIntDivRem() || I->getOpcode() == Instruction::Mul))
         Here = Role::Extent;
       else if (Counter && !Scaled && any_of(I->users(), [&](const User *After) {
                  return is_contained(I->operand_values(), After);
                }))
         Here = Index || I->getType()->isPointerTy() ? Role::Extent : Role::Step;
       else if (Index)
-        Here = Scaled ? Role::Extent
-                      : (any_of(I->users(), IsaPred<ICmpInst>) ? Role::Start
-                                                               : Role::Distance);
+        Here = Scaled
+                   ? Role::Extent
+                   : (any_of(I->users(), IsaPred<ICmpInst>) ? Role::Start
+                                                            : Role::Distance);
       else if (Carried)
         Here = Role::Start;
       else if (isArithmetic(*I))
@@ -115,8 +119,10 @@ Dim3 Roles::likelyBlock() const {
 
   // __launch_bounds__ is usually the size itself.
   int64_t Bound = 0;
-  if (!Kernel.body().getFnAttribute("nvvm.maxntid").getValueAsString().getAsInteger(
-          10, Bound) &&
+  if (!Kernel.body()
+           .getFnAttribute("nvvm.maxntid")
+           .getValueAsString()
+           .getAsInteger(10, Bound) &&
       !reads("tid.y") && isLaunchable({Bound, 1, 1}, true))
     return {Bound, 1, 1};
   Dim3 Tiled = Block;

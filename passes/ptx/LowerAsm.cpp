@@ -96,9 +96,10 @@ private:
     case Effect::MatrixProduct:
       return markMatrixProduct(B, S.Op);
     case Effect::MatrixFragment:
-      return markMatrixFragment(
-          B, S.Op, Space, address(S),
-          S.Operands.size() == 3 ? Registers.integer(S.Operands[2], 32) : nullptr);
+      return markMatrixFragment(B, S.Op, Space, address(S),
+                                S.Operands.size() == 3
+                                    ? Registers.integer(S.Operands[2], 32)
+                                    : nullptr);
     case Effect::SharedMatrix:
       markSharedMatrix(B, S.Op);
       return true;
@@ -193,9 +194,10 @@ private:
       return false;
     StringRef Type = S.Op.type();
     int64_t Sums = Fixed->getSExtValue() * 8 / typeBits(Type);
-    B.flops(precisionNamed(Type == "bf16" ? "bf16" : "fp" + Type.drop_front().str())
-                .value_or(Fp32),
-            Sums, Sums);
+    B.flops(
+        precisionNamed(Type == "bf16" ? "bf16" : "fp" + Type.drop_front().str())
+            .value_or(Fp32),
+        Sums, Sums);
     return true;
   }
 
@@ -235,9 +237,9 @@ private:
                "the components that are used, unfiltered",
                GlobalBytes);
     }
-    Value *Address = B.CreateAdd(
-        Registers.integer(operandWords(bracketed(S)).front(), 64),
-        B.data(B.getInt64Ty(), Inputs));
+    Value *Address =
+        B.CreateAdd(Registers.integer(operandWords(bracketed(S)).front(), 64),
+                    B.data(B.getInt64Ty(), Inputs));
     if (!S.Op.has("sust"))
       B.access(Memory::Global, Address, Bytes, false);
     if (S.Op.has("sust") || S.Op.has("sured"))

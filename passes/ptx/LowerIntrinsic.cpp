@@ -60,8 +60,8 @@ static bool mark(MarkerBuilder &B, const Mnemonic &Op, CallBase &Call) {
     return true;
   }
   case Effect::NotUnderstood:
-    return Call.doesNotAccessMemory() || Family == "read" ||
-           Op.has("commit") || Op.has("wait") || Op.has("pm");
+    return Call.doesNotAccessMemory() || Family == "read" || Op.has("commit") ||
+           Op.has("wait") || Op.has("pm");
   default:
     return false;
   }
@@ -69,7 +69,8 @@ static bool mark(MarkerBuilder &B, const Mnemonic &Op, CallBase &Call) {
 
 void lowerIntrinsic(CallBase &Call) {
   MarkerBuilder B(&Call);
-  Mnemonic Op(Call.getCalledOperand()->getName().drop_front(strlen("llvm.nvvm.")));
+  Mnemonic Op(
+      Call.getCalledOperand()->getName().drop_front(strlen("llvm.nvvm.")));
   if (!mark(B, Op, Call))
     markNotUnderstood(B, Op);
 }

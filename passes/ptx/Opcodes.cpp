@@ -40,7 +40,8 @@ void markArithmetic(MarkerBuilder &B, const Mnemonic &Op, Effect What,
   StringRef Name = Op.parts().front();
   bool Rounded = !Op.has("approx") && !Op.has("full");
   if (Rounded && (Of == Fp64 || Of == Fp32))
-    return B.math(Of == Fp64 ? Name.str() : Name.str() + "f", Of == Fp64, false);
+    return B.math(Of == Fp64 ? Name.str() : Name.str() + "f", Of == Fp64,
+                  false);
   // The special-function unit does the work; a division also multiplies.
   B.flops(*Of, Lanes, Name == "div" ? Lanes : 0);
 }

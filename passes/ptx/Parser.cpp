@@ -1,8 +1,9 @@
 #include "passes/ptx/Parser.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -31,8 +32,8 @@ StringRef Mnemonic::type() const {
 
 unsigned Mnemonic::repeat(char Letter) const {
   for (StringRef Part : parts())
-    if (uint8_t Count = 0; Part.starts_with(Letter) &&
-                           !Part.drop_front().getAsInteger(10, Count))
+    if (uint8_t Count = 0;
+        Part.starts_with(Letter) && !Part.drop_front().getAsInteger(10, Count))
       return Count;
   return 1;
 }
@@ -87,16 +88,74 @@ static StringRef take(StringRef &Text, function_ref<bool(char)> While) {
   return Taken;
 }
 
-static StringRef dropScopesAndLabels(StringRef Text) {
-  for (;;) {
-    Text = Text.ltrim("{} \t\r\n\v\f");
-    StringRef Rest = Text;
-    if (take(Rest, isNameCharacter).empty() || Rest.starts_with("::") ||
-        !Rest.consume_front(":"))
-      return Text;
-    Text = Rest;
+namespace {
+
+/// Gives each declared register a name of its own, since scopes may shadow.
+class Scopes {
+public:
+  /// Takes the braces and labels off the front of a statement.
+  StringRef enter(StringRef Text) {
+    for (;;) {
+      Text = Text.ltrim();
+      StringRef Rest = Text;
+      if (Text.consume_front("{"))
+        Open.emplace_back();
+      else if (Text.consume_front("}"))
+        close();
+      else if (!take(Rest, isNameCharacter).empty() &&
+               !Rest.starts_with("::") && Rest.consume_front(":"))
+        Text = Rest;
+      else
+        return Text;
+    }
   }
-}
+
+  /// Takes `.reg .b32 a, b<4>`; the latter declares b0 to b3.
+  void declare(StringRef Text) {
+    SmallVector<StringRef> Words;
+    SplitString(Text, Words, " \t\r\n,");
+    for (StringRef Word : Words)
+      if (StringRef Name = Word.take_while(isNameCharacter); !Name.empty()) {
+        Open.back().push_back(Name.str() + (Word.contains('<') ? "<" : ""));
+        Visible[Open.back().back()].push_back(++Declared);
+      }
+  }
+
+  std::string rename(StringRef Text) const {
+    std::string Renamed;
+    while (!Text.empty()) {
+      StringRef Word = Text.take_while(isNameCharacter);
+      unsigned Latest =
+          std::max(declarationOf(Word),
+                   declarationOf(Word.rtrim("0123456789").str() + "<"));
+      Renamed += Word.empty() ? Text.take_front() : Word;
+      if (Latest != 0)
+        Renamed += "#" + utostr(Latest);
+      Text = Text.drop_front(std::max<size_t>(Word.size(), 1));
+    }
+    return Renamed;
+  }
+
+private:
+  void close() {
+    if (Open.size() > 1)
+      for (const std::string &Name : Open.pop_back_val())
+        Visible[Name].pop_back();
+  }
+
+  unsigned declarationOf(StringRef Name) const {
+    auto Found = Visible.find(Name);
+    return Found == Visible.end() || Found->second.empty()
+               ? 0
+               : Found->second.back();
+  }
+
+  SmallVector<std::vector<std::string>> Open{std::vector<std::string>()};
+  StringMap<SmallVector<unsigned, 1>> Visible;
+  unsigned Declared = 0;
+};
+
+} // namespace
 
 static std::vector<std::string> splitOperands(StringRef Text) {
   std::vector<std::string> Operands(Text.empty() ? 0 : 1);
@@ -115,8 +174,11 @@ static std::vector<std::string> splitOperands(StringRef Text) {
 std::vector<PtxStatement> parsePtx(StringRef Asm) {
   std::vector<PtxStatement> Statements;
   std::string Plain = plainText(Asm);
+  Scopes Names;
   for (StringRef Text : split(Plain, ';')) {
-    Text = dropScopesAndLabels(Text);
+    Text = Names.enter(Text);
+    if (Text.starts_with(".reg"))
+      Names.declare(Text);
     if (Text.empty() || Text.starts_with("."))
       continue;
     PtxStatement &Next = Statements.emplace_back();
@@ -124,7 +186,7 @@ std::vector<PtxStatement> parsePtx(StringRef Asm) {
       Text = Text.ltrim();
       Next.Negated = Text.consume_front("!");
       Text = Text.ltrim();
-      Next.Predicate = take(Text, isNameCharacter);
+      Next.Predicate = Names.rename(take(Text, isNameCharacter));
     }
     // ptxas lets white space stand between the parts of a mnemonic.
     std::string Op;
@@ -134,7 +196,7 @@ std::vector<PtxStatement> parsePtx(StringRef Asm) {
       });
     while (Text.starts_with("."));
     Next.Op = Mnemonic(Op);
-    Next.Operands = splitOperands(Text.rtrim());
+    Next.Operands = splitOperands(Names.rename(Text.rtrim()));
   }
   return Statements;
 }

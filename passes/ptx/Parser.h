@@ -37,7 +37,8 @@ struct PtxStatement {
   std::string Predicate;
   bool Negated = false;
   Mnemonic Op{""};
-  /// Without white space. The asm statement's own operands read $0, $1, ...
+  /// Without white space. The asm statement's own operands read $0, $1, ...,
+  /// and declared registers carry the number of their declaration, as in t#2.
   std::vector<std::string> Operands;
 };
 

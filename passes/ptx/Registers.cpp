@@ -11,7 +11,8 @@ namespace roofline {
 static std::string operandName(unsigned Index) { return "$" + utostr(Index); }
 
 PtxRegisters::PtxRegisters(CallBase &Asm, MarkerBuilder &B) : Asm(Asm), B(B) {
-  auto Constraints = cast<InlineAsm>(Asm.getCalledOperand())->ParseConstraints();
+  auto Constraints =
+      cast<InlineAsm>(Asm.getCalledOperand())->ParseConstraints();
   unsigned Argument = 0;
   for (auto [Index, Constraint] : enumerate(Constraints))
     if (Constraint.hasArg())
@@ -105,13 +106,14 @@ Value *PtxRegisters::sourceLaneExists(const PtxStatement &S) {
 Value *PtxRegisters::compute(const PtxStatement &S) {
   StringRef Name = S.Op.parts().front(), Type = S.Op.type();
   auto IsInteger = [](StringRef T) {
-    return T == "pred" ||
-           (StringRef("bsu").contains(T[0]) && T.drop_front() == utostr(typeBits(T)));
+    return T == "pred" || (StringRef("bsu").contains(T[0]) &&
+                           T.drop_front() == utostr(typeBits(T)));
   };
   if (S.Operands.size() < 2 || Type.empty() ||
       !all_of(S.Op.types(), IsInteger) || S.Op.has("sat") || S.Op.has("hi") ||
       S.Op.has("relu") || S.Op.has("pack") ||
-      any_of(S.Operands, [](StringRef O) { return O.find_first_of("{[|+") != O.npos; }))
+      any_of(S.Operands,
+             [](StringRef O) { return O.find_first_of("{[|+") != O.npos; }))
     return nullptr;
   unsigned Bits = typeBits(Type);
   bool Signed = Type.starts_with("s");
@@ -121,9 +123,13 @@ Value *PtxRegisters::compute(const PtxStatement &S) {
     return Source(1);
   if (Name == "not")
     return B.CreateNot(Source(1));
-  if (Name == "cvt" && typeBits(S.Op.types().front()) >= 32)
-    return B.CreateIntCast(Source(1), B.getIntNTy(typeBits(S.Op.types().front())),
-                           Signed);
+  if (Name == "cvt") {
+    // The register may be wider than the type, and is then filled.
+    StringRef To = S.Op.types().front();
+    return B.CreateIntCast(
+        B.CreateIntCast(Source(1), B.getIntNTy(typeBits(To)), Signed),
+        B.getInt64Ty(), To.starts_with("s"));
+  }
   if (S.Operands.size() < 3)
     return nullptr;
   if (Name == "setp")
@@ -177,7 +183,11 @@ void PtxRegisters::execute(const PtxStatement &S) {
 void PtxRegisters::replaceOutputs() {
   auto Replace = [&](Value &Output, unsigned Index) {
     Value *New = known(operandName(Index));
-    if (New && New->getType() == Output.getType() && !isDataMarker(*New))
+    if (!New || isDataMarker(*New))
+      return;
+    if (New->getType()->isIntegerTy(64) && Output.getType()->isIntegerTy())
+      New = B.CreateTrunc(New, Output.getType());
+    if (New->getType() == Output.getType())
       Output.replaceAllUsesWith(New);
   };
   if (!Asm.getType()->isStructTy())

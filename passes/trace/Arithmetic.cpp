@@ -10,8 +10,10 @@ bool Arithmetic::isOpaque(const Affine &Form) const {
   });
 }
 
-Doubts Arithmetic::doubt(Assumption::Kind Why, const Twine &Message) {
-  return Assumptions.add({{Why, Kernel.locate(At.getDebugLoc()), Message.str()}});
+Doubts Arithmetic::doubt(Assumption::Kind Why, const Twine &Message,
+                         StringRef Remedy) {
+  return Assumptions.add(
+      {{Why, Kernel.locate(At.getDebugLoc()), Message.str(), Remedy.str()}});
 }
 
 const Variable *Arithmetic::gravest(const Affine &Form) const {
@@ -26,11 +28,13 @@ const Variable *Arithmetic::gravest(const Affine &Form) const {
 
 Affine Arithmetic::unknownForm(Forms From, Cause AtLeast,
                                std::optional<Range> Of) {
-  Variable New{Variable::Unknown, Kernel.flow().loops().getLoopFor(At.getParent())};
+  Variable New{Variable::Unknown,
+               Kernel.flow().loops().getLoopFor(At.getParent())};
   New.Because = AtLeast;
   New.IsPointer = At.getType()->isPointerTy();
   for (const Affine &Form : From) {
-    if (const Variable *Worst = gravest(Form); Worst && Worst->Because > New.Because) {
+    if (const Variable *Worst = gravest(Form);
+        Worst && Worst->Because > New.Because) {
       New.Because = Worst->Because;
       New.InputName = Worst->InputName;
     }
@@ -69,13 +73,14 @@ void Arithmetic::interpretPiece(const Piece &P, unsigned Width, bool Signed,
   if (P.Form.isConstant())
     return Into.Pieces.push_back(
         {P.When, P.Form.constant().wrapped(Width, Signed)});
-  Range Window{
-      Signed ? Integer::fromBits(APInt::getSignedMinValue(Width), true) : 0,
-      Integer::fromBits(Signed ? APInt::getSignedMaxValue(Width)
-                               : APInt::getMaxValue(Width),
-                        false)};
+  Range Window{Signed ? Integer::fromBits(APInt::getSignedMinValue(Width), true)
+                      : 0,
+               Integer::fromBits(Signed ? APInt::getSignedMaxValue(Width)
+                                        : APInt::getMaxValue(Width),
+                                 false)};
   // Nothing exact comes of an Unknown, and a Placeholder only yields a guess.
-  if (isOpaque(P.Form) && Width < 32 && !Window.contains(P.Form.range(Vars.box())))
+  if (isOpaque(P.Form) && Width < 32 &&
+      !Window.contains(P.Form.range(Vars.box())))
     return Into.Pieces.push_back(
         {P.When, unknownForm(P.Form, Cause::Nonlinear, Range{0, Window.Hi})});
   if (Window.contains(P.Form.range(Vars.box())) || isOpaque(P.Form) ||
@@ -87,7 +92,8 @@ void Arithmetic::interpretPiece(const Piece &P, unsigned Width, bool Signed,
     return Into.Pieces.push_back(P);
 
   Affine Form = P.Form.wrapped(Width);
-  // A loop is first taken not to wrap, which is checked when its length is known.
+  // A loop is first taken not to wrap, which is checked when its length is
+  // known.
   Affine AtStart = Form;
   for (const Term &T : Form.terms())
     if (Vars.has(Affine::of(T.V), Variable::OpenCounter))
@@ -130,7 +136,7 @@ Piecewise Arithmetic::truncate(const Piecewise &Value) {
 
 bool Arithmetic::enumeratePiece(
     const Guard &When, const Affine &Form,
-    function_ref<void(Guard, const Integer &)> Visit) {
+    function_ref<void(Guard, const Integer &)> Visit, const Region *Context) {
   constexpr int64_t MaxValues = 64;
   if (Form.isConstant()) {
     Visit(When, Form.constant());
@@ -138,7 +144,9 @@ bool Arithmetic::enumeratePiece(
   }
   Range Of = Vars.range(Form);
   Integer Step = Form.content();
-  if (isOpaque(Form) || Of.size() > Step * MaxValues)
+  if (Context && !isOpaque(Form))
+    Of = Of.intersect(rangeWithin(Vars, {When, Form}, *Context));
+  if (isOpaque(Form) || Of.size() > Step * MaxValues || !Vars.charge(1))
     return false;
   for (Integer Value = Of.Lo + mod(Form.constant() - Of.Lo, Step);
        Value <= Of.Hi; Value += Step)
@@ -147,14 +155,18 @@ bool Arithmetic::enumeratePiece(
   return true;
 }
 
-std::optional<Piecewise> Arithmetic::enumerate(const Piecewise &Value) {
+std::optional<Piecewise> Arithmetic::enumerate(const Piecewise &Value,
+                                               const Region *Context) {
   Piecewise Result;
   Result.RestsOn = Value.RestsOn;
   for (const Piece &P : Value.Pieces)
     if (Result.Pieces.size() > MaxPieces ||
-        !enumeratePiece(P.When, P.Form, [&](Guard When, const Integer &Each) {
-          Result.Pieces.push_back({std::move(When), Each});
-        }))
+        !enumeratePiece(
+            P.When, P.Form,
+            [&](Guard When, const Integer &Each) {
+              Result.Pieces.push_back({std::move(When), Each});
+            },
+            Context))
       return std::nullopt;
   return Result;
 }
@@ -179,12 +191,14 @@ Affine Arithmetic::floorOf(const Affine &Form, const Integer &Divisor,
 }
 
 /// Form & Bits, as a difference of two quotients for each run of ones.
-Affine Arithmetic::mask(const Affine &Form, const APInt &Bits, Piecewise &Into) {
+Affine Arithmetic::mask(const Affine &Form, const APInt &Bits,
+                        Piecewise &Into) {
   constexpr unsigned MaxRuns = 4;
   unsigned Width = Bits.getBitWidth();
   if (isOpaque(Form) || (Bits & ~Bits.shl(1)).popcount() > MaxRuns)
-    return unknownForm(Form, Cause::Nonlinear,
-                       Range{0, lesser(Integer::fromBits(Bits, false), INT32_MAX)});
+    return unknownForm(
+        Form, Cause::Nonlinear,
+        Range{0, lesser(Integer::fromBits(Bits, false), INT32_MAX)});
   Affine Result;
   for (unsigned Bit = 0; Bit < Width; ++Bit)
     if (Bits[Bit] != (Bit > 0 && Bits[Bit - 1])) {
@@ -253,8 +267,8 @@ void Arithmetic::withConstant(Instruction::BinaryOps Op, Guard When,
   }
   APInt Bits = Y.toBits(Width);
   Affine Common = X.isConstant()
-                      ? Affine(Integer::fromBits(X.constant().toBits(Width) & Bits,
-                                                 Width > 1))
+                      ? Affine(Integer::fromBits(
+                            X.constant().toBits(Width) & Bits, Width > 1))
                       : mask(X, Bits, Into);
   if (Op == Instruction::And)
     return Give(Common);
@@ -279,12 +293,13 @@ Piecewise Arithmetic::multiply(const Piecewise &A, const Piecewise &B) {
 Piecewise Arithmetic::binary(Instruction::BinaryOps Op, const Piecewise &A,
                              const Piecewise &B, unsigned Width) {
   if (Op == Instruction::Add || Op == Instruction::Sub)
-    return combine(Vars, A, B,
-                   [&](Guard When, const Affine &X, const Affine &Y, Piecewise &Into) {
-                     Affine Result = Op == Instruction::Add ? X + Y : X - Y;
-                     noteCancellation(X, Result, Into);
-                     Into.Pieces.push_back({std::move(When), std::move(Result)});
-                   });
+    return combine(
+        Vars, A, B,
+        [&](Guard When, const Affine &X, const Affine &Y, Piecewise &Into) {
+          Affine Result = Op == Instruction::Add ? X + Y : X - Y;
+          noteCancellation(X, Result, Into);
+          Into.Pieces.push_back({std::move(When), std::move(Result)});
+        });
 
   // The other operations give the right low bits from any right low bits.
   bool Signed = is_contained(
@@ -292,26 +307,27 @@ Piecewise Arithmetic::binary(Instruction::BinaryOps Op, const Piecewise &A,
   bool NeedsValue = Instruction::isIntDivRem(Op) || Op == Instruction::AShr ||
                     Op == Instruction::LShr;
   bool Commutes = Instruction::isCommutative(Op);
-  return combine(
-      Vars, NeedsValue ? interpret(A, Width, Signed) : A,
-      Commutes ? B : interpret(B, Width, Signed),
-      [&](const Guard &When, Affine X, Affine Y, Piecewise &Into) {
-        if (Commutes && !Y.isConstant() &&
-            (X.isConstant() || isOpaque(Y) ||
-             Vars.range(X).size() / X.content() <
-                 Vars.range(Y).size() / Y.content()))
-          std::swap(X, Y);
-        auto Apply = [&](Guard Here, const Integer &Each) {
-          withConstant(Op, std::move(Here), X, Each, Width, Into);
-        };
-        if ((Y.isConstant() || (!isOpaque(X) && Into.Pieces.size() < MaxPieces)) &&
-            enumeratePiece(When, Y, Apply))
-          return;
-        std::optional<Range> Of;
-        if (Op == Instruction::URem || Op == Instruction::SRem)
-          Of = Range{0, greater(Vars.range(Y).Hi - 1, 0)};
-        Into.Pieces.push_back({When, unknownForm({X, Y}, Cause::Nonlinear, Of)});
-      });
+  return combine(Vars, NeedsValue ? interpret(A, Width, Signed) : A,
+                 Commutes ? B : interpret(B, Width, Signed),
+                 [&](const Guard &When, Affine X, Affine Y, Piecewise &Into) {
+                   if (Commutes && !Y.isConstant() &&
+                       (X.isConstant() || isOpaque(Y) ||
+                        Vars.range(X).size() / X.content() <
+                            Vars.range(Y).size() / Y.content()))
+                     std::swap(X, Y);
+                   auto Apply = [&](Guard Here, const Integer &Each) {
+                     withConstant(Op, std::move(Here), X, Each, Width, Into);
+                   };
+                   if ((Y.isConstant() ||
+                        (!isOpaque(X) && Into.Pieces.size() < MaxPieces)) &&
+                       enumeratePiece(When, Y, Apply))
+                     return;
+                   std::optional<Range> Of;
+                   if (Op == Instruction::URem || Op == Instruction::SRem)
+                     Of = Range{0, greater(Vars.range(Y).Hi - 1, 0)};
+                   Into.Pieces.push_back(
+                       {When, unknownForm({X, Y}, Cause::Nonlinear, Of)});
+                 });
 }
 
 } // namespace roofline

@@ -32,8 +32,9 @@ public:
   Piecewise extreme(llvm::CmpInst::Predicate How, const Piecewise &A,
                     const Piecewise &B, unsigned Width);
 
-  /// With a constant piece for each value, if there are few.
-  std::optional<Piecewise> enumerate(const Piecewise &Value);
+  /// With a constant piece for each value, if there are few (in \p Context).
+  std::optional<Piecewise> enumerate(const Piecewise &Value,
+                                     const Region *Context = nullptr);
   /// A new value that changes with \p From, for the gravest of their causes.
   Piecewise unknown(llvm::ArrayRef<Piecewise> From, Cause AtLeast,
                     std::optional<Range> Of = std::nullopt);
@@ -42,7 +43,8 @@ public:
 
   /// The Unknown or Coin of \p Form with the gravest cause, if any.
   const Variable *gravest(const Affine &Form) const;
-  Doubts doubt(Assumption::Kind Why, const llvm::Twine &Message);
+  Doubts doubt(Assumption::Kind Why, const llvm::Twine &Message,
+               llvm::StringRef Remedy = "");
 
 private:
   using Forms = llvm::ArrayRef<Affine>;
@@ -53,11 +55,13 @@ private:
   void interpretPiece(const Piece &P, unsigned Width, bool Signed,
                       Piecewise &Into);
   bool enumeratePiece(const Guard &When, const Affine &Form,
-                      llvm::function_ref<void(Guard, const Integer &)> Visit);
+                      llvm::function_ref<void(Guard, const Integer &)> Visit,
+                      const Region *Context = nullptr);
   Affine floorOf(const Affine &Form, const Integer &Divisor, Piecewise &Into);
   Affine mask(const Affine &Form, const llvm::APInt &Bits, Piecewise &Into);
-  void withConstant(llvm::Instruction::BinaryOps Op, Guard When, const Affine &X,
-                    const Integer &Y, unsigned Width, Piecewise &Into);
+  void withConstant(llvm::Instruction::BinaryOps Op, Guard When,
+                    const Affine &X, const Integer &Y, unsigned Width,
+                    Piecewise &Into);
   void divide(bool WantsRemainder, const Guard &When, const Affine &X,
               const Integer &Y, Piecewise &Into);
   void comparePiece(llvm::CmpInst::Predicate How, const Guard &When,

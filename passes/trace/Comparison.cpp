@@ -1,7 +1,7 @@
 #include "passes/trace/Arithmetic.h"
 
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>
@@ -29,10 +29,12 @@ static double usualOdds(const Instruction &At, const Slice &Values) {
   if (Test->isEquality())
     return match(Limit, m_ZeroInt()) || !Values.dependsOnData(*Data)
                ? Even
-               : RareIf(CmpInst::isTrueWhenEqual(How) || How == CmpInst::FCMP_OEQ);
+               : RareIf(CmpInst::isTrueWhenEqual(How) ||
+                        How == CmpInst::FCMP_OEQ);
   if (isa<FCmpInst>(Test) || Values.dependsOnData(*Limit))
     return Even;
-  if (match(Limit, m_ZeroInt()) && (How == CmpInst::ICMP_SLT || How == CmpInst::ICMP_SGE))
+  if (match(Limit, m_ZeroInt()) &&
+      (How == CmpInst::ICMP_SLT || How == CmpInst::ICMP_SGE))
     return RareIf(How == CmpInst::ICMP_SLT);
   if (isa<Argument>(Limit) && (ICmpInst::isLT(How) || ICmpInst::isGE(How)))
     return RareIf(ICmpInst::isGE(How));
@@ -42,7 +44,8 @@ static double usualOdds(const Instruction &At, const Slice &Values) {
 Piecewise Arithmetic::toss(const Affine &On) {
   if (Tossed)
     return *Tossed;
-  Variable Coin{Variable::Coin, Kernel.flow().loops().getLoopFor(At.getParent())};
+  Variable Coin{Variable::Coin,
+                Kernel.flow().loops().getLoopFor(At.getParent())};
   if (const Variable *Worst = gravest(On)) {
     Coin.Because = Worst->Because;
     Coin.InputName = Worst->InputName;
@@ -97,15 +100,19 @@ std::optional<bool> Arithmetic::presume(CmpInst::Predicate How,
   if (ICmpInst::isEquality(How) && all_of(Others, [&](const Term &T) {
         return Vars[T.V].Is == Variable::Address;
       })) {
-    Into.RestsOn |= doubt(Assumption::Convention,
-                          Others.size() == 1
-                              ? "this pointer is taken not to be null"
-                              : "these pointers are taken to differ");
+    if (Others.size() > 1)
+      Into.RestsOn |=
+          doubt(Assumption::Convention, "these pointers are taken to differ");
+    else if (First.MayBeNull)
+      Into.RestsOn |=
+          doubt(Assumption::Convention, "this pointer is taken not to be null",
+                "// roofline: assume NAME=1, or NAME=0 for null");
     return holds(How, 1);
   }
 
   // An index against a size that is the same for all: a bounds check.
-  bool IsIndex = Vars.has(Known, Variable::Thread) || Vars.has(Known, Variable::Block);
+  bool IsIndex =
+      Vars.has(Known, Variable::Thread) || Vars.has(Known, Variable::Block);
   if (ICmpInst::isEquality(How) || Others.size() != 1 || !IsIndex ||
       First.Is != Variable::Unknown || First.Because == Cause::Nonlinear ||
       !First.VariesWith.empty() || Vars.has(Known, Variable::OpenCounter) ||
@@ -131,7 +138,8 @@ void Arithmetic::comparePiece(CmpInst::Predicate How, const Guard &When,
   }
 
   bool Below = holds(How, -1), Equal = holds(How, 0), Above = holds(How, 1);
-  auto Add = [&](std::optional<Integer> Lo, std::optional<Integer> Hi, bool Is) {
+  auto Add = [&](std::optional<Integer> Lo, std::optional<Integer> Hi,
+                 bool Is) {
     addPiece(Vars, Into, When, Difference, std::move(Lo), std::move(Hi),
              Affine(Is ? 1 : 0));
   };
@@ -155,9 +163,10 @@ Piecewise Arithmetic::extreme(CmpInst::Predicate How, const Piecewise &A,
   bool Signed = ICmpInst::isSigned(How), Least = holds(How, -1);
   return combine(
       Vars, interpret(A, Width, Signed), interpret(B, Width, Signed),
-      [&](const Guard &When, const Affine &X, const Affine &Y, Piecewise &Into) {
+      [&](const Guard &When, const Affine &X, const Affine &Y,
+          Piecewise &Into) {
         if (!isOpaque(X) && !isOpaque(Y) &&
- !Vars.has(X - Y, Variable::Address)) {
+            !Vars.has(X - Y, Variable::Address)) {
           addPiece(Vars, Into, When, X - Y, std::nullopt, 0, Least ? X : Y);
           addPiece(Vars, Into, When, X - Y, 1, std::nullopt, Least ? Y : X);
           return;

@@ -23,9 +23,10 @@ public:
   /// worded than an earlier one.
   Doubts add(Doubt New, bool Overrides = false) {
     bool OnePerLine = New.Why == Assumption::Data;
-    auto [Entry, IsNew] = Places.try_emplace(
-        {New.Where.Line, New.Why, New.Sampleable, OnePerLine ? "" : New.Message},
-        All.size());
+    auto [Entry, IsNew] =
+        Places.try_emplace({New.Where.Line, New.Why, New.Sampleable,
+                            OnePerLine ? "" : New.Message},
+                           All.size());
     if (IsNew)
       All.push_back(std::move(New));
     else if (Overrides)

@@ -1,18 +1,22 @@
 #include "passes/trace/Tracer.h"
 
-#include "llvm/IR/GlobalVariable.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/GlobalVariable.h"
 
 using namespace llvm;
 
 namespace roofline {
 
-Affine Tracer::addressOf(const Value &Object, int64_t PointerOffset) {
+Affine Tracer::addressOf(const Value &Object, int64_t PointerOffset,
+                         bool IsSet) {
   auto [Entry, IsNew] = Out.Addresses.try_emplace({&Object, PointerOffset});
   if (IsNew) {
     Variable Place{Variable::Address};
     Place.Object = PointerOffset < 0 ? &Object : nullptr;
+    Place.MayBeNull =
+        !IsSet && (PointerOffset >= 0 ||
+                   (isa<Argument>(Object) && !Kernel.isFixed(Object)));
     // Far from both ends of the address space, so that offsets do not wrap.
     Entry->second =
         Vars.add(std::move(Place), {int64_t{1} << 44, int64_t{1} << 45});
@@ -24,7 +28,8 @@ Doubts Tracer::doubtSize(StringRef Key, const Twine &Name, const Twine &Value) {
   if (!Call.Assumed.contains(Key.str()))
     return {};
   return Out.Assumptions.add(
-      {{Assumption::Size, Call.Origin.File.empty() ? Kernel.where() : Call.Origin,
+      {{Assumption::Size,
+        Call.Origin.File.empty() ? Kernel.where() : Call.Origin,
         ("'" + Name + "' is not known; taken as " + Value).str(),
         ("// roofline: assume " + Name + "=" + Value).str()}});
 }
@@ -44,11 +49,15 @@ const Piecewise &Tracer::input(const KernelInput &Input) {
   Piecewise &Result = Entry->second;
   if (!IsNew)
     return Result;
-  if (auto Given = Call.Args.find(Input.Name); Given != Call.Args.end()) {
+  auto Given = Call.Args.find(Input.Name);
+  bool IsGiven = Given != Call.Args.end();
+  if (Input.Type == KernelInput::Pointer &&
+      (!IsGiven || toDouble(Given->second) != 0)) {
+    Result =
+        addressOf(*Input.Holder, static_cast<int64_t>(Input.Offset), IsGiven);
+  } else if (IsGiven) {
     Result = Affine(bitPattern(Given->second, Input));
     Result.RestsOn = doubtSize(Input.Name, Input.Name, toString(Given->second));
-  } else if (Input.Type == KernelInput::Pointer) {
-    Result = addressOf(*Input.Holder, static_cast<int64_t>(Input.Offset));
   } else {
     Variable Missing{Variable::Unknown};
     Missing.Because = Cause::MissingInput;
@@ -63,8 +72,8 @@ std::optional<Piecewise> Tracer::contents(const LoadInst &Load,
                                           const Value &Holder, int64_t Offset) {
   Arithmetic Math(Out, Kernel, Load);
   const auto *Variable = dyn_cast<GlobalVariable>(&Holder);
-  auto Bytes =
-      static_cast<int64_t>(Load.getDataLayout().getTypeStoreSize(Load.getType()));
+  auto Bytes = static_cast<int64_t>(
+      Load.getDataLayout().getTypeStoreSize(Load.getType()));
   SmallVector<const KernelInput *> Parts;
   for (const KernelInput &Input : Kernel.inputs()) {
     auto Start = static_cast<int64_t>(Input.Offset);
@@ -80,7 +89,8 @@ std::optional<Piecewise> Tracer::contents(const LoadInst &Load,
     return Call.Args.contains(Input->Name);
   });
   if (Variable && !Given && Variable->hasInitializer()) {
-    bool Certain = Variable->isConstant() && Variable->hasDefinitiveInitializer();
+    bool Certain =
+        Variable->isConstant() && Variable->hasDefinitiveInitializer();
     Constant *Initial = ConstantFoldLoadFromConst(
         const_cast<Constant *>(Variable->getInitializer()), Load.getType(),
         APInt(64, Offset, true), Load.getDataLayout());
@@ -88,9 +98,9 @@ std::optional<Piecewise> Tracer::contents(const LoadInst &Load,
     if (Initial && (Certain || !Variable->getInitializer()->isNullValue())) {
       Piecewise Result = value(Root, *Initial);
       if (!Certain)
-        Result.RestsOn |= Math.doubt(Assumption::Convention,
-                                     "this device variable is taken to keep its "
-                                     "initial value");
+        Result.RestsOn |= Math.doubt(
+            Assumption::Convention, "this device variable is taken to keep its "
+                                    "initial value");
       return Result;
     }
   }
@@ -104,8 +114,9 @@ std::optional<Piecewise> Tracer::contents(const LoadInst &Load,
   Piecewise Packed = Affine();
   int64_t Covered = 0;
   for (const KernelInput *Part : Parts) {
-    Packed = sum(Vars, Packed, Math.interpret(input(*Part), 8 * Part->Bytes, false),
-                 Integer::powerOfTwo(8 * (Part->Offset - Offset)));
+    Packed =
+        sum(Vars, Packed, Math.interpret(input(*Part), 8 * Part->Bytes, false),
+            Integer::powerOfTwo(8 * (Part->Offset - Offset)));
     Covered += Part->Bytes;
   }
   if (Covered != Bytes || Load.getType()->isVectorTy())
@@ -125,15 +136,15 @@ std::optional<Piecewise> Tracer::loadFixed(Frame &F, const LoadInst &Load,
     Piecewise Place;
     Place.Pieces.push_back(P);
     Place.Pieces[0].Form.take(Base->V);
-    std::optional<Piecewise> Offsets = arithmetic(F, Load).enumerate(Place);
+    std::optional<Piecewise> Offsets =
+        arithmetic(F, Load).enumerate(Place, &domain(F, *Load.getParent()));
     if (!Offsets)
       return std::nullopt;
-    if (Offsets->Pieces.size() > 1)
-      prune(Vars, *Offsets, domain(F, *Load.getParent()));
     for (const Piece &At : Offsets->Pieces) {
       std::optional<Piecewise> Found =
           At.Form.constant().fitsInt64()
-              ? contents(Load, *Vars[Base->V].Object, At.Form.constant().toInt64())
+              ? contents(Load, *Vars[Base->V].Object,
+                         At.Form.constant().toInt64())
               : std::nullopt;
       if (!Found)
         return std::nullopt;
@@ -152,8 +163,9 @@ Piecewise Tracer::load(Frame &F, const LoadInst &Load) {
   std::optional<Integer> Hinted = Kernel.hintAt(Load.getDebugLoc()).Value;
   if (Hinted && Load.getType()->isIntegerTy() && From != Memory::Parameter) {
     Piecewise Result = Affine(*Hinted);
-    Result.RestsOn = Math.doubt(Assumption::Convention,
-                                "this load gives the stated value " + Hinted->str());
+    Result.RestsOn =
+        Math.doubt(Assumption::Convention,
+                   "this load gives the stated value " + Hinted->str());
     return Result;
   }
   if (From == Memory::Shared || From == Memory::Local || Load.isVolatile())
@@ -171,7 +183,8 @@ Piecewise Tracer::load(Frame &F, const LoadInst &Load) {
   if (!Place || Out.Indices.empty() ||
       !Vars[Result.Pieces[0].Form.terms()[0].V].VariesWith.empty())
     return Result;
-  return UniformLoads.try_emplace({*Place, widthOf(Load)}, Result).first->second;
+  return UniformLoads.try_emplace({*Place, widthOf(Load)}, Result)
+      .first->second;
 }
 
 } // namespace roofline

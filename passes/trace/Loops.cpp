@@ -13,7 +13,7 @@ constexpr size_t MaxUnrolled = 1024, FewUnrolled = 64;
 
 bool Tracer::isEmpty(const Region &Where) {
   return all_of(Where.Pieces,
-                [&](const Piece &P) { return Vars.neverHolds(P.When, *Steps); });
+                [&](const Piece &P) { return Vars.neverHolds(P.When); });
 }
 
 void Tracer::enter(Frame &Body, Frame &Parent, const Loop &L, Region Domain) {
@@ -33,15 +33,16 @@ static const Value &nextOf(const PHINode &Phi, const Loop &L) {
 
 Piecewise Tracer::carried(Frame &F, const PHINode &Phi) {
   if (F.Solution)
-    if (auto Step = F.Solution->Steps.find(&Phi); Step != F.Solution->Steps.end())
+    if (auto Step = F.Solution->Steps.find(&Phi);
+        Step != F.Solution->Steps.end())
       return sum(Vars, value(*F.Parent, startOf(Phi, *F.Level)),
                  arithmetic(F, Phi).multiply(F.Iteration, Step->second));
   if (Kernel.slice().dependsOnData(Phi))
     return varyingUnknown(F, Phi, Cause::Data);
-  Piecewise Result = arithmetic(F, Phi).unknown(
-      {value(*F.Parent, startOf(Phi, *F.Level)),
-       varyingUnknown(F, Phi, Cause::Nonlinear)},
-      Cause::Nonlinear);
+  Piecewise Result =
+      arithmetic(F, Phi).unknown({value(*F.Parent, startOf(Phi, *F.Level)),
+                                  varyingUnknown(F, Phi, Cause::Nonlinear)},
+                                 Cause::Nonlinear);
   if (!Phi.getType()->isPointerTy())
     return Result;
   // A pointer that moves unevenly stays in its array.
@@ -68,7 +69,9 @@ bool Tracer::findSteps(Frame &Parent, const Loop &L, LoopSolution &Into) {
     for (Piece &P : Change.Pieces)
       P.Form = P.Form.wrapped(widthOf(Phi));
     const Affine *Step = Change.uniqueForm();
-    if (!Step || Vars.any(*Step, [&](const Variable &V) { return L.contains(V.Scope); })) {
+    if (!Step || Vars.any(*Step, [&](const Variable &V) {
+          return L.contains(V.Scope);
+        })) {
       AllEven &= Kernel.slice().dependsOnData(Phi);
       continue;
     }
@@ -111,18 +114,18 @@ bool Tracer::stepsHold(Frame &Body, const Region &Continues) {
     Piecewise Error = sum(Vars, value(Body, nextOf(Phi, *Body.Level)),
                           sum(Vars, value(Body, Phi), Step->second), -1);
     unsigned Width = widthOf(Phi);
-    erase_if(Error.Pieces, [&](const Piece &P) {
-      return P.Form.wrapped(Width) == Affine();
-    });
-    if (!isEmpty(restrictTo(Vars, restrictTo(Vars, Continues, Error), Body.Domain)))
+    erase_if(Error.Pieces,
+             [&](const Piece &P) { return P.Form.wrapped(Width) == Affine(); });
+    if (!isEmpty(
+            restrictTo(Vars, restrictTo(Vars, Continues, Error), Body.Domain)))
       return false;
   }
   return true;
 }
 
-// The guess assumed even steps and no wrap-around. It is right, by induction, if
-// with true arithmetic the steps hold and the loop leaves in the last iteration
-// and in no earlier one.
+// The guess assumed even steps and no wrap-around. It is right, by induction,
+// if with true arithmetic the steps hold and the loop leaves in the last
+// iteration and in no earlier one.
 bool Tracer::solveInClosedForm(Frame &Parent, const Loop &L,
                                const TripGuess &Guess, LoopSolution &Into) {
   if (!Guess.LastIteration || Guess.Coin)
@@ -155,8 +158,8 @@ bool Tracer::solveInClosedForm(Frame &Parent, const Loop &L,
 bool Tracer::unroll(Frame &Parent, const Loop &L, size_t MaxIterations,
                     LoopSolution &Into) {
   // A failed attempt must leave enough for the rest of the kernel.
-  Budget Attempt(Steps->left() / 2, Steps);
-  SaveAndRestore Limited(Steps, &Attempt);
+  Budget Attempt(Vars.Steps->left() / 3, Vars.Steps);
+  SaveAndRestore Limited(Vars.Steps, &Attempt);
   std::deque<Frame> Bodies;
   std::vector<std::pair<Frame *, Region>> Last;
   Region Runs = Into.Entry;
@@ -172,9 +175,14 @@ bool Tracer::unroll(Frame &Parent, const Loop &L, size_t MaxIterations,
                                    : value(Parent, startOf(Phi, L));
     Last.emplace_back(&Body, Runs);
 
-    Runs = restrictTo(Vars, Runs, edge(Body, *L.getLoopLatch(), *L.getHeader()));
+    Runs =
+        restrictTo(Vars, Runs, edge(Body, *L.getLoopLatch(), *L.getHeader()));
     prune(Vars, Runs, Parent.Domain);
-    if (Runs.Pieces.size() > MaxPieces / 4 ||
+    constexpr size_t MaxBands = 128;
+    size_t Bands = 0;
+    for (const Piece &P : Runs.Pieces)
+      Bands += P.When.size();
+    if (Bands > MaxBands ||
         Out.Assumptions.anySampleable(Runs.RestsOn) >
             Out.Assumptions.anySampleable(Into.Entry.RestsOn))
       return false;
@@ -261,24 +269,27 @@ LoopSolution &Tracer::solve(Frame &Parent, const Loop &L) {
     Solution.NoMore = Solution.Domain.RestsOn;
     return Solution;
   }
-  if (Steps->exhausted()) {
+  if (Vars.Steps->exhausted()) {
     assumeTrips(Parent, L, {}, Solution);
     return Solution;
   }
 
   bool AllEven = findSteps(Parent, L, Solution);
   TripGuess Guess = guessTrips(Parent, L, Solution, false);
-  bool IsShort = Guess.LastIteration &&
-                 all_of(Guess.LastIteration->Pieces, [&](const Piece &P) {
-                   return Vars.range(P.Form).Hi < static_cast<int64_t>(FewUnrolled);
-                 });
+  bool IsShort =
+      Guess.LastIteration &&
+      all_of(Guess.LastIteration->Pieces, [&](const Piece &P) {
+        return Vars.range(P.Form).Hi < static_cast<int64_t>(FewUnrolled);
+      });
   bool OnData = Guess.Coin && Guess.Coin->Because != Cause::Nonlinear;
-  if (!AllEven && IsShort && !OnData && unroll(Parent, L, FewUnrolled, Solution))
+  if (!AllEven && IsShort && !OnData &&
+      unroll(Parent, L, FewUnrolled, Solution))
     return Solution;
   if (solveInClosedForm(Parent, L, Guess, Solution))
     return Solution;
   if (!Guess.Coin &&
-      solveInClosedForm(Parent, L, guessTrips(Parent, L, Solution, true), Solution))
+      solveInClosedForm(Parent, L, guessTrips(Parent, L, Solution, true),
+                        Solution))
     return Solution;
   if ((!OnData || Guess.Nonlinear) && !L.hasNoExitBlocks() &&
       unroll(Parent, L, OnData ? FewUnrolled : MaxUnrolled, Solution))

@@ -1,5 +1,7 @@
 #include "passes/trace/Piecewise.h"
 
+#include "passes/lattice/Rewrite.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -40,7 +42,8 @@ Region Piecewise::where(const Integer &Constant) const {
   return Part;
 }
 
-/// Widens \p Into by \p Other if they differ only in adjacent ranges of one band.
+/// Widens \p Into by \p Other if they differ only in adjacent ranges of one
+/// band.
 static bool join(Guard &Into, const Guard &Other, Box Bounds) {
   if (Into.size() != Other.size())
     return false;
@@ -60,6 +63,8 @@ static bool join(Guard &Into, const Guard &Other, Box Bounds) {
 }
 
 void Piecewise::coalesce(const Space &Vars) {
+  if (Pieces.size() < 2 || !Vars.charge(Pieces.size() * Pieces.size() / 32))
+    return;
   for (Piece &Next : std::exchange(Pieces, {})) {
     for (size_t I = 0; I < Pieces.size();) {
       if (Pieces[I].Form == Next.Form &&
@@ -74,10 +79,10 @@ void Piecewise::coalesce(const Space &Vars) {
   }
 }
 
-Piecewise combine(
-    const Space &Vars, const Piecewise &A, const Piecewise &B,
-    function_ref<void(Guard, const Affine &, const Affine &, Piecewise &)>
-        Visit) {
+Piecewise
+combine(const Space &Vars, const Piecewise &A, const Piecewise &B,
+        function_ref<void(Guard, const Affine &, const Affine &, Piecewise &)>
+            Visit) {
   Piecewise Result;
   Result.RestsOn = A.RestsOn;
   Result.RestsOn |= B.RestsOn;
@@ -109,6 +114,23 @@ void addPiece(const Space &Vars, Piecewise &Into, Guard When,
     Into.Pieces.push_back({std::move(When), std::move(Form)});
 }
 
+Range rangeWithin(const Space &Vars, const Piece &P, const Region &Context) {
+  std::optional<Range> Hull;
+  for (const Piece &Around : Context.Pieces) {
+    Guard Both = Around.When;
+    if (!Vars.conjoin(Both, P.When))
+      continue;
+    if (!Vars.Steps || !Vars.charge(8 * Both.size()))
+      return Vars.range(P.Form);
+    Polytope Points = Vars.polytope(Both, {}, P.Form);
+    if (!reduce(Points, *Vars.Steps))
+      continue;
+    Range Here = Points.Tracked[0].range(Points.Bounds);
+    Hull = Hull ? Hull->hull(Here) : Here;
+  }
+  return Hull.value_or(Range{1, 0});
+}
+
 void prune(const Space &Vars, Piecewise &Value, const Region &Context) {
   erase_if(Value.Pieces, [&](const Piece &P) {
     return none_of(Context.Pieces, [&](const Piece &Around) {
@@ -118,7 +140,8 @@ void prune(const Space &Vars, Piecewise &Value, const Region &Context) {
   });
 }
 
-void simplifyWithin(const Space &Vars, Piecewise &Value, const Region &Context) {
+void simplifyWithin(const Space &Vars, Piecewise &Value,
+                    const Region &Context) {
   if (Value.Pieces.size() > 1)
     prune(Vars, Value, Context);
   // The value is never used, but every value has a piece.

@@ -41,10 +41,10 @@ inline Region everywhere() { return Affine(); }
 
 /// Calls \p Visit wherever a piece of \p A meets one of \p B. The visitor adds
 /// pieces to the result, which rests on what both rest on.
-Piecewise combine(const Space &Vars, const Piecewise &A, const Piecewise &B,
-                  llvm::function_ref<void(Guard, const Affine &, const Affine &,
-                                          Piecewise &)>
-                      Visit);
+Piecewise combine(
+    const Space &Vars, const Piecewise &A, const Piecewise &B,
+    llvm::function_ref<void(Guard, const Affine &, const Affine &, Piecewise &)>
+        Visit);
 
 /// A + Factor * B.
 Piecewise sum(const Space &Vars, const Piecewise &A, const Piecewise &B,
@@ -57,12 +57,15 @@ void addPiece(const Space &Vars, Piecewise &Into, Guard When,
               const Affine &Tested, std::optional<Integer> Lo,
               std::optional<Integer> Hi, Affine Form);
 
+/// Bounds on a piece's form in \p Context; an empty range if it is nowhere.
+Range rangeWithin(const Space &Vars, const Piece &P, const Region &Context);
+
 /// Drops the pieces that plainly hold nowhere in \p Context.
 void prune(const Space &Vars, Piecewise &Value,
            const Region &Context = everywhere());
 
-/// For a value that is only used in \p Context: prunes, coalesces, and drops the
-/// constraints that all pieces share.
+/// For a value that is only used in \p Context: prunes, coalesces, and drops
+/// the constraints that all pieces share.
 void simplifyWithin(const Space &Vars, Piecewise &Value, const Region &Context);
 
 } // namespace roofline

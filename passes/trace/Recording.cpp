@@ -12,7 +12,7 @@ size_t Tracer::addOccasion(Region Domain, ArrayRef<Var> Counters) {
 // Work that does not happen is recorded too: its zero may rest on a doubt.
 void Tracer::record(Frame &F, const BlockWork &Work, size_t OccasionIndex) {
   Out.Runs.push_back({&Work, OccasionIndex});
-  Steps->spend(Work.Accesses.size());
+  Vars.charge(Work.Accesses.size());
   for (const Access &Op : Work.Accesses) {
     if (!Out.Occasions[OccasionIndex].Domain.empty())
       recordAccess(F, Work, Op, OccasionIndex);
@@ -90,8 +90,8 @@ void Tracer::recordAccess(Frame &F, const BlockWork &Work, const Access &Op,
     } else if (!P.Form.isConstant()) {
       // A copy whose length varies is a loop over its bytes.
       Bytes = 1;
-      Part.Counters.push_back(
-          Vars.add({Variable::Counter}, {0, greater(Vars.range(P.Form).Hi, 1)}));
+      Part.Counters.push_back(Vars.add({Variable::Counter},
+                                       {0, greater(Vars.range(P.Form).Hi, 1)}));
       Affine Byte = Affine::of(Part.Counters.back());
       Here.Pieces.clear();
       addPiece(Vars, Here, P.When, P.Form - Byte, 1, std::nullopt, {});

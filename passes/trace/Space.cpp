@@ -61,7 +61,8 @@ Range Space::range(const Affine &Form) const {
     Scale *= Stretch;
     Range Rest = Opened.range(Ranges);
     Tightest = Tightest.intersect(
-        Range{Rest.Lo + Remainders.Lo, Rest.Hi + Remainders.Hi}.solvedFor(Scale));
+        Range{Rest.Lo + Remainders.Lo, Rest.Hi + Remainders.Hi}.solvedFor(
+            Scale));
   }
   return Tightest;
 }
@@ -91,6 +92,7 @@ Affine Space::quotient(Affine Form, Integer Divisor) {
 
 bool Space::constrain(Guard &When, Affine Form, std::optional<Integer> Lo,
                       std::optional<Integer> Hi) const {
+  charge(1 + When.size() / 4);
   Range Of = range(Form);
   if ((Lo && *Lo > Of.Hi) || (Hi && *Hi < Of.Lo))
     return false;
@@ -119,6 +121,7 @@ bool Space::constrain(Guard &When, Affine Form, std::optional<Integer> Lo,
 }
 
 bool Space::conjoin(Guard &When, const Guard &Other) const {
+  charge(Other.size() + When.size() / 4);
   if (When.empty()) {
     When = Other;
     return true;
@@ -138,7 +141,8 @@ Polytope Space::polytope(const Guard &When, ArrayRef<Var> Spanned,
       if (Local == Originals.size()) {
         Originals.push_back(T.V);
         auto Override = Within.find(T.V);
-        P.addVariable(Override == Within.end() ? Ranges[T.V] : Override->second);
+        P.addVariable(Override == Within.end() ? Ranges[T.V]
+                                               : Override->second);
       }
       Result.addTerm(Local, T.Coeff);
     }
@@ -159,11 +163,23 @@ Polytope Space::polytope(const Guard &When, ArrayRef<Var> Spanned,
 }
 
 bool Space::mayHold(const Guard &When) const {
-  return When.size() < 2 || polytope(When, {}).simplify();
+  return When.size() < 2 || !charge(4 * When.size()) ||
+         polytope(When, {}).simplify();
 }
 
-bool Space::neverHolds(const Guard &When, Budget &Steps) const {
-  return countPoints(polytope(When, {}), Steps) == Integer(0);
+bool Space::neverHolds(const Guard &When) const {
+  constexpr int64_t MaxSteps = 10000;
+  if (!charge(4 * When.size()))
+    return false;
+  Polytope Points = polytope(When, {});
+  if (!Points.simplify())
+    return true;
+  // One lucky guess is cheaper than a count.
+  if (!charge(2 * Points.Bands.size() * Points.Bounds.size()) ||
+      estimatePoints(Points, 1) != 0)
+    return false;
+  Budget Own(MaxSteps, Steps);
+  return countPoints(std::move(Points), Own) == Integer(0);
 }
 
 } // namespace roofline

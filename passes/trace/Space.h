@@ -51,6 +51,7 @@ struct Variable {
   Affine Numerator;
   Integer Divisor;
   const llvm::Value *Object = nullptr;
+  bool MayBeNull = false;
 
   Cause Because = Cause::Data;
   /// For Cause::MissingInput.
@@ -91,7 +92,11 @@ public:
   /// Quick; true proves nothing.
   bool mayHold(const Guard &When) const;
   /// Exact; false also if the budget ends.
-  bool neverHolds(const Guard &When, Budget &Steps) const;
+  bool neverHolds(const Guard &When) const;
+
+  /// While a kernel is traced: what all reasoning is charged to.
+  Budget *Steps = nullptr;
+  bool charge(size_t Work) const { return !Steps || Steps->spend(Work); }
 
 private:
   std::optional<Var> lastQuotient(const Affine &Form) const;

@@ -1,6 +1,7 @@
 #include "passes/trace/Tracer.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -19,7 +20,7 @@ Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
         Index = Affine::of(Out.Indices.back());
     }
   }
-  Tracer(Kernel, Call, Data, Thread, Block, Steps, Out).run();
+  Tracer(Kernel, Call, Data, Thread, Block, Out).run(Steps);
   return Out;
 }
 
@@ -34,16 +35,17 @@ void traceThread(const KernelModel &Kernel, const Launch &Call, Scenario Data,
     return Result;
   };
   Tracer::Indices Thread = Digits(Call.Block), Block = Digits(Call.Grid);
-  Tracer(Kernel, Call, Data, Thread, Block, Steps, Into).run();
+  Tracer(Kernel, Call, Data, Thread, Block, Into).run(Steps);
 }
 
 Tracer::Tracer(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-               Indices Thread, Indices Block, Budget &Steps, Trace &Out)
+               Indices Thread, Indices Block, Trace &Out)
     : Kernel(Kernel), Flow(Kernel.flow()), Call(Call), Data(Data),
-      Thread(std::move(Thread)), Block(std::move(Block)), Steps(&Steps),
-      Out(Out), Vars(Out.Vars) {}
+      Thread(std::move(Thread)), Block(std::move(Block)), Out(Out),
+      Vars(Out.Vars) {}
 
-void Tracer::run() {
+void Tracer::run(Budget &Steps) {
+  SaveAndRestore Metered(Vars.Steps, &Steps);
   Root.Domain = everywhere();
   Root.Domain.RestsOn |= doubtSize(GridKey, "grid", toString(Call.Grid));
   Root.Domain.RestsOn |= doubtSize(BlockKey, "block", toString(Call.Block));
@@ -73,12 +75,13 @@ void Tracer::walk(Frame &F) {
 
 /// Replaces a region that has grown too intricate by a guess.
 void Tracer::limit(Region &Where, const Instruction &At) {
-  if (Steps->spend(Where.Pieces.size()) && Where.Pieces.size() <= MaxPieces)
+  if (Vars.charge(Where.Pieces.size()) && Where.Pieces.size() <= MaxPieces)
     return;
   if (Where.Pieces.size() < 2)
     return;
   Arithmetic Math(Out, Kernel, At);
-  Region Guess = Math.toss(Math.unknown({}, Cause::Nonlinear).Pieces[0].Form).where(1);
+  Region Guess =
+      Math.toss(Math.unknown({}, Cause::Nonlinear).Pieces[0].Form).where(1);
   for (const Band &Shared : Where.Pieces[0].When)
     if (all_of(Where.Pieces,
                [&](const Piece &P) { return is_contained(P.When, Shared); }))
@@ -128,10 +131,13 @@ Region Tracer::branch(Frame &F, const BasicBlock &From, const BasicBlock &To) {
   // Tossing for a loop's entry and exits would contradict its assumed length.
   const BasicBlock *Usual = Flow.guardedEntry(From);
   if (F.IgnoresDataExits && F.Level->isLoopExiting(&From))
-    Usual = Branch.getSuccessor(F.Level->contains(Branch.getSuccessor(0)) ? 0 : 1);
+    Usual =
+        Branch.getSuccessor(F.Level->contains(Branch.getSuccessor(0)) ? 0 : 1);
   if (Usual) {
     for (Piece &P : Condition.Pieces)
-      if (any_of(P.When, [&](const Band &B) { return Vars.has(B.Form, Variable::Coin); }))
+      if (any_of(P.When, [&](const Band &B) {
+            return Vars.has(B.Form, Variable::Coin);
+          }))
         P.Form = Affine(Usual == Branch.getSuccessor(0) ? 1 : 0);
     Condition.coalesce(Vars);
   }
@@ -149,11 +155,14 @@ Tracer::passages(Frame &F, const BasicBlock &From, const BasicBlock &To) {
   if (Solution.ExitChoice) {
     SmallVector<Loop::Edge> Edges;
     Child->getExitEdges(Edges);
-    int64_t Index = find_if(Edges, [&](const Loop::Edge &E) {
-                      return E.first == &From && E.second == &To;
-                    }) - Edges.begin();
-    return {{restrictTo(Vars, Solution.Entry, Solution.ExitChoice->where(Index)),
-             nullptr}};
+    int64_t Index = find_if(Edges,
+                            [&](const Loop::Edge &E) {
+                              return E.first == &From && E.second == &To;
+                            }) -
+                    Edges.begin();
+    return {
+        {restrictTo(Vars, Solution.Entry, Solution.ExitChoice->where(Index)),
+         nullptr}};
   }
   SmallVector<Passage, 1> Found{{Region(), nullptr}};
   Found[0].When.RestsOn = Solution.NoMore;

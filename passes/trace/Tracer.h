@@ -32,7 +32,8 @@ struct Frame {
   std::unordered_map<const llvm::Value *, Piecewise> Values;
   /// Where each block runs: given the first block, and absolutely.
   std::unordered_map<const llvm::BasicBlock *, Region> Reach, Domains;
-  std::unordered_map<const llvm::Loop *, std::shared_ptr<LoopSolution>> Children;
+  std::unordered_map<const llvm::Loop *, std::shared_ptr<LoopSolution>>
+      Children;
 };
 
 /// How a loop runs within one frame of its parent.
@@ -56,9 +57,9 @@ class Tracer {
 public:
   using Indices = std::array<Affine, 3>;
   Tracer(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-         Indices Thread, Indices Block, Budget &Steps, Trace &Out);
+         Indices Thread, Indices Block, Trace &Out);
 
-  void run();
+  void run(Budget &Steps);
 
 private:
   /// One way to take an edge. Values that it carries come from Source, which is
@@ -86,7 +87,8 @@ private:
                 const llvm::BasicBlock &To);
   llvm::SmallVector<Passage, 1> passages(Frame &F, const llvm::BasicBlock &From,
                                          const llvm::BasicBlock &To);
-  Region edge(Frame &F, const llvm::BasicBlock &From, const llvm::BasicBlock &To);
+  Region edge(Frame &F, const llvm::BasicBlock &From,
+              const llvm::BasicBlock &To);
   void limit(Region &Where, const llvm::Instruction &At);
   Arithmetic arithmetic(const Frame &F, const llvm::Instruction &At);
 
@@ -95,15 +97,17 @@ private:
   void record(Frame &F, const BlockWork &Work, size_t OccasionIndex);
   void recordAccess(Frame &F, const BlockWork &Work, const Access &Op,
                     size_t OccasionIndex);
-  void recordSized(const BlockWork &Work, const Access &Op, size_t OccasionIndex,
-                   const Integer &Bytes, const Piecewise &Address);
+  void recordSized(const BlockWork &Work, const Access &Op,
+                   size_t OccasionIndex, const Integer &Bytes,
+                   const Piecewise &Address);
   void recordUnreached(const llvm::Loop &L, const Doubts &RestsOn);
   Doubts doubtAddress(const Access &Op, const Piecewise &Address);
 
   // Values.cpp: what instructions compute.
   const Piecewise &value(Frame &F, const llvm::Value &V);
   /// A boolean as pieces of 1 and 0, for its user \p At.
-  Piecewise condition(Frame &F, const llvm::Value &V, const llvm::Instruction &At);
+  Piecewise condition(Frame &F, const llvm::Value &V,
+                      const llvm::Instruction &At);
   Piecewise evaluate(Frame &F, const llvm::Instruction &I);
   Piecewise evaluateOutside(const llvm::Value &V);
   Piecewise merge(Frame &F, const llvm::PHINode &Phi);
@@ -119,7 +123,8 @@ private:
 
   // Inputs.cpp: arguments and the contents of memory.
   /// Of \p Object, or of what the pointer at \p PointerOffset in it points to.
-  Affine addressOf(const llvm::Value &Object, int64_t PointerOffset = -1);
+  Affine addressOf(const llvm::Value &Object, int64_t PointerOffset = -1,
+                   bool IsSet = false);
   const Piecewise &input(const KernelInput &Input);
   Piecewise load(Frame &F, const llvm::LoadInst &Load);
   std::optional<Piecewise> loadFixed(Frame &F, const llvm::LoadInst &Load,
@@ -155,7 +160,6 @@ private:
   const Launch &Call;
   Scenario Data;
   Indices Thread, Block;
-  Budget *Steps;
   Trace &Out;
   Space &Vars;
   Frame Root;

@@ -57,7 +57,8 @@ public:
 
 private:
   bool involvesCounter(const Affine &Form) const {
-    return Vars.any(Form, [&](const Variable &V) { return &V == &Vars[Counter]; });
+    return Vars.any(Form,
+                    [&](const Variable &V) { return &V == &Vars[Counter]; });
   }
 
   void tidy(Piecewise &Value) const {
@@ -68,7 +69,8 @@ private:
   Piecewise pick(const Piecewise &A, const Piecewise &B, bool Least) const {
     Piecewise Result = combine(
         Vars, A, B,
-        [&](const Guard &When, const Affine &X, const Affine &Y, Piecewise &Into) {
+        [&](const Guard &When, const Affine &X, const Affine &Y,
+            Piecewise &Into) {
           // Ties go to Y, so that max(0, n) stays n wherever n >= 0.
           addPiece(Vars, Into, When, X - Y, std::nullopt, 0, Least ? X : Y);
           addPiece(Vars, Into, When, X - Y, 1, std::nullopt, Least ? Y : X);
@@ -80,8 +82,10 @@ private:
   void subtract(Piecewise &From, const Guard &Hole) const {
     for (Piece &P : std::exchange(From.Pieces, {}))
       for (const Band &B : Hole) {
-        addPiece(Vars, From, P.When, B.Form, std::nullopt, B.Allowed.Lo - 1, P.Form);
-        addPiece(Vars, From, P.When, B.Form, B.Allowed.Hi + 1, std::nullopt, P.Form);
+        addPiece(Vars, From, P.When, B.Form, std::nullopt, B.Allowed.Lo - 1,
+                 P.Form);
+        addPiece(Vars, From, P.When, B.Form, B.Allowed.Hi + 1, std::nullopt,
+                 P.Form);
         if (!narrow(P.When, B, Vars.box()))
           break;
       }
@@ -105,7 +109,12 @@ Tracer::TripGuess Tracer::guessTrips(Frame &Parent, const Loop &L,
                                      bool SeeksWrap) {
   Frame Open;
   enter(Open, Parent, L, Solution.Domain);
-  Var Counter = Vars.add({Variable::OpenCounter, &L}, {0, Integer::powerOfTwo(64)});
+  // A loop that ends repeats no state, so its carried values bound its length.
+  unsigned Widest = 32;
+  for (const auto &[Phi, Step] : Solution.Steps)
+    Widest = std::max(Widest, widthOf(*Phi));
+  Var Counter =
+      Vars.add({Variable::OpenCounter, &L}, {0, Integer::powerOfTwo(Widest)});
   Open.Counters.push_back(Counter);
   Open.Solution = &Solution;
   Open.Iteration = Affine::of(Counter);
@@ -133,7 +142,7 @@ Tracer::TripGuess Tracer::guessTrips(Frame &Parent, const Loop &L,
     for (const Band &B : Exit.When)
       collectBounds(B, Counter, Vars.box(), On);
     if (Bands == Exit.When.size() || !On.Lower.empty())
-      Affine = Affine && Steps->spend(First.Found.Pieces.size() + 1) &&
+      Affine = Affine && Vars.charge(First.Found.Pieces.size() + 1) &&
                First.add(Exit.When);
   }
   if (Affine && isEmpty(restrictTo(Vars, First.Never, Solution.Domain))) {

@@ -51,7 +51,7 @@ const Piecewise &Tracer::value(Frame &F, const Value &V) {
       if (!P.Form.constant().fitsInt64() || !P.Form.content().fitsInt64())
         P.Form = P.Form.wrapped(widthOf(*I));
   size_t Size = Result.Pieces.size();
-  bool Affordable = Steps->spend(Size > 1 ? 2 * Size : 1);
+  bool Affordable = Vars.charge(2 * Size);
   if (Size > 1 && (!Affordable || Size > 4 * MaxPieces))
     Result = Math.unknown(Result, Cause::Nonlinear);
   else
@@ -68,7 +68,8 @@ Piecewise Tracer::condition(Frame &F, const Value &V, const Instruction &At) {
   const Piecewise &Known = value(F, V);
   if (Known.isPiecewiseConstant())
     return Known;
-  Piecewise Tossed = arithmetic(F, At).compare(CmpInst::ICMP_NE, Known, Affine(), 1);
+  Piecewise Tossed =
+      arithmetic(F, At).compare(CmpInst::ICMP_NE, Known, Affine(), 1);
   // A flag that nobody gave is the same wherever it is tested.
   if (isa<Argument>(V))
     Root.Values[&V] = Tossed;
@@ -181,10 +182,11 @@ Piecewise Tracer::offset(Frame &F, const GetElementPtrInst &Element) {
   for (const auto &[Index, Scale] : Scaled) {
     const Piecewise &Steps = value(F, *Index);
     unsigned Width = widthOf(*Index);
-    Result = sum(Vars, Result,
-                 Width < 64 ? arithmetic(F, Element).interpret(Steps, Width, true)
-                            : Steps,
-                 Integer::fromBits(Scale, true));
+    Result =
+        sum(Vars, Result,
+            Width < 64 ? arithmetic(F, Element).interpret(Steps, Width, true)
+                       : Steps,
+            Integer::fromBits(Scale, true));
   }
   return Result;
 }
@@ -232,8 +234,10 @@ bool Tracer::isWarpUniform(const Piecewise &Value) {
       const Variable &V = Vars[T.V];
       if (V.Is != Variable::Quotient)
         return V.Is == Variable::Block ||
-               (V.Is == Variable::Thread && RowsAreWarps && T.V != Out.Indices[0]);
-      bool OfLanes = V.Numerator == Linear || (RowsAreWarps && V.Numerator == Thread[0]);
+               (V.Is == Variable::Thread && RowsAreWarps &&
+                T.V != Out.Indices[0]);
+      bool OfLanes =
+          V.Numerator == Linear || (RowsAreWarps && V.Numerator == Thread[0]);
       return (OfLanes && V.Divisor % WarpSize == 0) || IsUniform(V.Numerator);
     });
   };
@@ -255,17 +259,20 @@ Piecewise Tracer::call(Frame &F, const CallBase &Callee) {
   if (Callee.getType()->isIntegerTy()) {
     unsigned Width = widthOf(Callee);
     if (const auto *Extreme = dyn_cast<MinMaxIntrinsic>(&Callee))
-      return Math.extreme(Extreme->getPredicate(), Operand(0), Operand(1), Width);
+      return Math.extreme(Extreme->getPredicate(), Operand(0), Operand(1),
+                          Width);
     if (Callee.getIntrinsicID() == Intrinsic::abs)
       return Math.extreme(CmpInst::ICMP_SGT, Operand(0),
                           sum(Vars, Affine(), Operand(0), -1), Width);
     if (Callee.getIntrinsicID() == Intrinsic::expect)
       return Operand(0);
-    // Libraries shuffle the warp's number to tell the compiler that it is uniform.
+    // Libraries shuffle the warp's number to tell the compiler that it is
+    // uniform.
     if (Name.starts_with("llvm.nvvm.shfl.sync.") && isWarpUniform(Operand(1)))
       return Operand(1);
   }
-  if (isDataMarker(Callee) || (Callee.isInlineAsm() && Callee.doesNotAccessMemory())) {
+  if (isDataMarker(Callee) ||
+      (Callee.isInlineAsm() && Callee.doesNotAccessMemory())) {
     SmallVector<Piecewise> From;
     for (unsigned Index = 0; Index < Callee.arg_size(); ++Index)
       From.push_back(Operand(Index));
@@ -314,6 +321,7 @@ Piecewise Tracer::foldByCases(Frame &F, const Instruction &I) {
         }
   }
 
+  Vars.charge(Cases.size());
   for (Case &Each : Cases) {
     Constant *Folded = Callee ? foldLibdevice(*Callee, Each.Operands) : nullptr;
     if (Callee)

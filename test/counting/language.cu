@@ -86,3 +86,16 @@ __global__ void redundant(const float *x, float *y) {
   float unused = x[I + 1] * 3.0f;
   y[I] = x[I] * x[I];
 }
+
+// roofline: assume grid=10 block=32
+// COUNTS read_only_cache: read == 8*threads; write == 80*threads
+__global__ void read_only_cache(const double *x, double *y) {
+  for (int k = 0; k < 10; ++k) y[10 * I + k] = __ldg(x);
+}
+
+__constant__ const int slots[8] = {3, 1, 4, 1, 5, 9, 2, 6};
+// roofline: assume n=6 grid=4 block=256
+// COUNTS constant_table: write == 4*n; unique_write == 4*5
+__global__ void constant_table(float *y, int n) {
+  if (I < n) y[slots[I]] = 1.0f;
+}

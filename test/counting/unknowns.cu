@@ -66,8 +66,10 @@ __global__ void optional(float *x, const float *bias) {
 }
 
 // roofline: assume bias=0 grid=10 block=32
-// COUNTS absent: fp32 == 0; read == 0
-__global__ void absent(float *x, const float *bias) {
+// roofline: assume bias=1 grid=10 block=32
+// COUNTS stated#1: fp32 == 0; read == 0
+// COUNTS stated#2: fp32 == threads
+__global__ void stated(float *x, const float *bias) {
   if (bias) x[I] += bias[I];
 }
 

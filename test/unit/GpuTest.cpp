@@ -17,7 +17,8 @@ std::string lookUp(llvm::StringRef Name) {
 }
 
 TEST(Gpus, NamesIgnoreSpellingAndAcceptDriverNames) {
-  for (auto [Typed, Name] : std::initializer_list<std::pair<const char *, const char *>>{
+  for (auto [Typed, Name] :
+       std::initializer_list<std::pair<const char *, const char *>>{
            {"h100", "H100-SXM"},
            {"H100 sxm", "H100-SXM"},
            {"NVIDIA H100 80GB HBM3", "H100-SXM"},
@@ -34,7 +35,8 @@ TEST(Gpus, NamesIgnoreSpellingAndAcceptDriverNames) {
 }
 
 TEST(Gpus, NeighbouringProductsAreNotMatched) {
-  for (const char *Name : {"A10G", "L40", "H200 NVL", "H800", "RTX A1000", "RTX 3080 Ti", "100", ""})
+  for (const char *Name : {"A10G", "L40", "H200 NVL", "H800", "RTX A1000",
+                           "RTX 3080 Ti", "100", ""})
     EXPECT_EQ(lookUp(Name).find("unknown GPU"), 0U) << Name;
   EXPECT_NE(lookUp("RTX4009").find("did you mean 'RTX-"), std::string::npos);
 }
@@ -50,8 +52,10 @@ TEST(Gpus, EveryNameLeadsToItsOwnGpu) {
 
 TEST(Gpus, PeaksFollowFromUnitsAndClock) {
   for (const Gpu &G : registry().all()) {
-    bool Narrow = llvm::is_contained({"sm_70", "sm_75", "sm_80", "gfx90a"}, G.Arch);
-    EXPECT_NEAR(G.Peak[Fp32] / (G.Sms * G.ClockHz * (Narrow ? 128 : 256)), 1, 0.013)
+    bool Narrow =
+        llvm::is_contained({"sm_70", "sm_75", "sm_80", "gfx90a"}, G.Arch);
+    EXPECT_NEAR(G.Peak[Fp32] / (G.Sms * G.ClockHz * (Narrow ? 128 : 256)), 1,
+                0.013)
         << G.Name;
   }
 }

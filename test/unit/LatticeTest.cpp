@@ -47,7 +47,8 @@ private:
   std::mt19937_64 Engine{1};
 };
 
-void forEachPoint(Polytope P, llvm::function_ref<void(int64_t)> Visit, Var Next = 0) {
+void forEachPoint(Polytope P, llvm::function_ref<void(int64_t)> Visit,
+                  Var Next = 0) {
   if (Next == P.Bounds.size()) {
     if (llvm::all_of(P.Bands, [&](const Band &B) {
           return B.Allowed.contains(B.Form.range(P.Bounds));

@@ -63,7 +63,8 @@ TEST(Annotation, IsToldFromOtherComments) {
 
 TEST(Annotation, ToleratesSpacing) {
   Annotation Parsed = llvm::cantFail(parseAnnotation(
-      "expect = memory assume\tn=1e6, p.m = 0x10 grid=4, 2 block=32 (typical)", {}));
+      "expect = memory assume\tn=1e6, p.m = 0x10 grid=4, 2 block=32 (typical)",
+      {}));
   EXPECT_EQ(Parsed.ForKernel.Expected, Boundedness::Memory);
   const LaunchShape &Shape = Parsed.ForKernel.Shapes.at(0);
   EXPECT_EQ(toDouble(Shape.Args.at("n")), 1e6);
@@ -87,7 +88,11 @@ TEST(Report, HugeCountsSurviveBetweenProcesses) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   writeJson(Sent, Out, HugeCounts::AsStrings);
-  EXPECT_EQ(llvm::cantFail(readJson(Text)).Kernels[0].Launches[0].Work.Flops[Fp32].str(),
+  EXPECT_EQ(llvm::cantFail(readJson(Text))
+                .Kernels[0]
+                .Launches[0]
+                .Work.Flops[Fp32]
+                .str(),
             "2361183241434822606849");
 }
 

@@ -21,7 +21,8 @@ TEST(Isolation, KeepsWhatCameBeforeACrash) {
 }
 
 TEST(Isolation, EndsAHang) {
-  EXPECT_EQ(runIsolated([](SendMessage) { pause(); }, 1).Failure, "no progress in 1 s");
+  EXPECT_EQ(runIsolated([](SendMessage) { pause(); }, 1).Failure,
+            "no progress in 1 s");
 }
 
 TEST(Isolation, CarriesMoreThanAPipeHolds) {

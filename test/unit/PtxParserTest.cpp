@@ -20,9 +20,17 @@ std::string respelled(llvm::StringRef Asm) {
 }
 
 TEST(PtxParser, DropsAllButInstructions) {
-  EXPECT_EQ(respelled("{ .reg .pred p; // add.f32 a, b;\n TOP: /* ld; */ @!p bra TOP; }"),
-            "unless p bra TOP;");
+  EXPECT_EQ(
+      respelled(
+          "{ .reg .pred p; // add.f32 a, b;\n TOP: /* ld; */ @!p bra TOP; }"),
+      "unless p#1 bra TOP;");
   EXPECT_EQ(respelled("{{ }}"), "");
+}
+
+TEST(PtxParser, TellsShadowedRegistersApart) {
+  EXPECT_EQ(respelled("{ .reg .b32 t, r<2>; { .reg .b32 t; mov.b32 t, r1; } "
+                      "neg.s32 t, t; }"),
+            "mov.b32 t#3 r1#2;neg.s32 t#1 t#1;");
 }
 
 TEST(PtxParser, KeepsGroupsTogether) {
@@ -33,7 +41,8 @@ TEST(PtxParser, KeepsGroupsTogether) {
 }
 
 TEST(PtxOpcodes, TheLongestPrefixWins) {
-  EXPECT_EQ(effectOf(Mnemonic("cp.async.bulk.shared::cluster.global")), Effect::BulkCopy);
+  EXPECT_EQ(effectOf(Mnemonic("cp.async.bulk.shared::cluster.global")),
+            Effect::BulkCopy);
   EXPECT_EQ(effectOf(Mnemonic("cp.async.bulk.commit_group")), Effect::None);
   EXPECT_EQ(effectOf(Mnemonic("ldx.global")), Effect::NotUnderstood);
 }

@@ -2,8 +2,8 @@
 
 #include "model/ReportJson.h"
 #include "model/Settings.h"
-#include "tools/analyze/TextView.h"
 #include "tools/Toolchain.h"
+#include "tools/analyze/TextView.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,7 +21,9 @@ namespace roofline {
 static Error checkOptions(const AnalyzeOptions &Options) {
   LaunchShape Shape;
   Error Wrong = Error::success();
-  auto Check = [&](Error Next) { Wrong = joinErrors(std::move(Wrong), std::move(Next)); };
+  auto Check = [&](Error Next) {
+    Wrong = joinErrors(std::move(Wrong), std::move(Next));
+  };
   if (!Options.Grid.empty())
     Check(Shape.setGrid(Options.Grid));
   if (!Options.Block.empty())
@@ -31,13 +33,16 @@ static Error checkOptions(const AnalyzeOptions &Options) {
   return Wrong;
 }
 
-/// The architecture to parse for: that of the chosen GPU, with all its features.
-static Expected<std::string> architectureFor(StringRef File, const AnalyzeOptions &Options) {
+/// The architecture to parse for: that of the chosen GPU, with all its
+/// features.
+static Expected<std::string> architectureFor(StringRef File,
+                                             const AnalyzeOptions &Options) {
   std::optional<std::string> Path = Options.ConfigPath;
   if (Options.ConfigPath.empty())
     Path = findSettings(sys::path::parent_path(File));
   std::vector<Note> ReportedByPlugin;
-  ProjectSettings Project = Path ? readSettings(*Path, ReportedByPlugin) : ProjectSettings();
+  ProjectSettings Project =
+      Path ? readSettings(*Path, ReportedByPlugin) : ProjectSettings();
   append_range(Project.GpuFiles, Options.GpuFiles);
   Expected<GpuRegistry> Known = GpuRegistry::load(Project.GpuFiles);
   if (!Known)
@@ -51,15 +56,23 @@ static Expected<std::string> architectureFor(StringRef File, const AnalyzeOption
   StringRef Arch = Chosen->Arch;
   if (!Arch.starts_with("sm_"))
     return "sm_90";
-  return Arch.str() + (is_contained({"sm_90", "sm_100", "sm_120"}, Arch) ? "a" : "");
+  return Arch.str() +
+         (is_contained({"sm_90", "sm_100", "sm_120"}, Arch) ? "a" : "");
 }
 
-static std::vector<std::string> commandFor(const Toolchain &Tools, StringRef File,
-                                           StringRef Arch, StringRef ReportPath,
+static std::vector<std::string> commandFor(const Toolchain &Tools,
+                                           StringRef File, StringRef Arch,
+                                           StringRef ReportPath,
                                            const AnalyzeOptions &Options) {
-  std::vector<std::string> Words{Tools.Clang, "-xcuda", "--cuda-device-only", "-fsyntax-only",
-   "--no-cuda-version-check", "-w"};
+  std::vector<std::string> Words{Tools.Clang,
+                                 "-xcuda",
+                                 "--cuda-device-only",
+                                 "-fsyntax-only",
+                                 "--no-cuda-version-check",
+                                 "-Wno-everything"};
   append_range(Words, Tools.flags());
+  if (!Tools.CudaRoot.empty())
+    append_values(Words, "-include", Tools.ShareDirectory + "/nvcc_compat.h");
   auto Pass = [&](StringRef Key, StringRef Value) {
     if (!Value.empty())
       Words.push_back(("-fplugin-arg-roofline-" + Key + "=" + Value).str());
@@ -78,7 +91,8 @@ static std::vector<std::string> commandFor(const Toolchain &Tools, StringRef Fil
   for (const std::string &Assignment : Options.Args)
     Pass("arg", Assignment);
   if (none_of(Options.CompilerFlags, [](StringRef Flag) {
-        return Flag.starts_with("--cuda-gpu-arch") || Flag.starts_with("--offload-arch");
+        return Flag.starts_with("--cuda-gpu-arch") ||
+               Flag.starts_with("--offload-arch");
       }))
     Words.push_back("--cuda-gpu-arch=" + Arch.str());
   append_range(Words, Options.CompilerFlags);
@@ -89,20 +103,24 @@ static std::vector<std::string> commandFor(const Toolchain &Tools, StringRef Fil
 static Expected<Report> analyzeFile(const Toolchain &Tools, StringRef File,
                                     const AnalyzeOptions &Options) {
   if (!sys::fs::is_regular_file(File))
-    return inputError("'" + File +
-                      (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
+    return inputError(
+        "'" + File +
+        (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
   Expected<std::string> Arch = architectureFor(File, Options);
   if (!Arch)
     return Arch.takeError();
   SmallString<128> ReportPath;
-  if (std::error_code Code = sys::fs::createTemporaryFile("roofline", "json", ReportPath))
+  if (std::error_code Code =
+          sys::fs::createTemporaryFile("roofline", "json", ReportPath))
     return inputError("cannot create a temporary file: " + Code.message());
   FileRemover CleanUp(ReportPath);
 
-  std::vector<std::string> Words = commandFor(Tools, File, *Arch, ReportPath, Options);
+  std::vector<std::string> Words =
+      commandFor(Tools, File, *Arch, ReportPath, Options);
   if (Options.Verbose)
     errs() << join(Words, " ") + "\n";
-  if (sys::ExecuteAndWait(Tools.Clang, SmallVector<StringRef>(Words.begin(), Words.end())) != 0)
+  if (sys::ExecuteAndWait(
+          Tools.Clang, SmallVector<StringRef>(Words.begin(), Words.end())) != 0)
     return inputError("clang could not compile '" + File +
                       "'; give it the flags that it needs after --");
   auto Text = MemoryBuffer::getFile(ReportPath);
@@ -112,13 +130,15 @@ static Expected<Report> analyzeFile(const Toolchain &Tools, StringRef File,
 }
 
 /// A kernel in a header that several files include is listed once.
-static void merge(Report Part, Report &Into, std::map<std::pair<Location, std::string>, size_t> &Places) {
+static void merge(Report Part, Report &Into,
+                  std::map<std::pair<Location, std::string>, size_t> &Places) {
   if (Into.GpuName.empty()) {
     Into.GpuName = Part.GpuName;
     Into.GpuChoice = Part.GpuChoice;
   }
   for (KernelReport &Kernel : Part.Kernels) {
-    auto [Place, IsNew] = Places.try_emplace({Kernel.Where, Kernel.Symbol}, Into.Kernels.size());
+    auto [Place, IsNew] =
+        Places.try_emplace({Kernel.Where, Kernel.Symbol}, Into.Kernels.size());
     if (IsNew) {
       Into.Kernels.push_back(std::move(Kernel));
       continue;
@@ -136,40 +156,48 @@ static void merge(Report Part, Report &Into, std::map<std::pair<Location, std::s
   append_range(Into.Problems, Part.Problems);
 }
 
-static Report analyzeFiles(const Toolchain &Tools, const AnalyzeOptions &Options) {
+static Report analyzeFiles(const Toolchain &Tools,
+                           const AnalyzeOptions &Options) {
   std::vector<Report> Parts(Options.Files.size());
   DefaultThreadPool Pool;
   for (size_t I = 0; I < Parts.size(); ++I)
     Pool.async([&, I] {
-      appendProblems(analyzeFile(Tools, Options.Files[I], Options).moveInto(Parts[I]),
-                     Parts[I].Problems);
+      appendProblems(
+          analyzeFile(Tools, Options.Files[I], Options).moveInto(Parts[I]),
+          Parts[I].Problems);
     });
   Pool.wait();
 
   Report Whole;
   std::map<std::pair<Location, std::string>, size_t> Places;
   for (auto [File, Part] : zip(Options.Files, Parts)) {
-    if (!Whole.GpuName.empty() && !Part.GpuName.empty() && Part.GpuName != Whole.GpuName)
-      Whole.Problems.push_back({{File}, "its settings name " + Part.GpuName + ", not " +
-                                            Whole.GpuName + "; choose one with --gpu"});
+    if (!Whole.GpuName.empty() && !Part.GpuName.empty() &&
+        Part.GpuName != Whole.GpuName)
+      Whole.Problems.push_back({{File},
+                                "its settings name " + Part.GpuName + ", not " +
+                                    Whole.GpuName + "; choose one with --gpu"});
     else
       merge(std::move(Part), Whole, Places);
   }
   for (Note &Problem : std::exchange(Whole.Problems, {}))
     if (!is_contained(Whole.Problems, Problem))
       Whole.Problems.push_back(std::move(Problem));
-  if (!Options.KernelName.empty() && Whole.Kernels.empty() && Whole.Problems.empty())
+  if (!Options.KernelName.empty() && Whole.Kernels.empty() &&
+      Whole.Problems.empty())
     Whole.Problems.push_back(
-        {{}, "there is no kernel '" + Options.KernelName + "'" +
-                 suggestion(Options.KernelName, SmallVector<StringRef>(Whole.Skipped.begin(),
-                                                                      Whole.Skipped.end()))});
+        {{},
+         "there is no kernel '" + Options.KernelName + "'" +
+             suggestion(Options.KernelName,
+                        SmallVector<StringRef>(Whole.Skipped.begin(),
+                                               Whole.Skipped.end()))});
   return Whole;
 }
 
 ExitStatus runAnalyze(const AnalyzeOptions &Options) {
   if (Error Wrong = checkOptions(Options))
     return fail(std::move(Wrong));
-  Expected<Toolchain> Tools = Toolchain::find(Options.CompilerFlags, Options.BuiltinHeaders);
+  Expected<Toolchain> Tools =
+      Toolchain::find(Options.CompilerFlags, Options.BuiltinHeaders);
   if (!Tools)
     return fail(Tools.takeError());
 

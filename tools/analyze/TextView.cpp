@@ -10,7 +10,8 @@ using namespace llvm;
 
 namespace roofline {
 
-static std::string label(const KernelReport &Kernel, const LaunchReport &Launch) {
+static std::string label(const KernelReport &Kernel,
+                         const LaunchReport &Launch) {
   constexpr size_t MaxName = 40;
   std::string Name = Kernel.DisplayName;
   if (Name.size() > MaxName)
@@ -35,14 +36,16 @@ static Row summary(const KernelReport &Kernel, const LaunchReport &Launch) {
       return amount(Count, Unit);
     return Count == 0 ? "?" : ">= " + amount(Count, Unit);
   };
-  Accuracy Worst = std::max({Work.Accuracies[FlopsMetric], Work.Accuracies[RequestedBytes],
-                             Work.Accuracies[UniqueBytes]});
+  Accuracy Worst =
+      std::max({Work.Accuracies[FlopsMetric], Work.Accuracies[RequestedBytes],
+                Work.Accuracies[UniqueBytes]});
   return {label(Kernel, Launch),
           BoundednessNames[static_cast<size_t>(V.Bound)].str(),
           Seen(total(Work.Flops), "FLOP"),
           Seen(Work.DramBytes, "B"),
           V.Intensity ? rounded(*V.Intensity) : "-",
-          Judged ? rounded(V.Ridge) + " " + PrecisionNames[V.Dominant].str() : "-",
+          Judged ? rounded(V.Ridge) + " " + PrecisionNames[V.Dominant].str()
+                 : "-",
           Judged ? withUnit(V.leastSeconds(), "s") : "-",
           AccuracyNames[static_cast<size_t>(Worst)].str()};
 }
@@ -52,13 +55,15 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
   const Counts &Work = Launch.Work;
   const roofline::Launch &Call = Launch.Call;
   auto Level = [&](Metric M) {
-    return " (" + AccuracyNames[static_cast<size_t>(Work.Accuracies[M])].str() + ")";
+    return " (" + AccuracyNames[static_cast<size_t>(Work.Accuracies[M])].str() +
+           ")";
   };
   auto Marked = [&](const std::string &Text, const std::string &Key) {
     return Text + (Call.Assumed.contains(Key) ? " (assumed)" : "");
   };
-  SmallVector<std::string> Sizes{Marked("grid " + toString(Call.Grid), GridKey),
-                                 Marked("block " + toString(Call.Block), BlockKey)};
+  SmallVector<std::string> Sizes{
+      Marked("grid " + toString(Call.Grid), GridKey),
+      Marked("block " + toString(Call.Block), BlockKey)};
   for (const auto &[Name, Value] : Call.Args)
     Sizes.push_back(Marked(Name + " = " + toString(Value), Name));
   SmallVector<std::string> Flops;
@@ -74,15 +79,17 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
     if (Work.Bytes[M].total() != 0)
       Rows.push_back({"  " + MetricNames[M].split('_').first.str(),
                       amount(Work.Bytes[M].Read, "B") + " read, " +
-                          amount(Work.Bytes[M].Write, "B") + " written" + Level(M)});
+                          amount(Work.Bytes[M].Write, "B") + " written" +
+                          Level(M)});
   if (Launch.Result.Bound == Boundedness::Depends)
     Rows.push_back({"  depends", "on " + Launch.Result.Reason});
   else if (!Launch.Result.Reason.empty())
     Rows.push_back({"  unknown", Launch.Result.Reason});
   for (const Assumption &A : Work.Assumptions)
     if (A.Why != Assumption::Size)
-      Rows.push_back({"  line " + utostr(A.Where.Line),
-                      A.Message + (A.Remedy.empty() ? "" : " (" + A.Remedy + ")")});
+      Rows.push_back(
+          {"  line " + utostr(A.Where.Line),
+           A.Message + (A.Remedy.empty() ? "" : " (" + A.Remedy + ")")});
 
   Out << '\n' << label(Kernel, Launch) << " at " << Kernel.Where.str();
   if (!Call.Origin.File.empty())
@@ -92,10 +99,10 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
 }
 
 void printReport(const Report &R, raw_ostream &Out) {
-  Out << "GPU: " << R.GpuName << (R.GpuChoice.empty() ? "" : " (--gpu picks another)")
-      << "\n\n";
-  std::vector<Row> Rows{
-      {"kernel", "bound", "work", "DRAM", "FLOP/byte", "ridge", "at least", "counts"}};
+  Out << "GPU: " << R.GpuName
+      << (R.GpuChoice.empty() ? "" : " (--gpu picks another)") << "\n\n";
+  std::vector<Row> Rows{{"kernel", "bound", "work", "DRAM", "FLOP/byte",
+                         "ridge", "at least", "counts"}};
   for (const KernelReport &Kernel : R.Kernels)
     for (const LaunchReport &Launch : Kernel.Launches)
       Rows.push_back(summary(Kernel, Launch));

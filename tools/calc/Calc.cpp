@@ -27,20 +27,29 @@ Expected<double> positive(StringRef Flag, StringRef Text) {
     return inputError(Flag + " is required");
   std::optional<Scalar> Number = expectedToOptional(parseScalar(Text));
   if (!Number || isAlpha(Text.front()) || toDouble(*Number) <= 0)
-    return inputError(Flag + " must be a positive number such as 4096 or 1e9, not '" +
+    return inputError(Flag +
+                      " must be a positive number such as 4096 or 1e9, not '" +
                       Text + "'");
   if (toDouble(*Number) < Least || toDouble(*Number) > Most)
-    return inputError(Flag + " must lie between 1e-30 and 1e30, not '" + Text + "'");
+    return inputError(Flag + " must lie between 1e-30 and 1e30, not '" + Text +
+                      "'");
   return toDouble(*Number);
 }
 
 /// The narrow types mean the tensor cores, as they do on a datasheet.
 Expected<Precision> precisionOf(StringRef DataType) {
   static const std::map<StringRef, Precision> Short{
-      {"fp64", Fp64},       {"fp32", Fp32},       {"tf32", TensorTf32},
-      {"fp16", TensorFp16}, {"bf16", TensorBf16}, {"fp8", TensorFp8},
-      {"fp4", TensorFp4},   {"int8", TensorInt8}, {"vector_fp16", Fp16},
-      {"vector_bf16", Bf16}, {"tensor_fp64", TensorFp64}};
+      {"fp64", Fp64},
+      {"fp32", Fp32},
+      {"tf32", TensorTf32},
+      {"fp16", TensorFp16},
+      {"bf16", TensorBf16},
+      {"fp8", TensorFp8},
+      {"fp4", TensorFp4},
+      {"int8", TensorInt8},
+      {"vector_fp16", Fp16},
+      {"vector_bf16", Bf16},
+      {"tensor_fp64", TensorFp64}};
   std::string Name = DataType.lower();
   if (auto Found = Short.find(Name); Found != Short.end())
     return Found->second;
@@ -52,9 +61,12 @@ Expected<Precision> precisionOf(StringRef DataType) {
 
 Expected<Run> readRun(const CalcOptions &Options, const GpuRegistry &Known) {
   Run R;
-  Error Wrong = Options.GpuName.empty() ? inputError("--gpu is required")
-                                        : Known.find(Options.GpuName).moveInto(R.On);
-  auto Check = [&](Error Next) { Wrong = joinErrors(std::move(Wrong), std::move(Next)); };
+  Error Wrong = Options.GpuName.empty()
+                    ? inputError("--gpu is required")
+                    : Known.find(Options.GpuName).moveInto(R.On);
+  auto Check = [&](Error Next) {
+    Wrong = joinErrors(std::move(Wrong), std::move(Next));
+  };
   Check(positive("--bytes", Options.Bytes).moveInto(R.Bytes));
   Check(positive("--flops", Options.Flops).moveInto(R.Flops));
   Check(positive("--time-ms", Options.TimeMs).moveInto(R.Seconds));
@@ -62,7 +74,8 @@ Expected<Run> readRun(const CalcOptions &Options, const GpuRegistry &Known) {
   if (Wrong)
     return Wrong;
   if (R.On.Peak[R.Of] == 0)
-    return inputError(missingPrecision(R.Of, R.On) + "; choose one with --dtype");
+    return inputError(missingPrecision(R.Of, R.On) +
+                      "; choose one with --dtype");
   R.Seconds /= 1000;
   return R;
 }
@@ -72,51 +85,66 @@ bool exceedsPeak(double Share) { return Share >= 1.0005; }
 std::vector<std::string> advise(const Run &R, const Efficiency &E) {
   std::vector<std::string> Advice;
   if (exceedsPeak(E.ComputeShare))
-    Advice.push_back(
-        formatv("This input is impossible: at the {0} peak, the work takes at least "
-                "{1}. Check the FLOP count, the time (did the timer wait for the "
-                "kernel?) and --dtype; sparse tensor work runs up to twice the dense peak.",
-                PrecisionNames[R.Of], withUnit(E.ComputeSeconds, "s")));
+    Advice.push_back(formatv(
+        "This input is impossible: at the {0} peak, the work takes at least "
+        "{1}. Check the FLOP count, the time (did the timer wait for the "
+        "kernel?) and --dtype; sparse tensor work runs up to twice the dense "
+        "peak.",
+        PrecisionNames[R.Of], withUnit(E.ComputeSeconds, "s")));
   if (exceedsPeak(E.MemoryShare))
-    Advice.push_back(
-        formatv("DRAM cannot deliver these bytes in less than {0}. Either caches served "
-                "some of them (L2 holds {1} MiB), or the estimate of the bytes is too high.",
-                withUnit(E.MemorySeconds, "s"), rounded(R.On.L2Bytes / (1 << 20), 4)));
+    Advice.push_back(formatv("DRAM cannot deliver these bytes in less than "
+                             "{0}. Either caches served "
+                             "some of them (L2 holds {1} MiB), or the estimate "
+                             "of the bytes is too high.",
+                             withUnit(E.MemorySeconds, "s"),
+                             rounded(R.On.L2Bytes / (1 << 20), 4)));
   if (!Advice.empty())
     return Advice;
 
   constexpr double NearRoof = 0.7;
   bool Memory = E.Bound == Boundedness::Memory;
   if ((Memory ? E.MemoryShare : E.ComputeShare) >= NearRoof)
-    return {Memory ? "It is near the bandwidth roof, so only moving fewer bytes helps: "
-                     "fuse kernels, reuse data through tiling, or use a narrower type."
-                   : "It is near the compute roof, so only less work or a faster "
-                     "precision helps."};
-  return {formatv("The roof allows {0}. {1}",
-                  withUnit(std::max(E.ComputeSeconds, E.MemorySeconds), "s"),
-                  Memory ? "Look for uncoalesced access, too few threads in flight, or "
-                           "launch overhead; then move fewer bytes."
-                         : "Check that the intended units (tensor cores) do the work; then "
-                           "look at occupancy, stalls, and cache or shared-memory traffic.")};
+    return {
+        Memory
+            ? "It is near the bandwidth roof, so only moving fewer bytes "
+              "helps: "
+              "fuse kernels, reuse data through tiling, or use a narrower type."
+            : "It is near the compute roof, so only less work or a faster "
+              "precision helps."};
+  return {formatv(
+      "The roof allows {0}. {1}",
+      withUnit(std::max(E.ComputeSeconds, E.MemorySeconds), "s"),
+      Memory
+          ? "Look for uncoalesced access, too few threads in flight, or "
+            "launch overhead; then move fewer bytes."
+          : "Check that the intended units (tensor cores) do the work; then "
+            "look at occupancy, stalls, and cache or shared-memory traffic.")};
 }
 
 std::string statusOf(const Efficiency &E) {
   return BoundednessNames[static_cast<size_t>(E.Bound)].str() + "-bound" +
-         (exceedsPeak(std::max(E.ComputeShare, E.MemoryShare)) ? ", above the roof" : "");
+         (exceedsPeak(std::max(E.ComputeShare, E.MemoryShare))
+              ? ", above the roof"
+              : "");
 }
 
 void printText(const Run &R, const Efficiency &E, raw_ostream &Out) {
   auto Tenths = [](double Value, StringRef Unit) {
     return formatv("{0:f1}{1}", Value, Unit).str();
   };
-  auto Mark = [&](StringRef Key) { return R.On.isUnverified(Key) ? " (unverified)" : ""; };
+  auto Mark = [&](StringRef Key) {
+    return R.On.isUnverified(Key) ? " (unverified)" : "";
+  };
   auto Rate = [&](double Value, StringRef Unit) {
-    return Value >= 1e13 ? Tenths(Value / 1e12, " T") + Unit.str() : withUnit(Value, Unit);
+    return Value >= 1e13 ? Tenths(Value / 1e12, " T") + Unit.str()
+                         : withUnit(Value, Unit);
   };
   std::vector<Row> Rows{
-      {"Hardware", formatv("{0}: {1} {2}{3}, {4}{5}", R.On.Name, Rate(R.On.Peak[R.Of], "FLOP/s"),
-                           PrecisionNames[R.Of], Mark(PrecisionNames[R.Of]),
-                           Rate(R.On.DramBytesPerSecond, "B/s"), Mark("dram-gb-per-s"))},
+      {"Hardware",
+       formatv("{0}: {1} {2}{3}, {4}{5}", R.On.Name,
+               Rate(R.On.Peak[R.Of], "FLOP/s"), PrecisionNames[R.Of],
+               Mark(PrecisionNames[R.Of]), Rate(R.On.DramBytesPerSecond, "B/s"),
+               Mark("dram-gb-per-s"))},
       {"Input", formatv("{0} over {1} in {2}", withUnit(R.Flops, "FLOP"),
                         withUnit(R.Bytes, "B"), withUnit(R.Seconds, "s"))},
       {"Intensity", rounded(E.Intensity, 4) + " FLOP/byte"},

@@ -30,7 +30,8 @@ static json::Value describe(const Gpu &G) {
 
 static Row rowOf(const Gpu &G) {
   auto Figure = [&](double Value, StringRef Key) {
-    return Value == 0 ? "-" : rounded(Value, 5) + (G.isUnverified(Key) ? "?" : "");
+    return Value == 0 ? "-"
+                      : rounded(Value, 5) + (G.isUnverified(Key) ? "?" : "");
   };
   Row Cells{G.Name, G.Arch, Figure(G.Sms, "sms"),
             Figure(G.DramBytesPerSecond / 1e9, "dram-gb-per-s"),
@@ -43,8 +44,8 @@ static Row rowOf(const Gpu &G) {
 void listGpus(const GpuRegistry &Known, bool AsJson, raw_ostream &Out) {
   if (AsJson) {
     json::Array Gpus(map_range(Known.all(), describe));
-    Out << formatv("{0:2}\n",
-                   json::Value(json::Object{{"version", 1}, {"gpus", std::move(Gpus)}}));
+    Out << formatv("{0:2}\n", json::Value(json::Object{
+                                  {"version", 1}, {"gpus", std::move(Gpus)}}));
     return;
   }
   std::vector<Row> Rows{{"GPU", "arch", "SMs", "GB/s", "L2 MiB"}};
@@ -52,7 +53,8 @@ void listGpus(const GpuRegistry &Known, bool AsJson, raw_ostream &Out) {
     Rows[0].push_back((Name.consume_front("tensor_") ? "t." : "") + Name.str());
   append_range(Rows, map_range(Known.all(), rowOf));
   printTable(Rows, "ll" + std::string(Rows[0].size() - 2, 'r'), Out);
-  Out << "\nPeaks are dense TFLOP/s; t. is the tensor cores; ? is unverified.\n";
+  Out << "\nPeaks are dense TFLOP/s; t. is the tensor cores; ? is "
+         "unverified.\n";
 }
 
 } // namespace roofline

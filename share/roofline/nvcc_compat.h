@@ -1,0 +1,47 @@
+// Valid CUDA that clang rejects. `roofline analyze` includes this first; it is
+// for analysis, since what it adds need not behave as nvcc's versions do.
+#pragma once
+
+// nvcc includes these by itself.
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <type_traits>
+
+// Clang would leave a managed variable on the host alone.
+#undef __managed__
+#define __managed__ __device__
+
+// These are templates, so that any other declaration is a better match.
+#define __ROOFLINE_EXTREME(Name, Test)                                         \
+  template <class A, class B, class R = typename std::common_type<A, B>::type, \
+            class = typename std::enable_if<std::is_arithmetic<R>::value ||    \
+                                            std::is_enum<R>::value>::type>     \
+  __host__ inline R Name(A __a, B __b) {                                       \
+    return R(__a) Test R(__b) ? R(__a) : R(__b);                               \
+  }
+__ROOFLINE_EXTREME(min, <)
+__ROOFLINE_EXTREME(max, >)
+#undef __ROOFLINE_EXTREME
+
+// A cache hint does not change which bytes move.
+#define __ROOFLINE_LOAD(Name)                                                  \
+  template <class T> __device__ inline T Name(const T *__p) { return *__p; }
+#define __ROOFLINE_STORE(Name)                                                 \
+  template <class T>                                                           \
+  __device__ inline void Name(T *__p, typename std::remove_cv<T>::type __v) {  \
+    *__p = __v;                                                                \
+  }
+__ROOFLINE_LOAD(__ldca)
+__ROOFLINE_LOAD(__ldcg)
+__ROOFLINE_LOAD(__ldcs)
+__ROOFLINE_LOAD(__ldcv)
+__ROOFLINE_LOAD(__ldlu)
+__ROOFLINE_STORE(__stcg)
+__ROOFLINE_STORE(__stcs)
+__ROOFLINE_STORE(__stwb)
+__ROOFLINE_STORE(__stwt)
+#undef __ROOFLINE_LOAD
+#undef __ROOFLINE_STORE
