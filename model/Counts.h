@@ -61,6 +61,8 @@ struct Assumption {
     Data,
     /// An address that the data decide.
     Address,
+    /// How much stays in cache; it bears on DRAM traffic only.
+    Cache,
     /// Code whose work is missing from the counts.
     Unseen,
     /// Fixed by the launch, but beyond exact counting.
@@ -78,8 +80,9 @@ struct Assumption {
 
   bool operator==(const Assumption &Other) const = default;
 };
-inline constexpr std::array<llvm::StringRef, 6> AssumptionKindNames{
-    "size", "data", "address", "unseen", "approximation", "convention"};
+inline constexpr std::array<llvm::StringRef, 7> AssumptionKindNames{
+    "size",   "data",          "address",   "cache",
+    "unseen", "approximation", "convention"};
 
 /// The work of one whole launch.
 struct Counts {

@@ -44,6 +44,9 @@ class KernelModel;
 std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
                                               Normalizer &Cleaner);
 
+/// Whether any launch could do floating-point work that is counted.
+bool doesArithmetic(const KernelModel &Kernel);
+
 /// What to take for the branches, trip counts and addresses that data decide.
 enum class Scenario : uint8_t {
   Typical,

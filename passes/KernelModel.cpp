@@ -2,6 +2,7 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/Path.h"
 
@@ -28,6 +29,13 @@ std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
   return std::make_shared<KernelModel>(std::move(Source));
 }
 
+bool doesArithmetic(const KernelModel &Kernel) {
+  return any_of(Kernel.body(), [&](const BasicBlock &Block) {
+    const BlockWork *Work = Kernel.workOf(Block);
+    return Work && Work->hasFlops();
+  });
+}
+
 static SmallVector<const Value *> objectsOf(const Access &A) {
   SmallVector<const Value *> Objects;
   getUnderlyingObjects(A.Pointer, Objects, nullptr, 0);
@@ -41,6 +49,7 @@ KernelModel::KernelModel(KernelSource From)
     BlockWork Found = classify(Block);
     for (const Access &A : Found.Accesses) {
       (A.IsWrite ? Written : Read).insert_range(objectsOf(A));
+      WritesAnywhere |= A.IsWrite && A.Space == Memory::Generic;
       Decisive.include(*A.Length);
       if (A.Space == Memory::Global || A.Space == Memory::Generic)
         Decisive.include(*A.Pointer);
@@ -71,8 +80,11 @@ const BlockWork *KernelModel::workOf(const BasicBlock &Block) const {
 bool KernelModel::isFixed(const Value &Holder) const {
   if (const auto *Parameter = dyn_cast<Argument>(&Holder))
     return Parameter->hasByValAttr();
-  return isa<GlobalVariable>(Holder) && memoryOf(Holder) != Memory::Shared &&
-         !Written.contains(&Holder);
+  if (!isa<GlobalVariable>(Holder))
+    return false;
+  return memoryOf(Holder) == Memory::Constant ||
+         (memoryOf(Holder) == Memory::Global && !Written.contains(&Holder) &&
+          (!WritesAnywhere || cast<GlobalVariable>(Holder).isConstant()));
 }
 
 const KernelInput *KernelModel::inputOf(const Value &V) const {

@@ -42,6 +42,7 @@ private:
   ControlFlow Flow;
   llvm::DenseMap<const llvm::BasicBlock *, BlockWork> Work;
   llvm::SmallPtrSet<const llvm::Value *, 8> Written, Spilled;
+  bool WritesAnywhere = false;
   Slice Decisive;
   uint64_t SpilledBytes = 0;
 };

@@ -20,6 +20,8 @@ BodyIndex::BodyIndex(const Stmt *Body, const ASTContext &Ast) : Ast(Ast) {
 }
 
 void BodyIndex::index(const Stmt &S, const Stmt *Parent) {
+  if (isa<LabelStmt>(S) && !FirstLabel)
+    FirstLabel = Clock;
   Nodes[&S] = {Parent, Clock++, 0};
   if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
       Name && isa<VarDecl>(Name->getDecl()))
@@ -135,6 +137,8 @@ bool BodyIndex::dominates(const Stmt &Earlier, const Stmt &Later) const {
 /// Whether a loop leads from \p Later back to \p At without passing \p Since.
 bool BodyIndex::comesRound(const Stmt &Later, const Stmt &At,
                            const Stmt *Since) const {
+  if (FirstLabel && *FirstLabel < Nodes.lookup(&At).Enter)
+    return true;
   for (const Stmt *S = parent(At); S; S = parent(*S)) {
     if (Since && isa<CompoundStmt>(S) && encloses(*S, *Since))
       return false;

@@ -60,6 +60,8 @@ private:
 
   const clang::ASTContext &Ast;
   unsigned Clock = 0;
+  /// A goto can lead from anywhere back to here.
+  std::optional<unsigned> FirstLabel;
   llvm::DenseMap<const clang::Stmt *, Node> Nodes;
   llvm::DenseMap<const clang::ValueDecl *, std::vector<Change>> Changes;
   llvm::DenseMap<const clang::ValueDecl *, const clang::Stmt *> Declarations;

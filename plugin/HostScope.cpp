@@ -79,7 +79,10 @@ Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
       return variable(*Variable, Path, At ? *At : E);
   if (const auto *Member = dyn_cast<MemberExpr>(&E))
     if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl()))
-      return size(*Member->getBase(), below(Field, Path), At);
+      return Field->isBitField() || Field->isMutable() ||
+                     Field->getParent()->isUnion()
+                 ? nullptr
+                 : size(*Member->getBase(), below(Field, Path), At);
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E)) {
     std::optional<llvm::APSInt> Index =
         Element->getIdx()->getIntegerConstantExpr(Ast);

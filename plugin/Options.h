@@ -18,6 +18,9 @@ struct Options {
   /// For the roofline command: JSON only, and counts that survive any reader.
   bool Driven = false;
   std::vector<Note> Problems;
+
+  /// Whether nothing but warnings will be shown.
+  bool onlyWarns() const { return !Remarks && JsonPath.empty(); }
 };
 
 } // namespace roofline

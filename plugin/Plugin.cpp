@@ -123,8 +123,7 @@ class Action : public PluginASTAction {
         !llvm::Triple(Compiler.getTargetOpts().Triple).isNVPTX())
       return false;
     Flags = Options::parse(Arguments);
-    return !Compiler.getDiagnosticOpts().IgnoreWarnings || Flags.Remarks ||
-           !Flags.JsonPath.empty();
+    return !Compiler.getDiagnosticOpts().IgnoreWarnings || !Flags.onlyWarns();
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,

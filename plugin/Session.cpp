@@ -141,14 +141,22 @@ std::vector<LaunchPlan> Session::plans(const SourceKernel &Kernel,
 }
 
 Report Session::analyze(SourceKernel Kernel, Normalizer &Cleaner,
-                        const Gpu &On) const {
+                        const Gpu &On) {
   KernelSettings Settings = settingsOf(Kernel);
   std::vector<LaunchPlan> Plans = plans(Kernel, Settings);
-  std::shared_ptr<const KernelModel> Model =
-      buildModel(std::move(Kernel.Source), Cleaner);
-
   Report Result{Base.GpuName, Base.GpuChoice};
   KernelReport &Entry = Result.Kernels.emplace_back(std::move(Kernel.Report));
+  auto IsSettled = [&] {
+    return Flags.onlyWarns() && Warned.contains({Entry.Where, Entry.Name});
+  };
+  if (IsSettled())
+    return Result;
+
+  std::shared_ptr<const KernelModel> Model =
+      buildModel(std::move(Kernel.Source), Cleaner);
+  if (Flags.onlyWarns() && !Settings.Expected && Settings.Shapes.empty() &&
+      !doesArithmetic(*Model))
+    return Result;
   for (const LaunchPlan &Plan : Plans) {
     Expected<LaunchReport> Next = assess(*Model, Plan, On);
     if (!Next) {
@@ -159,8 +167,13 @@ Report Session::analyze(SourceKernel Kernel, Normalizer &Cleaner,
           return Earlier.Call.isSameAs(Next->Call);
         }))
       Entry.Launches.push_back(std::move(*Next));
+    Entry.Findings =
+        applyRules({Entry, Settings, Result}, Project.DisabledRules);
+    if (!Entry.Findings.empty())
+      Warned.emplace(Entry.Where, Entry.Name);
+    if (IsSettled())
+      break;
   }
-  Entry.Findings = applyRules({Entry, Settings, Result}, Project.DisabledRules);
   return Result;
 }
 

@@ -20,8 +20,9 @@ public:
   /// The report before any kernel: the GPU, and what is wrong with the
   /// settings.
   Report opening(llvm::ArrayRef<SourceKernel> Kernels) const;
-  /// The report of one kernel. There must be a GPU.
-  Report analyze(SourceKernel Kernel, Normalizer &Cleaner, const Gpu &On) const;
+  /// The report of one kernel; if only warnings are shown, as much as they
+  /// need.
+  Report analyze(SourceKernel Kernel, Normalizer &Cleaner, const Gpu &On);
 
 private:
   llvm::Error chooseGpu(llvm::StringRef Arch);
@@ -33,6 +34,9 @@ private:
   ProjectSettings Project;
   std::optional<Gpu> Target;
   Report Base;
+  /// The kernels that have drawn a warning, which their other instantiations
+  /// share.
+  std::set<std::pair<Location, std::string>> Warned;
 };
 
 } // namespace roofline

@@ -53,7 +53,10 @@ public:
     Sources.setDiagHandler(
         [](const SMDiagnostic &Report, void *Self) {
           auto *Builder = static_cast<TreeBuilder *>(Self);
-          Builder->fail(Builder->locate(Report.getLoc()), Report.getMessage());
+          Builder->fail(Builder->locate(Report.getLoc()),
+                        Report.getLineContents().ltrim(' ').starts_with("\t")
+                            ? "YAML is indented with spaces, not tabs"
+                            : "invalid YAML: " + Report.getMessage().str());
         },
         this);
   }
@@ -132,6 +135,15 @@ private:
 } // namespace
 
 Expected<YamlNode> parseYaml(MemoryBufferRef Source) {
+  // The parser recurses without a limit of its own.
+  constexpr int MaxDepth = 256;
+  int Depth = 0;
+  for (char C : Source.getBuffer()) {
+    Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
+    if (Depth > MaxDepth)
+      return inputError("brackets are nested deeper than the limit of 256",
+                        {Source.getBufferIdentifier().str()});
+  }
   return TreeBuilder(Source).build();
 }
 

@@ -173,8 +173,7 @@ Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
   Trace Whole = traceLaunch(Kernel, Call, Data, ForTrace), Sample;
   WorkSet Unsettled = unsettledWork(Whole, false);
   int64_t Followed = 0;
-  if (!Unsettled.empty() ||
-      (Call.threads() <= MaxSamples && !unsettledWork(Whole, true).empty()))
+  if (!Unsettled.empty() || !unsettledWork(Whole, true).empty())
     Followed = followThreads(Kernel, Call, Data, Sample);
   bool FollowedAll = Followed == Call.threads();
 
@@ -185,7 +184,7 @@ Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
     return Followed != 0 && !FollowedAll && Unsettled.contains(Work);
   };
   Books.addWork(Main, Times, 1, std::not_fn(IsSampled));
-  if (Followed != 0 && !FollowedAll) {
+  if (Followed != 0 && !FollowedAll && !Unsettled.empty()) {
     Tally SampleTimes(Sample, Kernel.where(), Data, Steps);
     Books.addWork(Sample, SampleTimes,
                   Call.threads().toDouble() / static_cast<double>(Followed),
@@ -196,11 +195,19 @@ Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
   }
 
   std::vector<Bundle> Bundles = bundleGlobalAccesses(Main);
-  Footprint Reached = footprintOf(Main, Bundles, Times, Call.threads(), Steps);
+  Footprint Reached =
+      footprintOf(Main, Bundles, Times, Call.threads(),
+                  Followed != 0 ? reachOf(Sample) : SampledReach(), Steps);
   Books.note(Main, Reached.RestsOn, UniqueBytes);
   Books.Result.Bytes[UniqueBytes] = Reached.Unique;
-  Books.Result.DramBytes =
-      DramEstimate(Kernel, Call, On, Main, Times).total(Bundles, Reached, Data);
+  DramEstimate Dram(Kernel, Call, On, Main, Times, Data);
+  Books.Result.DramBytes = Dram.total(Bundles, Reached);
+  if (Dram.overflowsCache())
+    Books.note({Assumption::Cache, Kernel.where(),
+                "not all that is reused stays in L2, so DRAM traffic exceeds "
+                "the footprint",
+                "", "how much of what it reuses stays in cache"},
+               {});
   return Books.finish();
 }
 

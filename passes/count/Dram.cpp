@@ -7,9 +7,13 @@ namespace roofline {
 constexpr int64_t StepsForRereads = 60000;
 
 DramEstimate::DramEstimate(const KernelModel &Kernel, const Launch &Call,
-                           const Gpu &On, const Trace &Of, Tally &Times)
-    : Kernel(Kernel), Call(Call), Of(Of), Times(Times),
+                           const Gpu &On, const Trace &Of, Tally &Times,
+                           Scenario Data)
+    : Kernel(Kernel), Call(Call), Of(Of), Times(Times), Data(Data),
       CacheBytes(Integer::fromDouble(On.L2Bytes)), Steps(StepsForRereads) {
+  // L1 helps, and fewer blocks may be in flight, but seldom by more than this.
+  if (Data == Scenario::Heavy)
+    CacheBytes *= 2;
   // At full occupancy; registers and shared memory may allow fewer.
   Integer PerBlock = Call.threads() / Call.blocks();
   Integer PerSm =
@@ -139,15 +143,22 @@ Integer DramEstimate::spills() {
          lesser(Spilled.Read, Written) * (InFlight - CacheBytes) / InFlight;
 }
 
-Integer DramEstimate::total(ArrayRef<Bundle> Bundles, const Footprint &Reached,
-                            Scenario Data) {
+Integer DramEstimate::total(ArrayRef<Bundle> Bundles,
+                            const Footprint &Reached) {
   Integer Bytes = Reached.InSectors.total();
   if (CacheBytes == 0 || BlocksInFlight == 0 || Of.Indices.empty())
     return Bytes;
-  if (Data == Scenario::Lean && Reached.ScatteredOver > CacheBytes)
-    Bytes += Reached.ScatteredBytes * (Reached.ScatteredOver - CacheBytes) /
-             Reached.ScatteredOver;
-  return Bytes + rereads(Bundles) + spills();
+  // A random access misses unless L2 happens to hold that part of its array.
+  auto Misses = [&](const Scatter &Random) -> Integer {
+    if (Random.Over <= CacheBytes)
+      return 0;
+    return Random.ExtraBytes * (Random.Over - CacheBytes) / Random.Over;
+  };
+  Bytes += Misses(Reached.ByHash);
+  if (Data == Scenario::Lean)
+    Bytes += Misses(Reached.ByData);
+  Overflow = rereads(Bundles) + spills();
+  return Bytes + Overflow / (Data == Scenario::Heavy ? 2 : 1);
 }
 
 } // namespace roofline

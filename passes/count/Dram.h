@@ -10,10 +10,11 @@ namespace roofline {
 class DramEstimate {
 public:
   DramEstimate(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
-               const Trace &Of, Tally &Times);
+               const Trace &Of, Tally &Times, Scenario Data);
 
-  Integer total(llvm::ArrayRef<Bundle> Bundles, const Footprint &Reached,
-                Scenario Data);
+  Integer total(llvm::ArrayRef<Bundle> Bundles, const Footprint &Reached);
+  /// Whether the total rests on how much stays in L2.
+  bool overflowsCache() const { return Overflow != 0; }
 
 private:
   using Limits = std::map<Var, Range>;
@@ -30,7 +31,8 @@ private:
   const Launch &Call;
   const Trace &Of;
   Tally &Times;
-  Integer CacheBytes, BlocksInFlight;
+  Scenario Data;
+  Integer CacheBytes, BlocksInFlight, Overflow;
   Budget Steps;
 };
 

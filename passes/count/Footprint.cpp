@@ -63,18 +63,58 @@ std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
       *Bytes, Reached.sizeInSectors(SectorBytes, ForSectors).value_or(*Bytes)};
 }
 
+SampledReach reachOf(const Trace &Sample) {
+  SampledReach Seen;
+  for (const Touch &T : Sample.Touches)
+    for (const Piece &P : T.Address.Pieces) {
+      AddressParts Parts(Sample.Vars, P.Form);
+      Range Here = Sample.Vars.range(Parts.Offset + Parts.Unknown);
+      Range &SoFar = Seen.try_emplace(T.Op, Here).first->second;
+      SoFar = SoFar.hull(Here);
+    }
+  return Seen;
+}
+
 namespace {
 
 struct Demand {
-  Integer Bytes, Accesses, Span;
+  Integer Bytes, Accesses;
+  Range Hull;
 };
 
-Demand demandOf(const Trace &Of, const Bundle &B, Tally &Times) {
+/// What the bundles of one array and direction reach together.
+struct ArrayReach {
+  void add(const Extent &Reached, const Range &Within, bool IsOnlyBounded) {
+    Largest = {greater(Largest.Bytes, Reached.Bytes),
+               greater(Largest.InSectors, Reached.InSectors)};
+    if (!IsOnlyBounded)
+      return;
+    Sum += Reached.Bytes;
+    Hull = Hull ? Hull->hull(Within) : Within;
+  }
+
+  /// Addresses from data are taken to overlap the others as far as they can.
+  Extent total() const {
+    Integer Bounded = Hull ? lesser(Sum, Hull->size()) : Sum;
+    return {greater(Largest.Bytes, Bounded),
+            greater(Largest.InSectors, Bounded)};
+  }
+
+  Extent Largest;
+  Integer Sum;
+  std::optional<Range> Hull;
+};
+
+Demand demandOf(const Trace &Of, const Bundle &B, const SampledReach &Seen,
+                Tally &Times) {
   Demand Total;
   std::optional<Range> Hull;
   const Touch *Last = nullptr;
   for (const Strand &S : B.Strands) {
     Range Reach = Of.Vars.range(S.Offset + B.Unknown);
+    if (auto Sampled = Seen.find(S.Of->Op);
+        Sampled != Seen.end() && !B.Unknown.isConstant())
+      Reach = Sampled->second;
     Reach.Hi += S.Of->Bytes - 1;
     Hull = Hull ? Hull->hull(Reach) : Reach;
     if (std::exchange(Last, S.Of) != S.Of) {
@@ -82,7 +122,7 @@ Demand demandOf(const Trace &Of, const Bundle &B, Tally &Times) {
       Total.Accesses += Times[S.Of->OccasionIndex].Count;
     }
   }
-  Total.Span = Hull ? Hull->size() : 0;
+  Total.Hull = Hull.value_or(Range{1, 0});
   return Total;
 }
 
@@ -110,7 +150,8 @@ bool isOnlyBounded(const Trace &Of, const Bundle &B) {
 } // namespace
 
 Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
-                      const Integer &Threads, Budget &Steps) {
+                      const Integer &Threads, const SampledReach &Seen,
+                      Budget &Steps) {
   Footprint Result;
   for (const Touch &T : Of.Touches)
     if (T.Space == Memory::Global) {
@@ -121,14 +162,14 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
   SmallVector<Demand> Demands;
   Integer Elements = Threads;
   for (const Bundle &B : Bundles) {
-    const Demand &Asked = Demands.emplace_back(demandOf(Of, B, Times));
+    const Demand &Asked = Demands.emplace_back(demandOf(Of, B, Seen, Times));
     if (B.IsWrite && B.VariesWith.empty())
-      Elements = greater(Elements, lesser(Asked.Accesses,
-                                          Asked.Span / B.Strands[0].Of->Bytes));
+      Elements =
+          greater(Elements, lesser(Asked.Accesses,
+                                   Asked.Hull.size() / B.Strands[0].Of->Bytes));
   }
 
-  // Bundles of one array are taken to overlap as far as they can.
-  std::map<std::pair<bool, Affine>, std::pair<Extent, Integer>> ByArray;
+  std::map<std::pair<bool, Affine>, ArrayReach> ByArray;
   for (const auto &[B, Asked] : zip(Bundles, Demands)) {
     constexpr int64_t StepsPerArray = 150000;
     Budget Own(StepsPerArray, &Steps);
@@ -141,7 +182,7 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
       Result.RestsOn |= Times.approximation(
           "some addresses are too entangled to count exactly; the bytes that "
           "they reach are an upper bound");
-      Known = {Asked.Span, Asked.Span};
+      Known = {Asked.Hull.size(), Asked.Hull.size()};
     }
     Extent Reached = *Known;
     if (!Certain && Result.RestsOn.any()) {
@@ -149,7 +190,7 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
       Reached.Bytes = lesser(Known->Bytes * Copies, Asked.Bytes);
       if (B.Array.terms().size() == 1 &&
           !Of.Vars[B.Array.terms()[0].V].IsPointer)
-        Reached.Bytes = lesser(Reached.Bytes, Asked.Span);
+        Reached.Bytes = lesser(Reached.Bytes, Asked.Hull.size());
       Integer OnePerSector = greater(Asked.Bytes, Asked.Accesses * SectorBytes);
       // Small records at unknown places are taken to lie side by side.
       bool IsRecord =
@@ -159,21 +200,21 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
                               : lesser(Known->InSectors * Copies, OnePerSector);
       if (Copies > 1)
         Reached.InSectors = lesser(Reached.InSectors, 2 * Reached.Bytes);
-      if (IsRecord && !isOnlyBounded(Of, B)) {
-        Result.ScatteredBytes +=
+      bool Hashed = Of.Vars.any(
+          B.Unknown, [](const Variable &V) { return V.IsScrambled; });
+      if (IsRecord && (Hashed || !isOnlyBounded(Of, B))) {
+        Scatter &Kind = Hashed ? Result.ByHash : Result.ByData;
+        Kind.ExtraBytes +=
             Asked.Bytes * SectorBytes / Known->Bytes - Reached.InSectors;
-        Result.ScatteredOver += Reached.Bytes;
+        Kind.Over += Hashed ? Asked.Hull.size() : Reached.Bytes;
       }
     }
-    auto &[Largest, Sum] = ByArray[{B.IsWrite, B.Array}];
-    if (isOnlyBounded(Of, B))
-      Sum += Reached.Bytes;
-    Largest = {greater(Largest.Bytes, Reached.Bytes),
-               greater(Largest.InSectors, Reached.InSectors)};
+    ByArray[{B.IsWrite, B.Array}].add(Reached, Asked.Hull,
+                                      isOnlyBounded(Of, B));
   }
-  for (const auto &[Key, Sizes] : ByArray) {
-    Result.Unique.side(Key.first) += greater(Sizes.first.Bytes, Sizes.second);
-    Result.InSectors.side(Key.first) += Sizes.first.InSectors;
+  for (const auto &[Key, Array] : ByArray) {
+    Result.Unique.side(Key.first) += Array.total().Bytes;
+    Result.InSectors.side(Key.first) += Array.total().InSectors;
   }
   return Result;
 }

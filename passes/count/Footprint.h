@@ -41,16 +41,27 @@ std::optional<Extent> extentOf(const Trace &Of, llvm::ArrayRef<Strand> Strands,
                                Budget &Steps,
                                const std::map<Var, Range> &Within = {});
 
+struct Scatter {
+  /// What the accesses move if no two share a sector, beyond their footprint.
+  Integer ExtraBytes;
+  /// The size of the arrays that they go to.
+  Integer Over;
+};
+
 struct Footprint {
   Traffic Unique, InSectors;
-  /// What accesses at unknown addresses move if no two share a sector, beyond
-  /// their part of InSectors; and the size of the arrays that they go to.
-  Integer ScatteredBytes, ScatteredOver;
+  /// Small accesses whose addresses come from data, and from hashes.
+  Scatter ByData, ByHash;
   Doubts RestsOn;
 };
 
+/// The offsets in its array that each access was seen to reach.
+using SampledReach = llvm::DenseMap<const Access *, Range>;
+SampledReach reachOf(const Trace &Sample);
+
 Footprint footprintOf(Trace &Of, llvm::ArrayRef<Bundle> Bundles, Tally &Times,
-                      const Integer &Threads, Budget &Steps);
+                      const Integer &Threads, const SampledReach &Seen,
+                      Budget &Steps);
 
 } // namespace roofline
 

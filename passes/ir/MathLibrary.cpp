@@ -169,7 +169,8 @@ void addMathCost(StringRef Name, Precision Of, bool Fast, int64_t Lanes,
   Into.MachineFlops[Fp64] += Lanes * (Fast ? Cost.FastFp64 : Cost.Fp64);
 }
 
-Constant *foldLibdevice(const CallBase &Call, ArrayRef<Constant *> Arguments) {
+Constant *foldLibdevice(const CallBase &Call, ArrayRef<Constant *> Arguments,
+                        bool &Approximate) {
   SmallVector<double, 2> X;
   for (Constant *Argument : Arguments)
     if (auto *Real = dyn_cast<ConstantFP>(Argument))
@@ -192,6 +193,16 @@ Constant *foldLibdevice(const CallBase &Call, ArrayRef<Constant *> Arguments) {
                     .Case("fmin", std::fmin(X[0], X.back()))
                     .Case("fmax", std::fmax(X[0], X.back()))
                     .Default(std::nullopt);
+  if (!Result) {
+    Name.consume_front("fast_");
+    Result = StringSwitch<std::optional<double>>(Name)
+                 .Case("log2", std::log2(X[0]))
+                 .Case("log", std::log(X[0]))
+                 .Case("exp2", std::exp2(X[0]))
+                 .Case("pow", std::pow(X[0], X.back()))
+                 .Default(std::nullopt);
+    Approximate |= Result.has_value();
+  }
   return Result ? ConstantFP::get(Call.getType(), *Result) : nullptr;
 }
 

@@ -24,10 +24,11 @@ std::string mathFunctionName(const llvm::CallBase &Call);
 void addMathCost(llvm::StringRef Name, Precision Of, bool Fast, int64_t Lanes,
                  BlockWork &Into);
 
-/// The result of a libdevice call on constants, if every implementation gives
-/// the same one.
+/// The result of a libdevice call on constants. Sets \p Approximate if another
+/// implementation may round it differently.
 llvm::Constant *foldLibdevice(const llvm::CallBase &Call,
-                              llvm::ArrayRef<llvm::Constant *> Arguments);
+                              llvm::ArrayRef<llvm::Constant *> Arguments,
+                              bool &Approximate);
 
 } // namespace roofline
 

@@ -2,6 +2,7 @@
 
 #include "passes/ir/MathLibrary.h"
 #include "passes/ir/ReadOnlyCopies.h"
+#include "passes/ir/Work.h"
 #include "passes/ptx/Lower.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -122,6 +123,15 @@ Normalizer::Normalizer(Module &M) : Passes(std::make_unique<Pipelines>()) {
     F.removeFnAttr(Attribute::OptimizeNone);
     F.removeFnAttr(Attribute::NoInline);
   }
+  // All extern __shared__ arrays start at one address.
+  GlobalVariable *Dynamic = nullptr;
+  for (GlobalVariable &Array : M.globals())
+    if (Array.isDeclaration() && memoryOf(Array) == Memory::Shared) {
+      if (Dynamic)
+        Array.replaceAllUsesWith(Dynamic);
+      else
+        Dynamic = &Array;
+    }
   describeLibdevice(M);
 }
 

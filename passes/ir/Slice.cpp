@@ -20,14 +20,18 @@ void Slice::include(const Value &V) {
   }
 }
 
+StringRef specialRegisterName(const Value &V) {
+  const auto *Call = dyn_cast<CallBase>(&V);
+  StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+  return Name.consume_front("llvm.nvvm.read.ptx.sreg.") ? Name : "";
+}
+
 bool yieldsData(const Value &V) {
   const auto *Call = dyn_cast<CallBase>(&V);
   if (!Call)
     return isa<AtomicRMWInst, AtomicCmpXchgInst>(V);
-  if (Call->getCalledOperand()->getName().starts_with(
-          "llvm.nvvm.read.ptx.sreg."))
-    return Call->getCalledOperand()->getName().contains("clock") ||
-           Call->getCalledOperand()->getName().contains("timer");
+  if (StringRef Register = specialRegisterName(V); !Register.empty())
+    return Register.contains("clock") || Register.contains("timer");
   return Call->isInlineAsm() || !Call->doesNotAccessMemory();
 }
 

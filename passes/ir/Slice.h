@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class Function;
@@ -29,6 +30,9 @@ public:
 private:
   llvm::DenseSet<const llvm::Value *> Members, OnData;
 };
+
+/// "tid.x" if \p V reads that special register, and so on; otherwise empty.
+llvm::StringRef specialRegisterName(const llvm::Value &V);
 
 /// Whether \p V is a call whose result does not follow from its operands.
 bool yieldsData(const llvm::Value &V);

@@ -8,6 +8,15 @@ using namespace llvm;
 namespace roofline {
 namespace {
 
+constexpr std::array Uncertain{Assumption::Data, Assumption::Address,
+                               Assumption::Cache};
+
+std::string firstFew(ArrayRef<std::string> Items) {
+  constexpr size_t MaxNamed = 3;
+  return join(Items.take_front(MaxNamed), ", ") +
+         (Items.size() > MaxNamed ? " and more" : "");
+}
+
 /// Tries other plausible data and sizes on a launch that has a verdict.
 class Prober {
 public:
@@ -16,7 +25,8 @@ public:
 
   void varyData() {
     const Counts &Work = Report.Work;
-    if (!Work.first(Assumption::Data) && !Work.first(Assumption::Address))
+    if (none_of(Uncertain,
+                [&](Assumption::Kind Why) { return Work.first(Why); }))
       return;
     PlausibleRange Range{total(Work.Flops), total(Work.Flops), Work.DramBytes,
                          Work.DramBytes};
@@ -37,8 +47,14 @@ public:
   void varySizes(const Planner &Sizes, Role Of, ArrayRef<Sizing> Others) {
     for (const Sizing &With : Others) {
       std::optional<Launch> Call = Sizes.launch(With);
-      if (!Call || Call->Args == Report.Call.Args ||
-          !flips(count(Kernel, *Call, On)))
+      if (!Call || Call->Args == Report.Call.Args)
+        continue;
+      // With many dimensions, smaller ones make a toy, which shows nothing.
+      constexpr int64_t ToyRatio = 32;
+      Counts Other = count(Kernel, *Call, On);
+      if (!flips(Other) ||
+          (Of == Role::Extent && Other.Bytes[UniqueBytes].total() * ToyRatio <
+                                     Report.Work.Bytes[UniqueBytes].total()))
         continue;
       SmallVector<std::string> Names, Values;
       for (const std::string &Name : Sizes.unknownArguments(Of))
@@ -49,9 +65,9 @@ public:
       if (Names.empty())
         continue;
       Reasons.push_back(
-          formatv("{0} (it is {1}-bound at {2})", join(Names, ", "),
+          formatv("{0} (it is {1}-bound at {2})", firstFew(Names),
                   Usual == Boundedness::Memory ? "compute" : "memory",
-                  join(Values, ", ")));
+                  firstFew(Values)));
       return;
     }
   }
@@ -70,14 +86,12 @@ private:
   }
 
   std::string describeData() const {
-    constexpr size_t MaxNamed = 3;
-    SmallVector<StringRef> Subjects;
-    for (Assumption::Kind Why : {Assumption::Data, Assumption::Address})
+    SmallVector<std::string> Subjects;
+    for (Assumption::Kind Why : Uncertain)
       for (const Assumption &A : Report.Work.Assumptions)
         if (A.Why == Why && !is_contained(Subjects, A.Subject))
           Subjects.push_back(A.Subject);
-    return join(ArrayRef(Subjects).take_front(MaxNamed), ", ") +
-           (Subjects.size() > MaxNamed ? " and more" : "");
+    return firstFew(Subjects);
   }
 
   const KernelModel &Kernel;

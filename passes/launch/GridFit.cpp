@@ -7,11 +7,8 @@ using namespace llvm;
 
 namespace roofline {
 
-static Trace quickTrace(const KernelModel &Kernel, const Launch &Call) {
-  constexpr int64_t QuickSteps = 20000;
-  Budget Steps(QuickSteps);
-  return traceLaunch(Kernel, Call, Scenario::Typical, Steps);
-}
+/// No assumed launch comes near this many threads or elements.
+constexpr int64_t TooMany = int64_t{1} << 28;
 
 /// The blocks along one axis that reach some access in the given direction, if
 /// any access is guarded.
@@ -52,11 +49,9 @@ static std::optional<int64_t> disjointLength(const Trace &Of, unsigned Axis) {
 
 PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
                     const PartialGrid &Known) {
-  // As long as it can be without a thread's index wrapping.
-  constexpr int64_t MostThreads = int64_t{1} << 28;
-  Call.Grid = {Known[0].value_or(MostThreads / Call.Block[0]),
+  Call.Grid = {Known[0].value_or(TooMany / Call.Block[0]),
                Known[1].value_or(MaxGrid[1]), Known[2].value_or(MaxGrid[2])};
-  Trace Of = quickTrace(Kernel, Call);
+  Trace Of = sketchLaunch(Kernel, Call);
   PartialGrid Fitted = Known;
   for (auto [Axis, Length] : enumerate(Fitted)) {
     for (bool IsWrite : {true, false})
@@ -68,20 +63,24 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
   return Fitted;
 }
 
-Integer widestSpan(const KernelModel &Kernel, const Launch &Call) {
-  Trace Of = quickTrace(Kernel, Call);
-  Integer Widest = 0;
+bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes) {
+  Trace Of = sketchLaunch(Kernel, Call);
   for (const Touch &T : Of.Touches)
     if (T.Space == Memory::Global)
       for (const Piece &P : T.Address.Pieces) {
-        Polytope Points =
-            Of.Vars.polytope(P.When, {}, AddressParts(Of.Vars, P.Form).Offset);
-        Budget Steps(100);
-        if (reduce(Points, Steps))
-          Widest =
-              greater(Widest, Points.Tracked[0].range(Points.Bounds).size());
+        AddressParts Parts(Of.Vars, P.Form);
+        for (const Term &Unknown : Parts.Unknown.terms())
+          if (Of.Vars[Unknown.V].IsBounded)
+            Parts.Offset.addTerm(Unknown.V, Unknown.Coeff);
+        if (Parts.Offset.range(Of.Vars.box()).size() <= Bytes)
+          continue;
+        Polytope Points = Of.Vars.polytope(P.When, {}, Parts.Offset);
+        Budget Steps(200);
+        if (reduce(Points, Steps) &&
+            Points.Tracked[0].range(Points.Bounds).size() > Bytes)
+          return false;
       }
-  return Widest;
+  return Of.LargestProduct < TooMany;
 }
 
 } // namespace roofline

@@ -13,8 +13,9 @@ using PartialGrid = std::array<std::optional<int64_t>, 3>;
 PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
                     const PartialGrid &Known);
 
-/// The largest distance between two global addresses of one access.
-Integer widestSpan(const KernelModel &Kernel, const Launch &Call);
+/// Whether no access spans more than \p Bytes, and no product of sizes is
+/// out of reason.
+bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes);
 
 } // namespace roofline
 

@@ -107,7 +107,7 @@ void Planner::claim(const Size &Root, Role As) {
                      Node.Op))
       visitSize(Node.Operands[1], [&](const SizeExpr &Small) {
         if (Small.isUnknown() && !Given.contains(&Small))
-          Minor.insert(&Small);
+          Unknowns[&Small] = std::max(Unknowns[&Small], Role::Divisor);
         return true;
       });
     return true;
@@ -126,23 +126,27 @@ void Planner::assignRoles() {
     for (const Size &Axis : *Plan.Grid)
       visitSize(Axis, [&](const SizeExpr &Node) {
         if (auto Known = Unknowns.find(&Node); Known != Unknowns.end())
-          Known->second = Role::Extent;
+          Known->second = std::max(Known->second, Role::Extent);
         else if (Node.isUnknown() && Node.Value && !Given.contains(&Node))
           Unknowns[&Node] = Role::Extent;
         return !Given.contains(&Node);
       });
-  for (const SizeExpr *Small : Minor)
-    Unknowns[Small] = Role::Repeats;
 
   constexpr int64_t Large = 1 << 20;
-  if (Plan.Block)
-    for (const Size &Axis : *Plan.Block) {
-      // min(n, 1024) leaves n free to be large.
-      std::optional<SizeValue> AtLarge =
-          evaluate(Axis, bind({Large, Large, false}));
-      if (!AtLarge || toDouble(AtLarge->Value) > MaxBlockThreads)
-        claim(Axis, Role::BlockSize);
-    }
+  if (!Plan.Block)
+    return;
+  constexpr std::array<int64_t, 4> SideByAxes{256, 256, 16, 8};
+  BlockSide = SideByAxes[count_if(*Plan.Block, [&](const Size &Axis) {
+    std::optional<SizeValue> Fixed = evaluate(Axis, Given);
+    return !Fixed || toDouble(Fixed->Value) > 1;
+  })];
+  for (const Size &Axis : *Plan.Block) {
+    // min(n, 1024) leaves n free to be large.
+    std::optional<SizeValue> AtLarge =
+        evaluate(Axis, bind({Large, Large, false}));
+    if (!AtLarge || toDouble(AtLarge->Value) > MaxBlockThreads)
+      claim(Axis, Role::BlockSize);
+  }
 }
 
 SizeBindings Planner::bind(const Sizing &With) const {
@@ -152,11 +156,12 @@ SizeBindings Planner::bind(const Sizing &With) const {
     if (As == Role::Start || As == Role::Step)
       Guess = As == Role::Step ? 1 : 0;
     else if (As == Role::Repeats)
-      Guess = Minor.contains(Node) ? Sizing().Repeats : With.Repeats;
+      Guess = With.Repeats;
+    else if (As == Role::Divisor)
+      Guess = Sizing().Repeats;
     else if (As == Role::BlockSize)
-      Guess = Uses.likelyBlock()[Uses.reads("tid.y") ? 1 : 0];
-    bool Keeps =
-        With.UsesDefaults || As == Role::BlockSize || Minor.contains(Node);
+      Guess = BlockSide;
+    bool Keeps = With.UsesDefaults || As > Role::Extent;
     double Least = As == Role::Extent ? 2 : 1;
     Values[Node] = {Keeps && Node->Value && toDouble(*Node->Value) >= Least
                         ? *Node->Value
@@ -206,9 +211,16 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
   for (auto [Letter, Extent] : zip(StringRef("xyz"), Known))
     if (!Extent && !Uses.reads("ctaid." + Twine(Letter)))
       Extent = 1;
+  // A kernel that asks how many layers there are splits its work among them.
+  constexpr int64_t Batch = 8;
+  if (!Known[2] && Uses.reads("nctaid.z"))
+    Known[2] = Batch;
   if (is_contained(Known, std::nullopt))
     Known = fitGrid(Kernel, Call, Known);
-  for (auto [Extent, Found, Limit] : zip(Call.Grid, Known, MaxGrid))
+  // Beside a guarded axis, an unguarded one is a batch rather than a dimension.
+  bool XIsFree = !Known[0];
+  Dim3 Most{MaxGrid[0], XIsFree ? MaxGrid[1] : Batch, Batch};
+  for (auto [Extent, Found, Limit] : zip(Call.Grid, Known, Most))
     Extent = Found.value_or(std::min(With.Scale, Limit));
   if (Assumed)
     Call.Assumed.insert(GridKey);
@@ -253,9 +265,9 @@ int64_t Planner::largeScale(bool UsesDefaults) const {
       return Exponent > 8;
     bool GridGrows = Call->Assumed.contains(GridKey);
     return (GridGrows && Call->threads() > MostThreads) ||
-           widestSpan(Kernel, *Call) > MostBytes;
+           !staysWithin(Kernel, *Call, MostBytes);
   };
-  int Fits = 4, Fails = 25;
+  int Fits = 2, Fails = 25;
   // Most problems have one dimension or two.
   for (int Likely : {24, 12, 13})
     if (Fits < Likely && Likely < Fails)
@@ -273,7 +285,7 @@ bool Planner::hasUnknown(Role Wanted) const {
 
 bool Planner::hasDefaults() const {
   return any_of(Unknowns, [](auto Entry) {
-    return Entry.first->Value && Entry.second != Role::BlockSize;
+    return Entry.first->Value && Entry.second <= Role::Extent;
   });
 }
 

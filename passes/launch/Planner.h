@@ -5,7 +5,6 @@
 #include "passes/launch/Roles.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace roofline {
 
@@ -49,8 +48,8 @@ private:
   LaunchPlan Plan;
   SizeBindings Given;
   llvm::MapVector<const SizeExpr *, Role> Unknowns;
-  /// The unknowns that divide or shift a size.
-  llvm::SmallSetVector<const SizeExpr *, 4> Minor;
+  /// For an unknown dimension of the block.
+  int64_t BlockSide = 1;
   /// The site's grid belongs to other values than the user's.
   bool GridIsStale = false;
 };

@@ -26,12 +26,19 @@ static void spread(const Value &From, DenseSet<const Value *> &Reached) {
 Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
   SmallVector<const Value *> Sources(make_pointer_range(Kernel.body().args()));
   for (const Instruction &I : instructions(Kernel.body())) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
-    if (Name.consume_front("llvm.nvvm.read.ptx.sreg.")) {
+    if (StringRef Name = specialRegisterName(I); !Name.empty()) {
       Registers.insert(Name.str());
       if (Name.starts_with("tid") || Name.starts_with("ctaid"))
         spread(I, PerThread);
+      if (Name == "tid.z")
+        NumbersThreads = all_of(I.users(), [](const User *Use) {
+          return any_of(Use->operand_values(),
+                        [](const Value *Operand) {
+                          return specialRegisterName(*Operand).starts_with(
+                              "ntid.");
+                        }) &&
+                 cast<Instruction>(Use)->getOpcode() == Instruction::Mul;
+        });
       if (Name.consume_front("ctaid.") && Name != "w")
         noteTile(I, Name[0] - 'x');
     } else if (isa<PHINode>(I) &&
@@ -81,8 +88,12 @@ Role Roles::findRole(const Value &Input) const {
         continue;
       if (isa<ICmpInst, MinMaxIntrinsic>(I) && (Index || Counter))
         Here = Index ? Role::Extent : Role::Repeats;
-      else if (I->isShift() && I->getOperand(1) == Derived[Next])
+      else if ((I->isShift() && I->getOperand(1) == Derived[Next]) ||
+               (I->isBitwiseLogicOp() && Index))
         Here = Role::Repeats;
+      else if (I->isIntDivRem() && !Index && !Counter &&
+               I->getOperand(1) == &Input && !isa<Constant>(I->getOperand(0)))
+        Here = Role::Divisor;
       else if (Index &&
                (I->isIntDivRem() || I->getOpcode() == Instruction::Mul))
         Here = Role::Extent;
@@ -110,9 +121,10 @@ Role Roles::findRole(const Value &Input) const {
 
 Dim3 Roles::likelyBlock() const {
   Dim3 Block{256, 1, 1};
-  if (reads("tid.z"))
+  bool HasRows = reads("tid.y") && !NumbersThreads;
+  if (reads("tid.z") && !NumbersThreads)
     Block = {8, 8, 4};
-  else if (reads("tid.y"))
+  else if (HasRows)
     Block = {16, 16, 1};
   else if (!reads("tid.x") && !reads("laneid"))
     Block = {1, 1, 1};
@@ -123,7 +135,7 @@ Dim3 Roles::likelyBlock() const {
            .getFnAttribute("nvvm.maxntid")
            .getValueAsString()
            .getAsInteger(10, Bound) &&
-      !reads("tid.y") && isLaunchable({Bound, 1, 1}, true))
+      !HasRows && isLaunchable({Bound, 1, 1}, true))
     return {Bound, 1, 1};
   Dim3 Tiled = Block;
   for (auto [Extent, Seen] : zip(Tiled, Tile))

@@ -20,6 +20,8 @@ enum class Role : uint8_t {
   Repeats,
   /// A dimension of the problem: it bounds, scales or divides a thread's index.
   Extent,
+  /// What another size is divided by, such as a number of heads.
+  Divisor,
   /// A dimension of the block.
   BlockSize
 };
@@ -47,6 +49,8 @@ private:
   llvm::DenseMap<const KernelInput *, Role> ByInput;
   /// The constants that block indices are multiplied by; 0 if none.
   Dim3 Tile{};
+  /// Whether y and z only serve to number the threads, as libraries do.
+  bool NumbersThreads = false;
 };
 
 } // namespace roofline

@@ -26,11 +26,19 @@ const Variable *Arithmetic::gravest(const Affine &Form) const {
   return Worst;
 }
 
+/// Strides are round or small; the multipliers of hashes are neither.
+static bool isHashMultiplier(const Integer &Coeff) {
+  constexpr int64_t LargestStride = 1 << 24;
+  return abs(Coeff) > LargestStride && Coeff % 2 != 0;
+}
+
 Affine Arithmetic::unknownForm(Forms From, Cause AtLeast,
                                std::optional<Range> Of) {
   Variable New{Variable::Unknown,
                Kernel.flow().loops().getLoopFor(At.getParent())};
   New.Because = AtLeast;
+  New.IsScrambled = At.getOpcode() == Instruction::Xor && From.size() > 1;
+  New.IsBounded = Of.has_value();
   New.IsPointer = At.getType()->isPointerTy();
   for (const Affine &Form : From) {
     if (const Variable *Worst = gravest(Form);
@@ -39,6 +47,8 @@ Affine Arithmetic::unknownForm(Forms From, Cause AtLeast,
       New.InputName = Worst->InputName;
     }
     for (const Term &T : Form.terms()) {
+      New.IsBounded &= Vars[T.V].Is != Variable::Unknown || Vars[T.V].IsBounded;
+      New.IsScrambled |= Vars[T.V].IsScrambled || isHashMultiplier(T.Coeff);
       append_range(New.VariesWith, Vars[T.V].VariesWith);
       if (!is_contained({Variable::Unknown, Variable::Coin, Variable::Address},
                         Vars[T.V].Is))
@@ -48,7 +58,8 @@ Affine Arithmetic::unknownForm(Forms From, Cause AtLeast,
   sort(New.VariesWith);
   New.VariesWith.erase(unique(New.VariesWith), New.VariesWith.end());
   // The range only bounds estimates, so it is a plausible one.
-  return Affine::of(Vars.add(std::move(New), Of.value_or(Range{0, INT32_MAX})));
+  return Affine::of(
+      Vars.add(std::move(New), Of.value_or(Range{0, UINT32_MAX})));
 }
 
 Piecewise Arithmetic::unknown(ArrayRef<Piecewise> From, Cause AtLeast,
@@ -88,7 +99,7 @@ void Arithmetic::interpretPiece(const Piece &P, unsigned Width, bool Signed,
     return Into.Pieces.push_back(P);
 
   // Addresses are far from wrapping, and must stay out of guards.
-  if (Vars.has(P.Form, Variable::Address))
+  if (Vars.has(P.Form, Variable::Address) || (IgnoresWrap && Width >= 32))
     return Into.Pieces.push_back(P);
 
   Affine Form = P.Form.wrapped(Width);
@@ -286,6 +297,17 @@ void Arithmetic::noteCancellation(const Affine &Operand, const Affine &Result,
                           "overflow");
 }
 
+/// Whether \p Low lies wholly in bits that are zero in \p High.
+bool Arithmetic::fillsLowBits(const Affine &Low, const Affine &High) const {
+  if (High.isConstant() || isOpaque(Low) || Vars.has(High, Variable::Address))
+    return false;
+  Range Of = Vars.range(Low);
+  unsigned Zeros = Integer(gcd(High.content(), abs(High.constant())))
+                       .toBits(64)
+                       .countr_zero();
+  return Of.Lo >= 0 && Of.Hi < Integer::powerOfTwo(Zeros);
+}
+
 Piecewise Arithmetic::multiply(const Piecewise &A, const Piecewise &B) {
   return binary(Instruction::Mul, A, B, 64);
 }
@@ -310,6 +332,9 @@ Piecewise Arithmetic::binary(Instruction::BinaryOps Op, const Piecewise &A,
   return combine(Vars, NeedsValue ? interpret(A, Width, Signed) : A,
                  Commutes ? B : interpret(B, Width, Signed),
                  [&](const Guard &When, Affine X, Affine Y, Piecewise &Into) {
+                   if ((Op == Instruction::Or || Op == Instruction::Xor) &&
+                       (fillsLowBits(X, Y) || fillsLowBits(Y, X)))
+                     return Into.Pieces.push_back({When, X + Y});
                    if (Commutes && !Y.isConstant() &&
                        (X.isConstant() || isOpaque(Y) ||
                         Vars.range(X).size() / X.content() <
@@ -325,6 +350,11 @@ Piecewise Arithmetic::binary(Instruction::BinaryOps Op, const Piecewise &A,
                    std::optional<Range> Of;
                    if (Op == Instruction::URem || Op == Instruction::SRem)
                      Of = Range{0, greater(Vars.range(Y).Hi - 1, 0)};
+                   if (Op == Instruction::Mul && !isOpaque(X) && !isOpaque(Y)) {
+                     Range Factor = Vars.range(Y);
+                     Of = Vars.range(X).times(Factor.Lo).hull(
+                         Vars.range(X).times(Factor.Hi));
+                   }
                    Into.Pieces.push_back(
                        {When, unknownForm({X, Y}, Cause::Nonlinear, Of)});
                  });

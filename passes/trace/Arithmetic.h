@@ -16,7 +16,7 @@ public:
   Arithmetic(Trace &Out, const KernelModel &Kernel, const llvm::Instruction &At,
              bool SeeksWrap = false)
       : Vars(Out.Vars), Assumptions(Out.Assumptions), Kernel(Kernel), At(At),
-        SeeksWrap(SeeksWrap) {}
+        SeeksWrap(SeeksWrap), IgnoresWrap(Out.IgnoresWrap) {}
 
   /// The true signed or unsigned value of the low \p Width bits.
   Piecewise interpret(const Piecewise &Value, unsigned Width, bool Signed);
@@ -50,6 +50,7 @@ private:
   using Forms = llvm::ArrayRef<Affine>;
 
   bool isOpaque(const Affine &Form) const;
+  bool fillsLowBits(const Affine &Low, const Affine &High) const;
   Affine unknownForm(Forms From, Cause AtLeast,
                      std::optional<Range> Of = std::nullopt);
   void interpretPiece(const Piece &P, unsigned Width, bool Signed,
@@ -75,7 +76,7 @@ private:
   DoubtTable &Assumptions;
   const KernelModel &Kernel;
   const llvm::Instruction &At;
-  bool SeeksWrap;
+  bool SeeksWrap, IgnoresWrap;
   /// One coin serves all pieces of a comparison.
   std::optional<Piecewise> Tossed;
 };

@@ -62,21 +62,46 @@ bool Tracer::findSteps(Frame &Parent, const Loop &L, LoopSolution &Into) {
     Probe.Values[&Phi] =
         Affine::of(Vars.add({Variable::Placeholder, &L}, {0, 1 << 30}));
 
+  auto IsInvariant = [&](const Affine &Form) {
+    return !Vars.any(Form,
+                     [&](const Variable &V) { return L.contains(V.Scope); });
+  };
+  auto Wrapped = [&](Piecewise Value, const PHINode &Phi) {
+    for (Piece &P : Value.Pieces)
+      P.Form = P.Form.wrapped(widthOf(Phi));
+    return Value;
+  };
+  for (const PHINode &Phi : Phis) {
+    Piecewise Change = Wrapped(
+        sum(Vars, value(Probe, nextOf(Phi, L)), Probe.Values[&Phi], -1), Phi);
+    if (const Affine *Step = Change.uniqueForm(); Step && IsInvariant(*Step))
+      (Into.Steps[&Phi] = *Step).RestsOn = Change.RestsOn;
+  }
+
+  // Rotation carries the i + 3 of a loop's test beside i. Such a value moves as
+  // those that it is made of do, if it also starts in step with them.
   bool AllEven = true;
   for (const PHINode &Phi : Phis) {
-    Piecewise Change =
-        sum(Vars, value(Probe, nextOf(Phi, L)), Probe.Values[&Phi], -1);
-    for (Piece &P : Change.Pieces)
-      P.Form = P.Form.wrapped(widthOf(Phi));
-    const Affine *Step = Change.uniqueForm();
-    if (!Step || Vars.any(*Step, [&](const Variable &V) {
-          return L.contains(V.Scope);
-        })) {
-      AllEven &= Kernel.slice().dependsOnData(Phi);
+    if (Into.Steps.contains(&Phi) || Kernel.slice().dependsOnData(Phi))
       continue;
+    Piecewise Second = value(Probe, nextOf(Phi, L)), Step = Affine();
+    const Affine Next = Second.Pieces.front().Form;
+    for (const PHINode &Other : Phis) {
+      const Piecewise &Stand = Probe.Values[&Other];
+      Integer Share = Next.coeff(Stand.Pieces[0].Form.terms()[0].V);
+      if (Share == 0 || !Into.Steps.contains(&Other))
+        continue;
+      Step = sum(Vars, Step, Into.Steps[&Other], Share);
+      Second =
+          sum(Vars, Second,
+              sum(Vars, value(Parent, startOf(Other, L)), Stand, -1), Share);
     }
-    Piecewise &Kept = Into.Steps[&Phi] = *Step;
-    Kept.RestsOn = Change.RestsOn;
+    Piecewise Lag =
+        sum(Vars, Second, sum(Vars, value(Parent, startOf(Phi, L)), Step), -1);
+    if (Wrapped(Lag, Phi).constant() == Integer(0))
+      (Into.Steps[&Phi] = Step).RestsOn |= Lag.RestsOn;
+    else
+      AllEven = false;
   }
   return AllEven;
 }

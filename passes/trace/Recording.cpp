@@ -52,7 +52,7 @@ Doubts Tracer::doubtAddress(const Access &Op, const Piecewise &Address) {
     } else if (Worst->Because == Cause::Nonlinear) {
       Guess.Why = Assumption::Approximation;
       Guess.Message = "this address is not affine in the thread's indices; "
-                      "the bytes that it reaches are an upper bound";
+                      "the bytes that it reaches are an estimate";
       Guess.Sampleable = true;
     }
     Found |= Out.Assumptions.add(std::move(Guess));

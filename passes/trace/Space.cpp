@@ -67,7 +67,33 @@ Range Space::range(const Affine &Form) const {
   return Tightest;
 }
 
+/// Fast division multiplies by about 2^s / d and shifts by s, perhaps in two
+/// steps. Turns that back into the division by d, where the two agree.
+void Space::undoReciprocal(Affine &Form, Integer &Divisor) const {
+  constexpr int64_t LeastShifted = 1 << 20;
+  Affine Product = Form;
+  Integer Power = Divisor;
+  if (std::optional<Var> Q = lastQuotient(Form);
+      Q && Form.coeff(*Q) == 1 && Variables[*Q].Divisor >= LeastShifted) {
+    Product.take(*Q);
+    Product = Product * Variables[*Q].Divisor + Variables[*Q].Numerator;
+    Power *= Variables[*Q].Divisor;
+  }
+  Integer Magic = gcd(Product.content(), abs(Product.constant()));
+  if (Power < LeastShifted || Magic < 2)
+    return;
+  Affine Dividend = Affine(Product).takeMultiples(Magic);
+  Dividend.setConstant(Product.constant() / Magic);
+  Integer Meant = ceilDiv(Power, Magic);
+  if (Range Of = range(Dividend);
+      Of.Lo >= 0 && (Magic * Meant - Power) * Of.Hi < Power) {
+    Form = Dividend;
+    Divisor = Meant;
+  }
+}
+
 Affine Space::quotient(Affine Form, Integer Divisor) {
+  undoReciprocal(Form, Divisor);
   Affine Whole = Form.takeMultiples(Divisor);
   Whole.setConstant(floorDiv(Form.constant(), Divisor));
   Form.setConstant(mod(Form.constant(), Divisor));

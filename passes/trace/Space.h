@@ -60,6 +60,10 @@ struct Variable {
   llvm::SmallVector<Var, 4> VariesWith;
   /// An Unknown that is a pointer, or a Coin whose odds the user gave.
   bool IsPointer = false, HasGivenOdds = false;
+  /// An Unknown that comes out of a hash, so that neighbours lie far apart.
+  bool IsScrambled = false;
+  /// An Unknown whose range follows from its operands, and is no mere guess.
+  bool IsBounded = false;
 };
 
 /// The variables of one traced launch, and reasoning about forms over them.
@@ -99,6 +103,7 @@ public:
   bool charge(size_t Work) const { return !Steps || Steps->spend(Work); }
 
 private:
+  void undoReciprocal(Affine &Form, Integer &Divisor) const;
   std::optional<Var> lastQuotient(const Affine &Form) const;
 
   std::deque<Variable> Variables;

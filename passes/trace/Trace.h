@@ -38,6 +38,10 @@ struct Trace {
   llvm::SmallVector<Var, 6> Indices;
   /// The variables for where objects lie, and for the pointers stored in them.
   std::map<std::pair<const llvm::Value *, int64_t>, Var> Addresses;
+  /// Set by sketchLaunch.
+  bool IgnoresWrap = false;
+  /// Of the constant products that rest on assumptions.
+  Integer LargestProduct;
   std::vector<Occasion> Occasions;
   std::vector<BlockRun> Runs;
   std::vector<Touch> Touches;
@@ -51,6 +55,9 @@ struct Trace {
 /// Follows all threads of a launch at once.
 Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
                   Budget &Steps);
+
+/// A quick trace for choosing sizes, in which indices never wrap.
+Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call);
 
 /// Adds one thread, by its number in the launch, to \p Into.
 void traceThread(const KernelModel &Kernel, const Launch &Call, Scenario Data,

@@ -7,9 +7,8 @@ using namespace llvm;
 
 namespace roofline {
 
-Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-                  Budget &Steps) {
-  Trace Out;
+static void traceAllThreads(const KernelModel &Kernel, const Launch &Call,
+                            Scenario Data, Budget &Steps, Trace &Out) {
   Tracer::Indices Thread, Block;
   for (Variable::Kind Kind : {Variable::Thread, Variable::Block}) {
     bool IsThread = Kind == Variable::Thread;
@@ -21,6 +20,21 @@ Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
     }
   }
   Tracer(Kernel, Call, Data, Thread, Block, Out).run(Steps);
+}
+
+Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
+                  Budget &Steps) {
+  Trace Out;
+  traceAllThreads(Kernel, Call, Data, Steps, Out);
+  return Out;
+}
+
+Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call) {
+  constexpr int64_t SketchSteps = 20000;
+  Budget Steps(SketchSteps);
+  Trace Out;
+  Out.IgnoresWrap = true;
+  traceAllThreads(Kernel, Call, Scenario::Typical, Steps, Out);
   return Out;
 }
 

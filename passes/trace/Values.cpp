@@ -46,6 +46,9 @@ const Piecewise &Tracer::value(Frame &F, const Value &V) {
     Result = Result.isPiecewiseConstant()
                  ? Math.interpret(Result, 1, false)
                  : Math.compare(CmpInst::ICMP_NE, Result, Affine(), 1);
+  if (I->getOpcode() == Instruction::Mul && Result.RestsOn.any())
+    if (std::optional<Integer> Product = Result.constant())
+      Out.LargestProduct = greater(Out.LargestProduct, *Product);
   if (I->getType()->isIntegerTy() && widthOf(*I) > 1)
     for (Piece &P : Result.Pieces)
       if (!P.Form.constant().fitsInt64() || !P.Form.content().fitsInt64())
@@ -250,8 +253,8 @@ Piecewise Tracer::call(Frame &F, const CallBase &Callee) {
   auto Operand = [&](unsigned Index) -> const Piecewise & {
     return value(F, *Callee.getArgOperand(Index));
   };
-  if (Name.consume_front("llvm.nvvm.read.ptx.sreg.")) {
-    std::optional<Affine> Known = specialRegister(Name);
+  if (StringRef Register = specialRegisterName(Callee); !Register.empty()) {
+    std::optional<Affine> Known = specialRegister(Register);
     if (!Known)
       return varyingUnknown(F, Callee, Cause::Data);
     return *Known;
@@ -322,8 +325,10 @@ Piecewise Tracer::foldByCases(Frame &F, const Instruction &I) {
   }
 
   Vars.charge(Cases.size());
+  bool Approximate = false;
   for (Case &Each : Cases) {
-    Constant *Folded = Callee ? foldLibdevice(*Callee, Each.Operands) : nullptr;
+    Constant *Folded =
+        Callee ? foldLibdevice(*Callee, Each.Operands, Approximate) : nullptr;
     if (Callee)
       Each.Operands.push_back(cast<Constant>(Callee->getCalledOperand()));
     if (!Folded)
@@ -333,6 +338,10 @@ Piecewise Tracer::foldByCases(Frame &F, const Instruction &I) {
       return GiveUp();
     Result.Pieces.push_back({std::move(Each.When), *Bits});
   }
+  if (Approximate)
+    Result.RestsOn |=
+        Math.doubt(Assumption::Approximation,
+                   "this function is taken to round as it does on the host");
   return Result;
 }
 

@@ -42,3 +42,20 @@ __global__ void stays_in_registers(float *x) {
   for (int k = 0; k < 64; ++k) sum += table[63 - k];
   x[I] = sum;
 }
+
+// roofline: assume n=100000000 grid=100000 block=256
+// COUNTS hashed: accuracy == 'EES'; near(dram, (32 + 4)*threads)
+__global__ void hashed(const float *table, float *out, unsigned n) {
+  unsigned h = I * 0x9e3779b1u;
+  h ^= h >> 15;
+  out[I] = table[h * 0x85ebca6bu % n];
+}
+
+// roofline: assume n=4096 grid=128,128 block=32,32
+// COUNTS near_the_ridge: bound == 'depends'; 'stays in cache' in reason; dram > 10*unique_read
+__global__ void near_the_ridge(const float *a, const float *b, float *c, int n) {
+  int row = blockIdx.y * 32 + threadIdx.y;
+  float sum = 0.0f;
+  for (int k = 0; k < n; ++k) sum += 0.5f * a[row * n + k] * b[k * n + I] + 1.0f;
+  c[row * n + I] = sum;
+}

@@ -97,3 +97,28 @@ struct Record { float field[16]; };
 // roofline: assume grid=1000 block=128
 // COUNTS one_field: unique_read == 4*threads; dram == (32 + 4)*threads
 __global__ void one_field(const Record *in, float *out) { out[I] = in[I].field[3]; }
+
+// roofline: assume magic=613566757 shift=3 grid=70000 block=256
+// COUNTS fast_division_by_7: unique_read == 4*threads//7
+__global__ void fast_division_by_7(const float *in, float *out, unsigned magic, unsigned shift) {
+  out[I] = in[(__umulhi(I, magic) + I) >> shift];
+}
+
+// roofline: assume level=9 grid=65536 block=256
+// COUNTS spread_bits: unique_read == unique_write == 8*threads
+__global__ void spread_bits(float *x, int level) {
+  int low = (I >> level << (level + 1)) | (I & ((1 << level) - 1)), high = low | 1 << level;
+  float a = x[low], b = x[high];
+  x[low] = a + b;
+  x[high] = a - b;
+}
+
+// roofline: assume n=100000007 grid=1056 block=256
+// COUNTS unrolled_with_tail: fp32 == n; unique_read == 4*n
+__global__ void unrolled_with_tail(const float *x, float *out, size_t n) {
+  size_t i = I, step = gridDim.x * blockDim.x;
+  float sum = 0.0f;
+  for (; i + 3 * step < n; i += 4 * step) sum += x[i] + x[i + step] + x[i + 2 * step] + x[i + 3 * step];
+  for (; i < n; i += step) sum += x[i];
+  out[I] = sum;
+}

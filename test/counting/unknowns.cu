@@ -118,3 +118,26 @@ second:
 done:
   x[I] = v;
 }
+
+extern __shared__ int first_view[], second_view[];
+// roofline: assume n=1000 grid=1 block=1
+// COUNTS dynamic_arrays_alias: fp32 == 5
+__global__ void dynamic_arrays_alias(float *x, int n) {
+  first_view[0] = n;
+  second_view[0] = 5;
+  for (int k = 0; k < first_view[0]; ++k) x[k] += 1.0f;
+}
+
+__device__ int limit;
+// roofline: assume limit=1000 grid=1 block=1
+// COUNTS may_change_its_bound: accuracy[0] == 'A'
+__global__ void may_change_its_bound(float *x, int **where) {
+  **where = 3;
+  for (int k = 0; k < limit; ++k) x[k] += 1.0f;
+}
+
+// roofline: assume scale=0.25 grid=40000 block=256
+// COUNTS float_index: accuracy == 'EES'; near(unique_read, 4*threads*scale)
+__global__ void float_index(const float *x, float *y, float scale) {
+  y[I] = x[int(I * scale)] + x[int(I * scale) + 1];
+}

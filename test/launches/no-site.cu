@@ -47,3 +47,16 @@ __global__ void optional_work(float *x, int n, bool refine) {
     for (int s = 0; s < 200; ++s) v = v * v + 0.25f;
   x[I] = v;
 }
+
+// COUNTS flat: accuracy == 'AAA'; bound == 'memory'; 2**20 <= fp32 == n*c*h*w < 2**31
+__global__ void flat(float *x, const float *bias, int n, int c, int h, int w) {
+  if (I < n * c * h * w) x[I] += bias[I / (h * w) % c];
+}
+
+// COUNTS packed: accuracy == 'AAA'; bound == 'memory'
+__global__ void packed(const float *a, float *y, int n) {
+  if (I >= n) return;
+  float sum = 0.0f;
+  for (int j = 0; j <= I; ++j) sum += a[size_t(I) * (I + 1) / 2 + j];
+  y[I] = sum;
+}

@@ -7,7 +7,7 @@
   if (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n) x[i] *= 2.0f; }
 SCALE(locals) SCALE(members) SCALE(helper) SCALE(called) SCALE(by_api) SCALE(by_ex)
 SCALE(by_pointer) SCALE(reassigned) SCALE(from_argv) SCALE(with_default) SCALE(in_loop)
-SCALE(escaped) SCALE(never) SCALE(untied) SCALE(rounded_up) SCALE(in_branch)
+SCALE(escaped) SCALE(never) SCALE(untied) SCALE(rounded_up) SCALE(in_branch) SCALE(by_goto)
 
 constexpr int ceil_div(int a, int b) { return (a + b - 1) / b; }
 void fill(int *);
@@ -21,6 +21,14 @@ __global__ void with_struct(Params p) {
   if (blockIdx.x < p.rows && threadIdx.x < p.cols) p.x[blockIdx.x * p.cols + threadIdx.x] += 1.0f;
 }
 template <class F> __global__ void for_each(F f) { f(blockIdx.x * blockDim.x + threadIdx.x); }
+
+// COUNTS by_goto: accuracy == 'AAA'
+void again(float *x) {
+  int n = 10;
+top:
+  by_goto<<<1, 32>>>(x, n);
+  if (++n < 20) goto top;
+}
 
 int main(int argc, char **argv) {
   float *x = static_cast<float *>(malloc(4));
