@@ -10,9 +10,10 @@ std::optional<StringRef> annotationText(StringRef Comment) {
   if (Comment.starts_with("/*"))
     Comment.consume_back("*/");
   Comment = Comment.ltrim("/*!").ltrim();
-  if (!Comment.consume_front_insensitive("roofline") ||
-      !(Comment = Comment.ltrim()).consume_front(":") ||
-      Comment.starts_with(":"))
+  if (!Comment.consume_front_insensitive("roofline"))
+    return std::nullopt;
+  Comment = Comment.ltrim();
+  if (!Comment.consume_front(":") || Comment.starts_with(":"))
     return std::nullopt;
   return Comment;
 }

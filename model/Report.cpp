@@ -6,6 +6,13 @@ using namespace llvm;
 
 namespace roofline {
 
+std::string KernelReport::shortName() const {
+  constexpr size_t MaxLength = 48;
+  if (DisplayName.size() <= MaxLength)
+    return DisplayName;
+  return Name + (StringRef(DisplayName).ends_with(">") ? "<...>" : "");
+}
+
 std::string describeSizes(const Launch &Call) {
   constexpr size_t MaxShown = 8;
   SmallVector<std::string> Given, Assumed;
@@ -14,7 +21,7 @@ std::string describeSizes(const Launch &Call) {
       (Call.Assumed.contains(Name) ? Assumed : Given)
           .push_back(Name + " = " + toString(Value));
   if (Given.empty() && Assumed.empty())
-    for (auto [Key, Text] :
+    for (const auto &[Key, Text] :
          {std::pair{GridKey, "grid = " + toString(Call.Grid)},
           std::pair{BlockKey, "block = " + toString(Call.Block)}})
       (Call.Assumed.contains(Key) ? Assumed : Given).push_back(Text);

@@ -44,6 +44,9 @@ struct KernelReport {
   bool InLibrary = false;
   std::vector<LaunchReport> Launches;
   std::vector<Finding> Findings;
+
+  /// The display name, without template arguments if they run long.
+  std::string shortName() const;
 };
 
 struct Report {

@@ -5,6 +5,7 @@ add_library(roofline_passes STATIC
   count/Footprint.cpp
   count/Tally.cpp
   ir/ControlFlow.cpp
+  ir/IndexArrays.cpp
   ir/Markers.cpp
   ir/MathLibrary.cpp
   ir/Normalizer.cpp

@@ -17,10 +17,15 @@ using namespace llvm;
 namespace roofline {
 namespace {
 
-Error readParameters(StringRef Text, LaunchShape &Shape, StringRef &GpuName) {
+Error readParameters(StringRef Parameters, LaunchShape &Shape,
+                     std::string &GpuName) {
   SmallVector<StringRef> Items;
-  SplitString(Text, Items, "<;>");
-  for (StringRef Item : Items) {
+  SplitString(Parameters, Items, "<;>");
+  for (StringRef Written : Items) {
+    // A comma would end the pass's name, so the axes of a grid take colons.
+    std::string Text = Written.str();
+    replace(Text, ':', ',');
+    StringRef Item = Text;
     if (Item.consume_front("gpu="))
       GpuName = Item;
     else if (Error Wrong = Item.consume_front("grid=")    ? Shape.setGrid(Item)
@@ -33,7 +38,7 @@ Error readParameters(StringRef Text, LaunchShape &Shape, StringRef &GpuName) {
 
 Expected<Report> analyzeModule(Module &M, StringRef Parameters) {
   LaunchPlan Plan;
-  StringRef GpuName = "H100";
+  std::string GpuName = "H100";
   if (Error Wrong = readParameters(Parameters, Plan.Given, GpuName))
     return Wrong;
   Expected<GpuRegistry> Known = GpuRegistry::load({});

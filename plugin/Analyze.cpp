@@ -86,7 +86,7 @@ std::optional<Report> analyzeFile(const Options &Flags,
     const KernelReport &Failed =
         Whole->Kernels.emplace_back(Parts.back().Kernels[0]);
     Whole->Problems.push_back({Failed.Where, "the analysis of kernel '" +
-                                                 Failed.DisplayName +
+                                                 Failed.shortName() +
                                                  "' failed: " + Run.Failure});
   }
   if (Whole)

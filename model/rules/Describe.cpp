@@ -10,7 +10,7 @@ namespace roofline {
 std::string describeVerdict(const KernelReport &Kernel,
                             const LaunchReport &Launch, const Report &Context) {
   const Verdict &V = Launch.Result;
-  std::string Subject = "kernel '" + Kernel.DisplayName + "'";
+  std::string Subject = "kernel '" + Kernel.shortName() + "'";
   if (!Launch.Call.Name.empty())
     Subject += " in shape '" + Launch.Call.Name + "'";
   if (V.Bound == Boundedness::Unknown)

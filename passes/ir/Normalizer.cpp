@@ -1,10 +1,12 @@
 #include "passes/ir/Normalizer.h"
 
+#include "passes/ir/IndexArrays.h"
 #include "passes/ir/MathLibrary.h"
 #include "passes/ir/ReadOnlyCopies.h"
 #include "passes/ir/Work.h"
 #include "passes/ptx/Lower.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -55,6 +57,21 @@ static void assumeChecksPass(Function &F) {
   removeUnreachableBlocks(F);
 }
 
+/// Nested structs that are returned by value stay packed after inlining, which
+/// hides their members, and only instcombine would unpack them.
+static bool unpackAggregates(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : instructions(F))
+    if (auto *Part = dyn_cast<ExtractValueInst>(&I);
+        Part && !Part->use_empty() && !Part->getType()->isAggregateType())
+      if (Value *Member = FindInsertedValue(Part->getAggregateOperand(),
+                                            Part->getIndices())) {
+        Part->replaceAllUsesWith(Member);
+        Changed = true;
+      }
+  return Changed;
+}
+
 class Normalizer::Pipelines {
 public:
   Pipelines() {
@@ -71,6 +88,26 @@ public:
       cantFail(Builder.parsePassPipeline(Entry->second, Pipeline));
     Entry->second.run(F, Functions);
     Functions.clear();
+  }
+
+  void shrink(Function &F) {
+    // A reference that is unpacked can free another variable.
+    constexpr int MaxRounds = 4;
+    run(Shrink, F);
+    for (int Round = 0; Round < MaxRounds && unpackAggregates(F); ++Round)
+      run(("instsimplify," + Shrink).str(), F);
+  }
+
+  void scalarizeIndexArrays(Function &Kernel) {
+    constexpr int MaxRounds = 12;
+    for (int Round = 0; Round < MaxRounds; ++Round) {
+      run("loop-simplify,lcssa", Kernel);
+      bool Changed = unrollOverIndexArrays(Kernel, Functions, MaxInstructions);
+      Functions.clear();
+      if (!Changed)
+        return;
+      run(("instsimplify," + Shrink).str(), Kernel);
+    }
   }
 
   /// Callees first, so that each is simplified once however often it is used.
@@ -102,9 +139,9 @@ private:
   unsigned flattenedSize(Function &F) {
     if (auto Known = Sizes.find(&F); Known != Sizes.end())
       return Known->second;
-    run(Shrink, F);
+    shrink(F);
     if (inlineCallees(F))
-      run(Shrink, F);
+      shrink(F);
     return Sizes[&F] = F.getInstructionCount();
   }
 
@@ -140,14 +177,15 @@ Normalizer::~Normalizer() = default;
 void Normalizer::run(Function &Kernel) {
   // Each round can turn calls through pointers and vtables into direct ones.
   constexpr int MaxRounds = 3;
-  Passes->run(Shrink, Kernel);
+  Passes->shrink(Kernel);
   for (int Round = 0; Round < MaxRounds && Passes->inlineCallees(Kernel);
        ++Round)
     Passes->run("sroa,early-cse<memssa>", Kernel);
-  Passes->run(Shrink, Kernel);
+  Passes->shrink(Kernel);
   resolveReadOnlyCopies(Kernel);
   assumeChecksPass(Kernel);
   Passes->run(Clean, Kernel);
+  Passes->scalarizeIndexArrays(Kernel);
   lowerNvidiaOperations(Kernel);
   removeUnreachableBlocks(Kernel);
   Passes->run(Canonicalize, Kernel);

@@ -59,8 +59,9 @@ Affine &Affine::addTerm(Var V, const Integer &Coeff) {
     return *this;
   auto *At = find_if(Terms, [V](const Term &T) { return T.V >= V; });
   if (At == Terms.end() || At->V != V)
-    Terms.insert(At, {V, Coeff});
-  else if ((At->Coeff += Coeff) == 0)
+    At = Terms.insert(At, {V, 0});
+  At->Coeff += Coeff;
+  if (At->Coeff == 0)
     Terms.erase(At);
   return *this;
 }

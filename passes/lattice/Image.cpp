@@ -37,8 +37,9 @@ static bool projectOut(Polytope &P, Var V) {
 /// Where two variables step over the same addresses, as in x[i + k], makes
 /// their sum one variable; the other no longer moves the address.
 static bool joinOverlapping(Polytope &P) {
-  for (Term Low : address(P).terms())
-    for (Term High : address(P).terms())
+  const Affine Before = address(P);
+  for (const Term &Low : Before.terms())
+    for (const Term &High : Before.terms())
       if (Low.V != High.V && High.Coeff % Low.Coeff == 0 &&
           abs(High.Coeff / Low.Coeff) < P.Bounds[Low.V].size() &&
           (P.isConstrained(Low.V) || P.isConstrained(High.V))) {

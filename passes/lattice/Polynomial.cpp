@@ -29,9 +29,12 @@ SmallVector<Var> Polynomial::variables() const {
 }
 
 void Polynomial::addNumerators(const Polynomial &Other, const Integer &Factor) {
-  for (const auto &[Powers, Coeff] : Other.Numerators)
-    if ((Numerators[Powers] += Coeff * Factor) == 0)
+  for (const auto &[Powers, Coeff] : Other.Numerators) {
+    Integer &Sum = Numerators[Powers];
+    Sum += Coeff * Factor;
+    if (Sum == 0)
       Numerators.erase(Powers);
+  }
 }
 
 Polynomial Polynomial::times(const Polynomial &Other, Budget &Steps) const {

@@ -66,10 +66,30 @@ void Roles::noteTile(const Instruction &Index, unsigned Axis) {
   }
 }
 
+/// Whether a carried value falls by a constant, and so starts at a loop's
+/// length.
+static bool countsDown(const Instruction &Carried) {
+  using namespace PatternMatch;
+  return any_of(Carried.operand_values(), [&](const Value *Next) {
+    return match(Next, m_Add(m_Specific(&Carried), m_Negative())) ||
+           match(Next, m_Sub(m_Specific(&Carried), m_StrictlyPositive()));
+  });
+}
+
+/// What is counted in tiles is a dimension, even if it only bounds a loop.
+static bool dividesIntoTiles(const Instruction &I) {
+  using namespace PatternMatch;
+  constexpr uint64_t SmallestTile = 8;
+  uint64_t Tile = 0;
+  return match(&I, m_IDiv(m_Value(), m_ConstantInt(Tile))) &&
+         Tile >= SmallestTile;
+}
+
 // Follows the input until it meets an index or a loop counter.
 Role Roles::findRole(const Value &Input) const {
   Role Found = Role::None;
   SmallSetVector<const Value *, 16> Derived;
+  SmallPtrSet<const Value *, 8> InTiles;
   Derived.insert(&Input);
   for (size_t Next = 0; Next < Derived.size(); ++Next)
     for (const User *U : Derived[Next]->users()) {
@@ -83,11 +103,13 @@ Role Roles::findRole(const Value &Input) const {
       bool Scaled = PerIteration.contains(Derived[Next]);
       bool Carried =
           Kernel.flow().loops().isLoopHeader(I->getParent()) && isa<PHINode>(I);
+      Role Length =
+          InTiles.contains(Derived[Next]) ? Role::Extent : Role::Repeats;
       Role Here = Role::None;
       if (!Kernel.slice().contains(*I))
         continue;
       if (isa<ICmpInst, MinMaxIntrinsic>(I) && (Index || Counter))
-        Here = Index ? Role::Extent : Role::Repeats;
+        Here = Index ? Role::Extent : Length;
       else if ((I->isShift() && I->getOperand(1) == Derived[Next]) ||
                (I->isBitwiseLogicOp() && Index))
         Here = Role::Repeats;
@@ -97,7 +119,8 @@ Role Roles::findRole(const Value &Input) const {
       else if (Index &&
                (I->isIntDivRem() || I->getOpcode() == Instruction::Mul))
         Here = Role::Extent;
-      else if (Counter && !Scaled && any_of(I->users(), [&](const User *After) {
+      else if (Counter && !Scaled && !Carried &&
+               any_of(I->users(), [&](const User *After) {
                  return is_contained(I->operand_values(), After);
                }))
         Here = Index || I->getType()->isPointerTy() ? Role::Extent : Role::Step;
@@ -107,13 +130,15 @@ Role Roles::findRole(const Value &Input) const {
                    : (any_of(I->users(), IsaPred<ICmpInst>) ? Role::Start
                                                             : Role::Distance);
       else if (Carried)
-        Here = Role::Start;
+        Here = countsDown(*I) ? Length : Role::Start;
       else if (isArithmetic(*I))
         Derived.insert(I);
       else if (isa<LoadInst, StoreInst>(I))
         Here = Role::Distance;
       if (isa<GetElementPtrInst>(I) && Here == Role::None)
         Here = Role::Distance;
+      if (InTiles.contains(Derived[Next]) || dividesIntoTiles(*I))
+        InTiles.insert(I);
       Found = std::max(Found, Here);
     }
   return Found;

@@ -105,8 +105,13 @@ std::optional<bool> Arithmetic::presume(CmpInst::Predicate How,
           doubt(Assumption::Convention, "these pointers are taken to differ");
     else if (First.MayBeNull)
       Into.RestsOn |=
-          doubt(Assumption::Convention, "this pointer is taken not to be null",
-                "// roofline: assume NAME=1, or NAME=0 for null");
+          doubt(Assumption::Convention,
+                (First.InputName.empty() ? "this pointer"
+                                         : "'" + First.InputName + "'") +
+                    " is taken not to be null",
+                First.InputName.empty()
+                    ? ""
+                    : "// roofline: assume " + First.InputName + "=1");
     return holds(How, 1);
   }
 

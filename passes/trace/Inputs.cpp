@@ -9,14 +9,16 @@ using namespace llvm;
 namespace roofline {
 
 Affine Tracer::addressOf(const Value &Object, int64_t PointerOffset,
-                         bool IsSet) {
+                         const KernelInput *Input) {
   auto [Entry, IsNew] = Out.Addresses.try_emplace({&Object, PointerOffset});
   if (IsNew) {
     Variable Place{Variable::Address};
     Place.Object = PointerOffset < 0 ? &Object : nullptr;
-    Place.MayBeNull =
-        !IsSet && (PointerOffset >= 0 ||
-                   (isa<Argument>(Object) && !Kernel.isFixed(Object)));
+    if (Input)
+      Place.InputName = Input->Name;
+    Place.MayBeNull = !Call.Args.contains(Place.InputName) &&
+                      (PointerOffset >= 0 ||
+                       (isa<Argument>(Object) && !Kernel.isFixed(Object)));
     // Far from both ends of the address space, so that offsets do not wrap.
     Entry->second =
         Vars.add(std::move(Place), {int64_t{1} << 44, int64_t{1} << 45});
@@ -54,7 +56,7 @@ const Piecewise &Tracer::input(const KernelInput &Input) {
   if (Input.Type == KernelInput::Pointer &&
       (!IsGiven || toDouble(Given->second) != 0)) {
     Result =
-        addressOf(*Input.Holder, static_cast<int64_t>(Input.Offset), IsGiven);
+        addressOf(*Input.Holder, static_cast<int64_t>(Input.Offset), &Input);
   } else if (IsGiven) {
     Result = Affine(bitPattern(Given->second, Input));
     Result.RestsOn = doubtSize(Input.Name, Input.Name, toString(Given->second));

@@ -54,7 +54,7 @@ struct Variable {
   bool MayBeNull = false;
 
   Cause Because = Cause::Data;
-  /// For Cause::MissingInput.
+  /// For Cause::MissingInput, and for an Address that is an argument.
   std::string InputName;
   /// The known variables that an Unknown changes with.
   llvm::SmallVector<Var, 4> VariesWith;

@@ -124,7 +124,7 @@ private:
   // Inputs.cpp: arguments and the contents of memory.
   /// Of \p Object, or of what the pointer at \p PointerOffset in it points to.
   Affine addressOf(const llvm::Value &Object, int64_t PointerOffset = -1,
-                   bool IsSet = false);
+                   const KernelInput *Input = nullptr);
   const Piecewise &input(const KernelInput &Input);
   Piecewise load(Frame &F, const llvm::LoadInst &Load);
   std::optional<Piecewise> loadFixed(Frame &F, const llvm::LoadInst &Load,

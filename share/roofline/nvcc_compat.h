@@ -10,6 +10,21 @@
 #include <time.h>
 #include <type_traits>
 
+// Without these, CUTLASS and others compile their tensor-core code away.
+#ifndef __CUDACC_VER_MAJOR__
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 0
+#endif
+
+// nvcc's atomic builtins. Order and scope do not change which bytes move.
+#ifndef __nv_atomic_load_n
+#define __nv_atomic_load_n(P, ...) __atomic_load_n(P, __ATOMIC_RELAXED)
+#define __nv_atomic_store_n(P, V, ...) __atomic_store_n(P, V, __ATOMIC_RELAXED)
+#define __nv_atomic_fetch_add(P, V, ...)                                       \
+  __atomic_fetch_add(P, V, __ATOMIC_RELAXED)
+#endif
+
 // Clang would leave a managed variable on the host alone.
 #undef __managed__
 #define __managed__ __device__

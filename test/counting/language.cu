@@ -99,3 +99,30 @@ __constant__ const int slots[8] = {3, 1, 4, 1, 5, 9, 2, 6};
 __global__ void constant_table(float *y, int n) {
   if (I < n) y[slots[I]] = 1.0f;
 }
+
+struct Shape { int size[3], stride[3]; };
+// roofline: assume s.size[0]=101 s.size[1]=103 s.size[2]=107 s.stride[0]=1 s.stride[1]=0 s.stride[2]=128 grid=4349 block=256
+// COUNTS index_array: unique_read == 4*101*107; unique_write == 4*101*103*107
+__global__ void index_array(const float *x, float *y, Shape s) {
+  int at[3], rest = I, offset = 0;
+  for (int d = 0; d < 3; ++d) {
+    at[d] = rest % s.size[d];
+    rest /= s.size[d];
+  }
+  if (rest != 0) return;
+  for (int d = 0; d < 3; ++d) offset += at[d] * s.stride[d];
+  y[I] = x[offset];
+}
+
+struct Span { const float *data; int length; };
+struct Tile { Span span; int step; };
+__device__ Span span_of(const float *x, int n) { return {x, n}; }
+__device__ Tile tile_of(const float *x, int n) { return {span_of(x, n), 2}; }
+// roofline: assume n=1001 grid=3 block=32
+// COUNTS nested_returns: fp32 == 501*threads; unique_read == 4*501
+__global__ void nested_returns(const float *x, float *y, int n) {
+  Tile t = tile_of(x, n);
+  float sum = 0.0f;
+  for (int k = 0; k < t.span.length; k += t.step) sum += t.span.data[k];
+  y[I] = sum;
+}

@@ -60,3 +60,10 @@ __global__ void packed(const float *a, float *y, int n) {
   for (int j = 0; j <= I; ++j) sum += a[size_t(I) * (I + 1) / 2 + j];
   y[I] = sum;
 }
+
+// COUNTS counts_tiles_down: accuracy == 'AAA'; bound == 'compute'; depth >= 1024
+__global__ void counts_tiles_down(float *x, int depth) {
+  float v = x[I];
+  for (int tiles = (depth + 31) / 32; tiles > 0; --tiles) v = v * v + 0.25f;
+  x[I] = v;
+}

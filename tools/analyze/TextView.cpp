@@ -12,10 +12,7 @@ namespace roofline {
 
 static std::string label(const KernelReport &Kernel,
                          const LaunchReport &Launch) {
-  constexpr size_t MaxName = 40;
-  std::string Name = Kernel.DisplayName;
-  if (Name.size() > MaxName)
-    Name = Kernel.Name + (StringRef(Name).ends_with(">") ? "<...>" : "");
+  std::string Name = Kernel.shortName();
   if (!Launch.Call.Name.empty())
     return Name + " (" + Launch.Call.Name + ")";
   if (Kernel.Launches.size() > 1)

@@ -160,7 +160,7 @@ def main() -> int:
         version = toolkit_version(options.nvcc)
         builds = [
             compile_to_sass(source, options.nvcc, options.nvdisasm, *flags)
-            for flags in ([], ["-use_fast_math"])
+            for flags in (list[str](), ["-use_fast_math"])
         ]
         options.output.write_text(render(derive_rows(functions, builds), version))
     except (DeriveError, OSError) as error:
