@@ -133,6 +133,7 @@ static bool fromJSON(const Value &V, Verdict &Into, Path At) {
   return Map && mapName(V, "bound", BoundednessNames, Into.Bound, At) &&
          mapName(V, "precision", PrecisionNames, Into.Dominant, At) &&
          Map.mapOptional("reason", Into.Reason) &&
+         Map.mapOptional("lacks_precision", Into.LacksPrecision) &&
          Map.map("intensity", Into.Intensity) && Map.map("ridge", Into.Ridge) &&
          Map.map("compute_seconds", Into.ComputeSeconds) &&
          Map.map("memory_seconds", Into.MemorySeconds);

@@ -22,6 +22,7 @@ Verdict judge(const Counts &Work, const Gpu &On) {
       continue;
     if (On.Peak[P] == 0) {
       Result.Reason = missingPrecision(P, On);
+      Result.LacksPrecision = true;
       continue;
     }
     double Seconds = Work.MachineFlops[P].toDouble() / On.Peak[P];
@@ -34,9 +35,11 @@ Verdict judge(const Counts &Work, const Gpu &On) {
   Result.MemorySeconds = Bytes / On.DramBytesPerSecond;
   Result.Ridge = On.ridge(Result.Dominant);
 
+  if (Result.LacksPrecision)
+    return Result;
   if (const Assumption *Unseen = Work.first(Assumption::Unseen))
     Result.Reason = Unseen->Message;
-  else if (Result.leastSeconds() == 0 && Result.Reason.empty())
+  else if (Result.leastSeconds() == 0)
     Result.Reason = "it does no floating-point work and moves no global memory";
   if (!Result.Reason.empty())
     return Result;

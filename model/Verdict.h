@@ -15,6 +15,8 @@ struct Verdict {
   Boundedness Bound = Boundedness::Unknown;
   /// What `depends` depends on, or why the bound is `unknown`.
   std::string Reason;
+  /// Whether the reason is a precision that the GPU does not have.
+  bool LacksPrecision = false;
   /// The precision that takes the longest.
   Precision Dominant = Fp32;
   /// Machine FLOPs of that precision per DRAM byte.

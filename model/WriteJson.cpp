@@ -156,6 +156,8 @@ private:
     real("memory_seconds", V.MemorySeconds);
     text("bound", BoundednessNames[static_cast<size_t>(V.Bound)]);
     optionalText("reason", V.Reason);
+    if (V.LacksPrecision)
+      Json.attribute("lacks_precision", true);
     if (V.Bound == Boundedness::Unknown)
       raw("limiter", "null");
     else

@@ -68,6 +68,12 @@ void diagnose(const Report &R, const Options &Flags, DiagnosticsEngine &To) {
         Out.printWithNotes(Flags.Werror ? DiagnosticsEngine::Error
                                         : DiagnosticsEngine::Warning,
                            F);
+    for (const LaunchReport &Launch : Kernel.Launches)
+      if (Launch.Result.LacksPrecision && !Silent &&
+          Shown.emplace(Kernel.Where, Kernel.Name, "").second)
+        Out.print(DiagnosticsEngine::Warning,
+                  {Kernel.Where, describeVerdict(Kernel, Launch, R)},
+                  " [roofline]");
     if (Flags.Remarks)
       for (const LaunchReport &Launch : Kernel.Launches)
         Out.printWithNotes(DiagnosticsEngine::Remark,

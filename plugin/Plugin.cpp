@@ -21,8 +21,10 @@ llvm::Error writeReport(const Report &R, const Options &Flags,
                         StringRef MainFile) {
   SmallString<256> Path(Flags.JsonPath), Source(MainFile);
   if (Path.ends_with("/") || llvm::sys::fs::is_directory(Path)) {
-    (void)llvm::sys::fs::create_directories(Path);
-    (void)llvm::sys::fs::make_absolute(Source);
+    if (std::error_code Code = llvm::sys::fs::create_directories(Path))
+      return llvm::createFileError(Path, Code);
+    if (std::error_code Code = llvm::sys::fs::make_absolute(Source))
+      return llvm::createFileError(Source, Code);
     llvm::sys::path::append(
         Path, llvm::sys::path::filename(MainFile) + "-" +
                   llvm::utohexstr(llvm::xxh3_64bits(Source), true, 8) +

@@ -33,7 +33,7 @@ static bool isHashMultiplier(const Integer &Coeff) {
 }
 
 Affine Arithmetic::unknownForm(Forms From, Cause AtLeast,
-                               std::optional<Range> Of) {
+                               const std::optional<Range> &Of) {
   Variable New{Variable::Unknown,
                Kernel.flow().loops().getLoopFor(At.getParent())};
   New.Because = AtLeast;
@@ -63,7 +63,7 @@ Affine Arithmetic::unknownForm(Forms From, Cause AtLeast,
 }
 
 Piecewise Arithmetic::unknown(ArrayRef<Piecewise> From, Cause AtLeast,
-                              std::optional<Range> Of) {
+                              const std::optional<Range> &Of) {
   SmallVector<Affine> All;
   Doubts RestsOn;
   for (const Piecewise &Value : From) {
@@ -74,7 +74,7 @@ Piecewise Arithmetic::unknown(ArrayRef<Piecewise> From, Cause AtLeast,
         All.push_back(B.Form);
     }
   }
-  Piecewise Result = unknownForm(All, AtLeast, std::move(Of));
+  Piecewise Result = unknownForm(All, AtLeast, Of);
   Result.RestsOn = RestsOn;
   return Result;
 }

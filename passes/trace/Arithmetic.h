@@ -37,7 +37,7 @@ public:
                                      const Region *Context = nullptr);
   /// A new value that changes with \p From, for the gravest of their causes.
   Piecewise unknown(llvm::ArrayRef<Piecewise> From, Cause AtLeast,
-                    std::optional<Range> Of = std::nullopt);
+                    const std::optional<Range> &Of = std::nullopt);
   /// 1 or 0 by a new coin, for a condition on \p On.
   Piecewise toss(const Affine &On);
 
@@ -52,7 +52,7 @@ private:
   bool isOpaque(const Affine &Form) const;
   bool fillsLowBits(const Affine &Low, const Affine &High) const;
   Affine unknownForm(Forms From, Cause AtLeast,
-                     std::optional<Range> Of = std::nullopt);
+                     const std::optional<Range> &Of = std::nullopt);
   void interpretPiece(const Piece &P, unsigned Width, bool Signed,
                       Piecewise &Into);
   bool enumeratePiece(const Guard &When, const Affine &Form,

@@ -1,0 +1,28 @@
+"""Runs the `console` examples of the given pages, and checks that their output is real."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+
+def missing_lines(example, folder):
+    command, *shown = example.splitlines()
+    done = subprocess.run(
+        command.removeprefix("$ "), shell=True, cwd=folder, capture_output=True, text=True
+    )
+    printed = (done.stdout + done.stderr).splitlines()
+    return [f"{command}\ndid not print: {line}" for line in shown if line not in printed]
+
+
+def main():
+    folder, *pages = map(Path, sys.argv[1:])
+    text = "".join(page.read_text() for page in pages)
+    examples = re.findall(r"```console\n(.*?)```", text, re.DOTALL)
+    missing = [line for example in examples for line in missing_lines(example, folder)]
+    print(*missing, f"{len(examples)} examples, {len(missing)} lines missing", sep="\n")
+    return 1 if missing or not examples else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
