@@ -60,7 +60,7 @@ Tally::Times Tally::count(const Occasion &When) {
 
   Times Total{0, When.Domain.RestsOn};
   for (const auto &[Fixed, Share] : Parts) {
-    constexpr int64_t StepsPerShape = 60000, Walks = 256, HurriedWalks = 4;
+    constexpr int64_t StepsPerShape = 60000, Walks = 256, FewWalks = 4;
     Polytope Shape = Of.Vars.polytope(Fixed, Of.spanned(When));
     bool Hurried = Steps.exhausted();
     Budget Own(StepsPerShape, Hurried ? nullptr : &Steps);
@@ -68,7 +68,13 @@ Tally::Times Tally::count(const Occasion &When) {
       Own = Budget(StepsPerShape / 1000);
     std::optional<Integer> Points = countPoints(Shape, Own);
     if (!Points) {
-      Points = estimatePoints(Shape, Hurried ? HurriedWalks : Walks);
+      auto WalkSteps =
+          static_cast<int64_t>(Shape.effort() * Shape.Bounds.size());
+      int64_t Taken =
+          Hurried ? 1
+                  : std::clamp(4 * StepsPerShape / WalkSteps, FewWalks, Walks);
+      Steps.spend(Taken * WalkSteps / 4);
+      Points = estimatePoints(Shape, Taken);
       Total.RestsOn |=
           approximation("some loops and conditions are too entangled "
                         "to count exactly, and are sampled");

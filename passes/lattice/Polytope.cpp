@@ -111,6 +111,19 @@ bool Polytope::simplify() {
   return true;
 }
 
+size_t Polytope::effort() const {
+  // Arithmetic is many times slower once it no longer fits a machine word.
+  constexpr int64_t Large = int64_t{1} << 44;
+  constexpr size_t Slowdown = 8;
+  size_t Steps = 1;
+  for (const Band &B : Bands) {
+    bool IsSlow = !Range{-Large, Large}.contains(B.Allowed);
+    Steps += 2 * B.Form.terms().size() * (IsSlow ? Slowdown : 1);
+  }
+  // Constraints that are many keep tightening one another.
+  return Steps * (1 + Bands.size() / 8);
+}
+
 bool Polytope::isTracked(Var V) const {
   return any_of(Tracked, [V](const Affine &Form) { return Form.uses(V); });
 }

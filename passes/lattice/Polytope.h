@@ -48,6 +48,9 @@ struct Polytope {
   /// polytope turns out to be empty; true proves nothing.
   bool simplify();
 
+  /// About how many steps simplify() takes.
+  size_t effort() const;
+
   bool isTracked(Var V) const;
   bool isConstrained(Var V) const;
   /// The variables that stand in a band, ascending.

@@ -93,11 +93,11 @@ static bool nameRemainder(Polytope &P) {
 
 bool reduce(Polytope &P, Budget &Steps) {
   do {
+    Steps.spend(P.effort());
     if (!P.simplify())
       return false;
-  } while (Steps.spend(4 * P.Bands.size() + 1) &&
-           (dropQuotient(P) || fuseDigits(P) || solveEquality(P) ||
-            nameRemainder(P)));
+  } while (!Steps.exhausted() && (dropQuotient(P) || fuseDigits(P) ||
+                                  solveEquality(P) || nameRemainder(P)));
   return true;
 }
 

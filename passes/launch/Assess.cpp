@@ -127,8 +127,12 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
 
   LaunchReport Report{*Call, count(Kernel, *Call, On)};
   Report.Result = judge(Report.Work, On);
-  if (Report.Result.Bound == Boundedness::Unknown)
+  if (Report.Result.Bound == Boundedness::Unknown) {
+    if (Report.Work.first(Assumption::Size) &&
+        !Report.Work.first(Assumption::Unseen) && !Report.Result.LacksPrecision)
+      Report.Result.Reason += " at the assumed sizes";
     return Report;
+  }
 
   Prober Probe(Kernel, On, Report);
   Probe.varyData();

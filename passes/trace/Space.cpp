@@ -189,8 +189,10 @@ Polytope Space::polytope(const Guard &When, ArrayRef<Var> Spanned,
 }
 
 bool Space::mayHold(const Guard &When) const {
-  return When.size() < 2 || !charge(4 * When.size()) ||
-         polytope(When, {}).simplify();
+  if (When.size() < 2 || !charge(When.size()))
+    return true;
+  Polytope Points = polytope(When, {});
+  return !charge(Points.effort() / 2) || Points.simplify();
 }
 
 bool Space::neverHolds(const Guard &When) const {
@@ -201,7 +203,7 @@ bool Space::neverHolds(const Guard &When) const {
   if (!Points.simplify())
     return true;
   // One lucky guess is cheaper than a count.
-  if (!charge(2 * Points.Bands.size() * Points.Bounds.size()) ||
+  if (!charge(Points.effort() * Points.Bounds.size() / 4) ||
       estimatePoints(Points, 1) != 0)
     return false;
   Budget Own(MaxSteps, Steps);
