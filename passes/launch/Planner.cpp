@@ -244,8 +244,7 @@ std::optional<Launch> Planner::launch(const Sizing &With) const {
     Call.Assumed.insert(Input.Name);
     // The guess has overflowed the argument, or the host's arithmetic.
     std::optional<Integer> Whole = toInteger(Found->Value);
-    if (!Whole ||
-        (With.Scale > 1 && Uses.of(Input) == Role::Extent && *Whole < 1) ||
+    if (!Whole || (Uses.of(Input) == Role::Extent && *Whole < 1) ||
         Whole->wrapped(8 * Input.Bytes, Input.Type == KernelInput::Signed) !=
             *Whole)
       return std::nullopt;

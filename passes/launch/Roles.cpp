@@ -87,6 +87,15 @@ static bool dividesIntoTiles(const Instruction &I) {
 
 // Follows the input until it meets an index or a loop counter.
 Role Roles::findRole(const Value &Input) const {
+  // In n - radius, both meet the index, but only one of them is large.
+  if (any_of(Input.users(), [&](const User *U) {
+        const auto *Margin = dyn_cast<SubOperator>(U);
+        return Margin && Margin->getOperand(1) == &Input &&
+               !isa<Constant>(Margin->getOperand(0)) &&
+               !PerThread.contains(Margin) && !PerIteration.contains(Margin);
+      }))
+    return Role::Repeats;
+
   Role Found = Role::None;
   SmallSetVector<const Value *, 16> Derived;
   SmallPtrSet<const Value *, 8> InTiles;

@@ -67,3 +67,8 @@ __global__ void counts_tiles_down(float *x, int depth) {
   for (int tiles = (depth + 31) / 32; tiles > 0; --tiles) v = v * v + 0.25f;
   x[I] = v;
 }
+
+// COUNTS with_margin: accuracy == 'AAA'; bound == 'memory'; fp32 == n - 2*margin > 0
+__global__ void with_margin(float *x, int n, int margin) {
+  if (I >= margin && I < n - margin) x[I] += 1.0f;
+}

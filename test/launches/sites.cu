@@ -7,7 +7,7 @@
   if (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n) x[i] *= 2.0f; }
 SCALE(locals) SCALE(members) SCALE(helper) SCALE(called) SCALE(by_api) SCALE(by_ex)
 SCALE(by_pointer) SCALE(reassigned) SCALE(from_argv) SCALE(with_default) SCALE(in_loop)
-SCALE(escaped) SCALE(never) SCALE(untied) SCALE(rounded_up) SCALE(in_branch) SCALE(by_goto)
+SCALE(escaped) SCALE(never) SCALE(untied) SCALE(rounded_up) SCALE(in_branch) SCALE(by_goto) SCALE(difference)
 
 constexpr int ceil_div(int a, int b) { return (a + b - 1) / b; }
 void fill(int *);
@@ -97,6 +97,8 @@ int main(int argc, char **argv) {
   in_branch<<<1, 64>>>(x, chosen);
   // COUNTS untied: accuracy == 'AAA'; (gx, n) == (40, 10000); assumed == {'<grid>'}
   untied<<<atoi(argv[3]), 256>>>(x, 10000);
+  // COUNTS difference: accuracy == 'AAA'; bound == 'memory'; n > 1
+  difference<<<64, 256>>>(x, atoi(argv[4]) - atoi(argv[5]));
   // COUNTS never: accuracy == 'AAA'; n > 1
   if (false) never<<<1, 1>>>(x, 1);
 }
