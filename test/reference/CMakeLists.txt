@@ -9,11 +9,14 @@ add_executable(roofline-reference
   Main.cpp
   Matrix.cpp
   Memory.cpp
+  Occasions.cpp
   Ptx.cpp
   PtxArithmetic.cpp
   PtxMemory.cpp
   PtxOperands.cpp
   PtxSyntax.cpp
   PtxTypes.cpp
+  RequestCost.cpp
+  Requests.cpp
   Values.cpp)
 target_link_libraries(roofline-reference PRIVATE roofline_llvm)

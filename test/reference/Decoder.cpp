@@ -1,6 +1,7 @@
 #include "Decoder.h"
 #include "Emitter.h"
 #include "Externals.h"
+#include "Occasions.h"
 #include "Ptx.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -78,6 +79,7 @@ public:
       return Failure;
     // A thread may change a struct parameter, so it gets a copy as in any call.
     size_t Entry = Operations.size();
+    Occasion = constant(0);
     for (auto [Parameter, Value] : zip_equal(Kernel.args(), Arguments))
       pass(Parameter, Registers.constant(Value));
     emitCall(Kernel);
@@ -222,12 +224,16 @@ public:
 
   bool visitLoadInst(LoadInst &I) {
     load(Registers[&I], I.getPointerOperand(), I.getType());
+    requests(Direction::Read, Registers[I.getPointerOperand()],
+             constant(sizeOf(&I)), I.getAlign());
     return true;
   }
 
   bool visitStoreInst(StoreInst &I) {
     Value *Stored = I.getValueOperand();
     store(I.getPointerOperand(), Registers[Stored], Stored->getType());
+    requests(Direction::Write, Registers[I.getPointerOperand()],
+             constant(sizeOf(Stored)), I.getAlign());
     return true;
   }
 
@@ -250,6 +256,7 @@ public:
                 .Function = Function});
     }
     store(I.getPointerOperand(), New, I.getType());
+    request(Direction::Write, Registers[I.getPointerOperand()], sizeOf(&I));
     return true;
   }
 
@@ -271,6 +278,7 @@ public:
           .B = Registers[I.getNewValOperand()],
           .C = Old});
     store(I.getPointerOperand(), New, Wanted->getType());
+    request(Direction::Write, Registers[I.getPointerOperand()], sizeOf(Wanted));
     return true;
   }
 
@@ -279,6 +287,11 @@ public:
           .A = Registers[I.getArgOperand(0)],
           .B = Registers[I.getArgOperand(1)],
           .C = Registers[I.getLength()]});
+    if (auto *Copy = dyn_cast<MemTransferInst>(&I))
+      requests(Direction::Read, Registers[Copy->getRawSource()],
+               Registers[I.getLength()], Copy->getSourceAlign().valueOrOne());
+    requests(Direction::Write, Registers[I.getRawDest()],
+             Registers[I.getLength()], I.getDestAlign().valueOrOne());
     return true;
   }
 
@@ -329,19 +342,21 @@ public:
 
 private:
   struct Frame {
-    Register ReturnAddress, Returned;
+    Register ReturnAddress, Occasion, Returned;
     std::optional<size_t> Entry;
   };
 
   Error decodeFunction(Function &F) {
     promoteScalarLocals(F);
-    Frames[&F] = {Registers.temporary(),
+    Frames[&F] = {Registers.temporary(), Registers.temporary(),
                   Registers.temporary(laneCount(F.getReturnType())),
                   std::nullopt};
     if (Error Failure = decodeCallees(F))
       return Failure;
     Frames[&F].Entry = Operations.size();
+    Loops.emplace(static_cast<Emitter &>(*this), F, Frames[&F].Occasion);
     for (BasicBlock &Block : F) {
+      Occasion = Loops->in(&Block);
       BlockStarts[&Block] = Operations.size();
       for (Instruction &I : Block) {
         Current = &I;
@@ -367,6 +382,10 @@ private:
     return Error::success();
   }
 
+  uint64_t sizeOf(const Value *V) const {
+    return Layout.getTypeStoreSize(V->getType());
+  }
+
   void pass(Argument &Parameter, Register Value) {
     if (!Parameter.hasByValAttr())
       return move(Registers[&Parameter], Value, Parameter.getType());
@@ -376,11 +395,17 @@ private:
           .A = Copy,
           .B = Value,
           .C = Registers.constant(Size)});
+    requests(Direction::Read, Value, constant(Size),
+             Parameter.getParamAlign().valueOrOne());
     move(Registers[&Parameter], Copy, Parameter.getType());
   }
 
   void emitCall(const Function &Callee) {
     const Frame &Called = Frames.at(&Callee);
+    emit({.Code = Opcode::DeriveOccasion,
+          .Result = Called.Occasion,
+          .A = Occasion,
+          .Immediate = int64_t(Operations.size())});
     emit({.Code = Opcode::Call,
           .Result = Called.ReturnAddress,
           .Immediate = int64_t(*Called.Entry)});
@@ -400,6 +425,7 @@ private:
     }
     for (auto [Phi, From] : Staged)
       move(Registers[Phi], From, Phi->getType());
+    Loops->takeEdge(Current->getParent(), Target);
     PendingJumps.emplace_back(emit({.Code = Opcode::Jump}), Target);
   }
 
@@ -435,6 +461,7 @@ private:
   Memory &Device;
   /// A frame without an entry belongs to a function still being decoded.
   DenseMap<const Function *, Frame> Frames;
+  std::optional<LoopOccasions> Loops;
   DenseMap<const BasicBlock *, size_t> BlockStarts;
   std::vector<std::pair<size_t, const BasicBlock *>> PendingJumps;
 };

@@ -92,6 +92,27 @@ void Emitter::store(Value *Pointer, Register From, Type *Ty) {
           .Immediate = int64_t(Part.Offset)});
 }
 
+static Opcode requestOpcode(Direction Way) {
+  return Way == Direction::Read ? Opcode::RequestRead : Opcode::RequestWrite;
+}
+
+void Emitter::request(Direction Way, Register Address, uint64_t Size) {
+  emit({.Code = requestOpcode(Way),
+        .A = Address,
+        .B = Occasion,
+        .C = constant(Size),
+        .Immediate = int64_t(Size)});
+}
+
+void Emitter::requests(Direction Way, Register Address, Register Size,
+                       Align Alignment) {
+  emit({.Code = requestOpcode(Way),
+        .A = Address,
+        .B = Occasion,
+        .C = Size,
+        .Immediate = int64_t(std::min(Alignment.value(), WidestAccess))});
+}
+
 void Emitter::move(Register To, Register From, Type *Ty) {
   for (size_t Left = laneCount(Ty); Left > 0; --Left)
     move(To++, From++);

@@ -9,6 +9,8 @@
 
 namespace roofline::reference {
 
+enum class Direction : uint8_t { Read, Write };
+
 class Emitter {
 public:
   Emitter(const llvm::DataLayout &Layout, Memory &Device)
@@ -40,6 +42,11 @@ public:
                    llvm::User::op_range Operands);
   void load(Register To, llvm::Value *Pointer, llvm::Type *Ty);
   void store(llvm::Value *Pointer, Register From, llvm::Type *Ty);
+  /// Loads and stores count bytes only; these count the warp's requests. The
+  /// first makes one request, and the second as many as the alignment needs.
+  void request(Direction Way, Register Address, uint64_t Size);
+  void requests(Direction Way, Register Address, Register Size,
+                llvm::Align Alignment);
   void move(Register To, Register From, llvm::Type *Ty);
   void move(Register To, Register From) {
     emit({.Code = Opcode::Move, .Result = To, .A = From});
@@ -56,6 +63,8 @@ public:
 protected:
   std::vector<Operation> Operations;
   const llvm::Instruction *Current = nullptr;
+  /// Holds the occasion of the code being emitted.
+  Register Occasion = Registers.constant(0);
 };
 
 } // namespace roofline::reference

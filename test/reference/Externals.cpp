@@ -43,6 +43,7 @@ static void storeSineAndCosine(Emitter &Out, CallInst &Call) {
                   .A = Out.Registers[Angle],
                   .Function = findBuiltin(Name)});
     Out.store(Target, Result, Angle->getType());
+    Out.request(Direction::Write, Out.Registers[Target], Out.bitsOf(Angle) / 8);
   }
 }
 

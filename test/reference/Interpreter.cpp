@@ -1,6 +1,7 @@
 #include "Interpreter.h"
 #include "Builtins.h"
 #include "Decoder.h"
+#include "Occasions.h"
 #include "Scalar.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -89,8 +90,9 @@ std::optional<uint64_t> arithmetic(const Operation &Op, uint64_t A,
 
 class Interpreter {
 public:
-  Interpreter(const Program &Code, uint64_t MaxJumps, Memory &Device)
-      : Code(Code), MaxJumps(MaxJumps), Device(Device),
+  Interpreter(const Program &Code, uint64_t MaxJumps, Memory &Device,
+              Requests &Warps)
+      : Code(Code), MaxJumps(MaxJumps), Device(Device), Warps(Warps),
         Registers(Code.Registers) {}
 
   Expected<Flops> runLaunch(const Launch &Shape) {
@@ -108,6 +110,8 @@ public:
       if (Joined != JoinedByFirstLane)
         return createStringError("a warp diverges at a matrix instruction");
       ThreadInBlock = (ThreadInBlock + 1) % BlockSize;
+      if (ThreadInBlock % WarpSize == 0)
+        Warps.finishWarp();
     } while (advance(ThreadIdx, BlockDim) || advance(BlockIdx, GridDim));
     return Counted;
   }
@@ -163,6 +167,20 @@ private:
           Device.load(Address, Size, Op.Code == Opcode::LoadFloat), Op.Bits);
       return true;
     }
+  }
+
+  void request(const Operation &Op, uint64_t Address, uint64_t Occasion,
+               uint64_t Size) {
+    Space Where = Device.spaceAt(Address);
+    if (Where != Space::Private)
+      Warps.record(
+          {.Occasion = deriveOccasion(Occasion, &Op - Code.Operations.data()),
+           .Address = Address,
+           .Size = Size,
+           .Width = uint64_t(Op.Immediate),
+           .Lane = unsigned(Registers[LaneId]),
+           .Where = Where,
+           .IsWrite = Op.Code == Opcode::RequestWrite});
   }
 
   Error runThread() {
@@ -261,6 +279,13 @@ private:
         if (!access(Op, A, B, C))
           return errorAt(*Op.Origin, "access outside any object");
         break;
+      case Opcode::RequestRead:
+      case Opcode::RequestWrite:
+        request(Op, A, B, C);
+        break;
+      case Opcode::DeriveOccasion:
+        Result = deriveOccasion(A, Op.Immediate);
+        break;
       case Opcode::Jump:
         if (++Jumps > MaxJumps)
           return errorAt(*Op.Origin, "a thread ran past --max-jumps");
@@ -287,6 +312,7 @@ private:
   const Program &Code;
   uint64_t MaxJumps;
   Memory &Device;
+  Requests &Warps;
   std::vector<uint64_t> Registers;
   Flops Counted = {};
   uint64_t BlockSize = 0, ThreadInBlock = 0;
@@ -297,8 +323,8 @@ private:
 } // namespace
 
 Expected<Flops> execute(const Program &Code, const Launch &Shape,
-                        uint64_t MaxJumps, Memory &Device) {
-  return Interpreter(Code, MaxJumps, Device).runLaunch(Shape);
+                        uint64_t MaxJumps, Memory &Device, Requests &Warps) {
+  return Interpreter(Code, MaxJumps, Device, Warps).runLaunch(Shape);
 }
 
 } // namespace roofline::reference

@@ -5,14 +5,16 @@
 #include "Launch.h"
 #include "Memory.h"
 #include "Program.h"
+#include "Requests.h"
 
 namespace roofline::reference {
 
-/// Runs each thread to its end in turn; Device keeps the byte counts. Undefined
-/// behaviour is an error, since the launch then has no right answer, and so is
-/// a thread that takes more than MaxJumps jumps.
+/// Runs each thread to its end in turn; Device counts bytes and Warps requests.
+/// Undefined behaviour is an error, since the launch then has no right answer,
+/// and so is a thread that takes more than MaxJumps jumps.
 llvm::Expected<Flops> execute(const Program &Code, const Launch &Shape,
-                              uint64_t MaxJumps, Memory &Device);
+                              uint64_t MaxJumps, Memory &Device,
+                              Requests &Warps);
 
 } // namespace roofline::reference
 

@@ -19,8 +19,8 @@
 using namespace llvm;
 using namespace roofline::reference;
 
-static json::Object describe(Traffic Bytes) {
-  return json::Object{{"read", Bytes.Read}, {"write", Bytes.Write}};
+static json::Object describe(Traffic Counts) {
+  return json::Object{{"read", Counts.Read}, {"write", Counts.Write}};
 }
 
 /// Precisions other than fp32 and fp64 appear only where they are used.
@@ -44,14 +44,20 @@ static Expected<json::Value> count(Module &IR, const Launch &Shape,
   Expected<Program> Code = decode(*Kernel, *Arguments, Device);
   if (!Code)
     return Code.takeError();
-  Expected<Flops> Work = execute(*Code, Shape, MaxJumps, Device);
+  Requests Warps;
+  Expected<Flops> Work = execute(*Code, Shape, MaxJumps, Device, Warps);
   if (!Work)
     return Work.takeError();
+  const WarpTraffic &Totals = Warps.totals();
   return json::Object{{"kernel", Shape.Kernel},
                       {"flops", describe(*Work)},
                       {"requested_bytes", describe(Device.requestedBytes())},
                       {"unique_bytes", describe(Device.uniqueBytes())},
-                      {"shared_bytes", describe(Device.sharedBytes())}};
+                      {"shared_bytes", describe(Device.sharedBytes())},
+                      {"global_requests", describe(Totals.GlobalRequests)},
+                      {"global_sectors", describe(Totals.GlobalSectors)},
+                      {"shared_requests", describe(Totals.SharedRequests)},
+                      {"shared_wavefronts", describe(Totals.SharedWavefronts)}};
 }
 
 int main(int Argc, char **Argv) {

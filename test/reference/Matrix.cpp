@@ -49,6 +49,28 @@ std::optional<Precision> precisionOf(const PtxStatement &Product) {
   return precisionOfFactor(Result[1]);
 }
 
+struct Tile {
+  Register Start, Step;
+  uint64_t Lines, LineSize;
+};
+
+/// The real layout is unspecified, so the lanes take wide pieces in turn.
+void requestTile(Emitter &Out, Direction Way, Tile Moved) {
+  uint64_t Width = std::min(
+      {WidestAccess, Moved.LineSize, Moved.Lines * Moved.LineSize / WarpSize});
+  Register LineSize = Out.constant(Moved.LineSize);
+  Register Own = Out.compute(Opcode::Mul, LaneId, Out.constant(Width));
+  for (uint64_t First = 0; First < Moved.Lines * Moved.LineSize;
+       First += WarpSize * Width) {
+    Register Byte = Out.compute(Opcode::Add, Own, Out.constant(First));
+    Register Line = Out.compute(Opcode::UDiv, Byte, LineSize);
+    Register Offset =
+        Out.compute(Opcode::Add, Out.compute(Opcode::Mul, Line, Moved.Step),
+                    Out.compute(Opcode::URem, Byte, LineSize));
+    Out.request(Way, Out.compute(Opcode::Add, Moved.Start, Offset), Width);
+  }
+}
+
 /// Words are the shape, load or store, the matrix, the layout, "stride" if one
 /// is given, and the element type.
 bool moveTile(Emitter &Out, CallInst &Call, Shape Size,
@@ -61,23 +83,28 @@ bool moveTile(Emitter &Out, CallInst &Call, Shape Size,
   uint64_t Length = Words[2] == "a" ? Size.K : Size.N;
   if (Words[3] == "col")
     std::swap(Lines, Length);
+  Register Stride = HasStride
+                        ? Out.Registers[Call.getArgOperand(Call.arg_size() - 1)]
+                        : Out.constant(Length);
+  Tile Moved{.Start = Out.Registers[Call.getArgOperand(0)],
+             .Step = Out.compute(
+                 Opcode::UDiv,
+                 Out.compute(Opcode::Mul, Stride, Out.constant(ElementBits)),
+                 Out.constant(8)),
+             .Lines = Lines,
+             .LineSize = Length * ElementBits / 8};
+  bool IsLoad = Words[1] == "load";
   Out.oncePerGroup(WarpSize, [&] {
-    Register Stride =
-        HasStride ? Out.Registers[Call.getArgOperand(Call.arg_size() - 1)]
-                  : Out.constant(Length);
-    Register Step =
-        Out.compute(Opcode::UDiv,
-                    Out.compute(Opcode::Mul, Stride, Out.constant(ElementBits)),
-                    Out.constant(8));
-    Register Line = Out.Registers[Call.getArgOperand(0)];
+    Register Line = Moved.Start;
     for (uint64_t I = 0; I < Lines; ++I) {
-      Out.emit({.Code = Words[1] == "load" ? Opcode::Read : Opcode::Fill,
+      Out.emit({.Code = IsLoad ? Opcode::Read : Opcode::Fill,
                 .A = Line,
                 .B = Out.constant(0),
-                .C = Out.constant(Length * ElementBits / 8)});
-      Line = Out.compute(Opcode::Add, Line, Step);
+                .C = Out.constant(Moved.LineSize)});
+      Line = Out.compute(Opcode::Add, Line, Moved.Step);
     }
   });
+  requestTile(Out, IsLoad ? Direction::Read : Direction::Write, Moved);
   return true;
 }
 

@@ -35,6 +35,12 @@ public:
   /// Whether the range lies in one object. The accesses below require it.
   bool contains(uint64_t Address, uint64_t Size) const;
 
+  /// An address outside every object is private.
+  Space spaceAt(uint64_t Address) const {
+    uint64_t Index = (Address >> OffsetBits) - 1;
+    return Index < Objects.size() ? Objects[Index].Where : Space::Private;
+  }
+
   /// What was never written reads as an integer in [0, 16) or a float in
   /// [-1, 1), so that data can serve as an index, a trip count or a condition.
   uint64_t load(uint64_t Address, unsigned Size, bool IsFloat);

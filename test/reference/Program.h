@@ -21,6 +21,8 @@ constexpr Register ThreadIdx = 0, BlockIdx = 3, BlockDim = 6, GridDim = 9,
                    LaneId = 12, Discarded = 13, FirstFreeRegister = 14;
 
 constexpr unsigned WarpSize = 32;
+/// The most bytes that compiled code moves for a lane in one request.
+constexpr uint64_t WidestAccess = 16;
 
 struct Builtin;
 
@@ -53,6 +55,10 @@ enum class Opcode : uint8_t {
   // Result = A, converted; Immediate is an APFloat::Semantics.
   FormatToDouble,
   DoubleToFormat,
+  // C bytes at A on occasion B, in requests of at most Immediate bytes.
+  RequestRead,
+  RequestWrite,
+  DeriveOccasion,  // Result = the occasion that step Immediate leads to from A
   SharedToGeneric, // Result = the address whose low 32 bits are A
   JoinGroup,       // Result = rank among the Immediate threads that act as one
   Count,           // A FLOPs of the Precision in Immediate

@@ -40,6 +40,9 @@ bool decodeLoadOrStore(Emitter &Out, PtxOperands &Names,
   bool IsLoad = Access.name() != "st";
   Register Address = addressIn(Names, Access, IsLoad);
   auto Elements = PtxOperands::elements(Access.Operands[!IsLoad]);
+  // First, since a load may overwrite its address.
+  Out.request(IsLoad ? Direction::Read : Direction::Write, Address,
+              Elements.size() * Type.Bits / 8);
   for (auto [I, Element] : enumerate(Elements)) {
     if (IsLoad)
       Names.write(Element,
@@ -64,6 +67,7 @@ bool decodeAtomic(Emitter &Out, PtxOperands &Names,
   PtxType Type = Types[0];
   Register Address = addressIn(Names, Atomic, Results);
   auto Elements = PtxOperands::elements(Atomic.Operands[Results + 1]);
+  Out.request(Direction::Write, Address, Elements.size() * Type.Bits / 8);
   SmallVector<Register> Olds;
   for (auto [I, Element] : enumerate(Elements)) {
     Register Given = Names.read(Element, Type);
@@ -114,6 +118,11 @@ bool decodeAsyncCopy(Emitter &Out, PtxOperands &Names,
             .A = Out.compute(Opcode::Add, To, Taken),
             .B = Out.constant(0),
             .C = Out.compute(Opcode::Sub, Size, Taken)});
+  // A short source is still one request, unless nothing is taken from it.
+  Register Asked = Out.compute(
+      {.Code = Opcode::Select, .A = Taken, .B = Size, .C = Out.constant(0)});
+  Out.requests(Direction::Read, From, Asked, Align(WidestAccess));
+  Out.requests(Direction::Write, To, Size, Align(WidestAccess));
   return true;
 }
 
@@ -128,10 +137,13 @@ bool decodeMatrixRows(Emitter &Out, PtxOperands &Names,
       Out.compute({.Code = Opcode::JoinGroup, .Immediate = WarpSize});
   Out.ifEqual(Out.compute(Opcode::UDiv, Lane, Out.constant(Rows)),
               Out.constant(0), [&] {
+                Register Row = addressIn(Names, Access, IsLoad);
                 Out.emit({.Code = IsLoad ? Opcode::Read : Opcode::Fill,
-                          .A = addressIn(Names, Access, IsLoad),
+                          .A = Row,
                           .B = Out.constant(0),
                           .C = Out.constant(16)});
+                Out.request(IsLoad ? Direction::Read : Direction::Write, Row,
+                            16);
               });
   return true;
 }

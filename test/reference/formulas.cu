@@ -7,7 +7,7 @@
 
 // 2n FLOPs; 8n bytes read and 4n written.
 // LAUNCH: {"kernel": "saxpy", "grid": [4], "block": [32], "args": {"n": 101}}
-// CHECK: {"flops":{"fp32":202,"fp64":0},"kernel":"saxpy","requested_bytes":{"read":808,"write":404},"shared_bytes":{"read":0,"write":0},"unique_bytes":{"read":808,"write":404}}
+// CHECK: {"flops":{"fp32":202,"fp64":0},{{.*}}"kernel":"saxpy","requested_bytes":{"read":808,"write":404},"shared_bytes":{"read":0,"write":0},{{.*}}"unique_bytes":{"read":808,"write":404}}
 __global__ void saxpy(int n, float a, const float *x, float *y) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) y[i] = a * x[i] + y[i];
@@ -15,7 +15,7 @@ __global__ void saxpy(int n, float a, const float *x, float *y) {
 
 // 2mnk FLOPs; 16mnk bytes requested, of which 8(mk + kn) are distinct; 8mn written.
 // LAUNCH: {"kernel": "gemm", "grid": [2, 3], "block": [4, 2], "args": {"p.size.m": 5, "p.size.n": 7, "p.k": 3}}
-// CHECK: {"flops":{"fp32":0,"fp64":210},"kernel":"gemm","requested_bytes":{"read":1680,"write":280},{{.*}}"unique_bytes":{"read":288,"write":280}}
+// CHECK: {"flops":{"fp32":0,"fp64":210},{{.*}}"kernel":"gemm","requested_bytes":{"read":1680,"write":280},{{.*}}"unique_bytes":{"read":288,"write":280}}
 struct Size { short m, n; };
 struct Problem { const double *a, *b; double *c; Size size; size_t k; };
 __global__ void gemm(Problem p) {
@@ -29,7 +29,7 @@ __global__ void gemm(Problem p) {
 
 // Per block: 15 additions in the tree, each with two shared reads and a write, and one atomic.
 // LAUNCH: {"kernel": "reduce", "grid": [3], "block": [16], "args": {"n": 40}}
-// CHECK: {"flops":{"fp32":48,"fp64":0},"kernel":"reduce","requested_bytes":{"read":172,"write":12},"shared_bytes":{"read":372,"write":372},"unique_bytes":{"read":164,"write":4}}
+// CHECK: {"flops":{"fp32":48,"fp64":0},{{.*}}"kernel":"reduce","requested_bytes":{"read":172,"write":12},"shared_bytes":{"read":372,"write":372},{{.*}}"unique_bytes":{"read":164,"write":4}}
 __device__ float total;
 __global__ void reduce(const float *x, unsigned n) {
   extern __shared__ float partial[];
@@ -44,7 +44,7 @@ __global__ void reduce(const float *x, unsigned n) {
 
 // sqrt, exp, division and four lanes make 7; the table and the local array are not global.
 // LAUNCH: {"kernel": "costs", "grid": [1], "block": [1]}
-// CHECK: {"flops":{"fp32":7,"fp64":0},"kernel":"costs","requested_bytes":{"read":16,"write":20},{{.*}}"unique_bytes":{"read":16,"write":20}}
+// CHECK: {"flops":{"fp32":7,"fp64":0},{{.*}}"kernel":"costs","requested_bytes":{"read":16,"write":20},{{.*}}"unique_bytes":{"read":16,"write":20}}
 __constant__ float table[2];
 using Lanes = float __attribute__((ext_vector_type(4)));
 __global__ void costs(Lanes *v, float *out) {
@@ -104,7 +104,7 @@ __global__ void gather(float *out, const float *in, const int *index) {
 
 // Each call is a sine and a cosine; one result goes to global memory.
 // LAUNCH: {"kernel": "rotate", "grid": [1], "block": [3]}
-// CHECK: {"flops":{"fp32":12,"fp64":0},"kernel":"rotate","requested_bytes":{"read":0,"write":12}
+// CHECK: {"flops":{"fp32":12,"fp64":0},{{.*}}"kernel":"rotate","requested_bytes":{"read":0,"write":12}
 __global__ void rotate(float *out, float angle) {
   float sine, cosine;
   sincosf(angle, &sine, &cosine);

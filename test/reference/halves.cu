@@ -15,7 +15,7 @@
 
 // Add, subtract, multiply and fma make 5 for each lane, so 15 for each type.
 // LAUNCH: {"kernel": "arithmetic", "grid": [1], "block": [1]}
-// CHECK: {"flops":{"bf16":15,"fp16":15,"fp32":0,"fp64":0},"kernel":"arithmetic","requested_bytes":{"read":12,"write":12}
+// CHECK: {"flops":{"bf16":15,"fp16":15,"fp32":0,"fp64":0},{{.*}}"kernel":"arithmetic","requested_bytes":{"read":12,"write":12}
 template <class T> __device__ T single(T x) { return __hmax(-x, __hfma(x + x, x - x, x * x)); }
 template <class T> __device__ T paired(T x) { return __hmin2(-x, __hfma2(x + x, x - x, x * x)); }
 __global__ void arithmetic(half *h, half2 *h2, nv_bfloat16 *b, nv_bfloat162 *b2) {
@@ -27,7 +27,7 @@ __global__ void arithmetic(half *h, half2 *h2, nv_bfloat16 *b, nv_bfloat162 *b2)
 
 // Conversions are free and keep the value: 3 * 2 + 1 bytes are written.
 // LAUNCH: {"kernel": "values", "grid": [1], "block": [1], "args": {"x": 3}}
-// CHECK: {"flops":{"bf16":1,"fp16":2,"fp32":0,"fp64":0},"kernel":"values","requested_bytes":{"read":0,"write":7}
+// CHECK: {"flops":{"bf16":1,"fp16":2,"fp32":0,"fp64":0},{{.*}}"kernel":"values","requested_bytes":{"read":0,"write":7}
 __global__ void values(char *out, float x) {
   half2 pair = __floats2half2_rn(0, float(__nv_fp8_e4m3(x))) * __float2half2_rn(2);
   memset(out, 0, float(__float2bfloat16(__high2float(pair)) + __float2bfloat16(1)));
@@ -35,7 +35,7 @@ __global__ void values(char *out, float x) {
 
 // Each of 5 threads adds 1 + 2 lanes in 2 + 4 bytes.
 // LAUNCH: {"kernel": "atomics", "grid": [1], "block": [5]}
-// CHECK: {"flops":{"fp16":15,"fp32":0,"fp64":0},"kernel":"atomics","requested_bytes":{"read":30,"write":30},{{.*}}"unique_bytes":{"read":6,"write":6}}
+// CHECK: {"flops":{"fp16":15,"fp32":0,"fp64":0},{{.*}}"kernel":"atomics","requested_bytes":{"read":30,"write":30},{{.*}}"unique_bytes":{"read":6,"write":6}}
 __global__ void atomics(half *h, half2 *h2, float x) {
   atomicAdd(h, __float2half(x));
   atomicAdd(h2, __float2half2_rn(x));

@@ -9,7 +9,7 @@
 
 // 1 + 1 + 2 + 1 + 1 + 1 in fp32 and 2 + 1 in fp64; the comments and the maximum are free.
 // LAUNCH: {"kernel": "arithmetic", "grid": [1], "block": [1]}
-// CHECK: {"flops":{"fp32":7,"fp64":3},"kernel":"arithmetic"
+// CHECK: {"flops":{"fp32":7,"fp64":3},{{.*}}"kernel":"arithmetic"
 __global__ void arithmetic(float x, double y) {
   asm("add.f32 %0, %0, 0f3F800000; // add.f32 %0, %0, %0;\n mul.rn.f32 %0, %0, 2.0; /* ; } */"
       "fma.rn.f32 %0, %0, %0, %0; div.rn.f32 %0, %0, %0; sqrt.rn.f32 %0, %0;"
@@ -40,7 +40,7 @@ __global__ void addresses(const float *in) {
 
 // Each of 3 threads updates 4 + 8 + 4 global bytes and 4 shared ones.
 // LAUNCH: {"kernel": "atomics", "grid": [1], "block": [3]}
-// CHECK: {"flops":{"fp16":6,"fp32":3,"fp64":3},"kernel":"atomics","requested_bytes":{"read":48,"write":48},"shared_bytes":{"read":12,"write":12},"unique_bytes":{"read":16,"write":16}}
+// CHECK: {"flops":{"fp16":6,"fp32":3,"fp64":3},{{.*}}"kernel":"atomics","requested_bytes":{"read":48,"write":48},"shared_bytes":{"read":12,"write":12},{{.*}}"unique_bytes":{"read":16,"write":16}}
 __global__ void atomics(char *data, float x) {
   __shared__ int tile[2];
   asm volatile("atom.global.add.f32 %0, [%1], %0; red.add.f64 [%1+8], 1.0;"
@@ -50,7 +50,7 @@ __global__ void atomics(char *data, float x) {
 
 // Up by 4 leaves 28 lanes; down by 3 in segments of 8 leaves 20.
 // LAUNCH: {"kernel": "scan", "grid": [1], "block": [32]}
-// CHECK: {"flops":{"fp32":48,"fp64":0},"kernel":"scan"
+// CHECK: {"flops":{"fp32":48,"fp64":0},{{.*}}"kernel":"scan"
 __global__ void scan(float x) {
   asm volatile("{ .reg .f32 v; .reg .pred p;"
                "shfl.sync.up.b32 v|p, %0, 4, 0, -1; @p add.f32 %0, %0, v;"
@@ -59,7 +59,7 @@ __global__ void scan(float x) {
 
 // Each of 4 threads writes 8 + 16 + 4 bytes and reads 8 + 4t; only thread 0 reads the last 4.
 // LAUNCH: {"kernel": "copies", "grid": [1], "block": [4]}
-// CHECK: "kernel":"copies","requested_bytes":{"read":60,"write":0},"shared_bytes":{"read":0,"write":112},"unique_bytes":{"read":12,"write":0}}
+// CHECK: "kernel":"copies","requested_bytes":{"read":60,"write":0},"shared_bytes":{"read":0,"write":112},{{.*}}"unique_bytes":{"read":12,"write":0}}
 __global__ void copies(const char *in) {
   __shared__ float4 tile;
   asm volatile("{ cp.async.ca.shared.global [%0], [%1], 8; cp.async.cg.shared.global [%0], [%1], 16, %2;"
@@ -70,7 +70,7 @@ __global__ void copies(const char *in) {
 
 // Each of 2 threads brings in n bytes and sends out 32.
 // LAUNCH: {"kernel": "bulk", "grid": [1], "block": [2], "args": {"n": 48}}
-// CHECK: "kernel":"bulk","requested_bytes":{"read":96,"write":64},"shared_bytes":{"read":64,"write":96},"unique_bytes":{"read":48,"write":32}}
+// CHECK: "kernel":"bulk","requested_bytes":{"read":96,"write":64},"shared_bytes":{"read":64,"write":96},{{.*}}"unique_bytes":{"read":48,"write":32}}
 __global__ void bulk(char *data, int n) {
   __shared__ float4 tile[4];
   asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%0+48];"
@@ -91,7 +91,7 @@ __global__ void rows() {
 // Four warps do 2mnk each, and 4 times that for m8n8k4 in f16; together they do one wgmma.
 // The operands are left out, since the count does not rest on them.
 // LAUNCH: {"kernel": "products", "grid": [1], "block": [128]}
-// CHECK: {"flops":{"fp32":0,"fp64":0,"tensor_bf16":32768,"tensor_fp16":8192,"tensor_fp4":65536,"tensor_fp64":2048,"tensor_fp8":65536,"tensor_int8":16384,"tensor_tf32":24576},"kernel":"products"
+// CHECK: {"flops":{"fp32":0,"fp64":0,"tensor_bf16":32768,"tensor_fp16":8192,"tensor_fp4":65536,"tensor_fp64":2048,"tensor_fp8":65536,"tensor_int8":16384,"tensor_tf32":24576},{{.*}}"kernel":"products"
 __global__ void products() {
   asm volatile("mma.sync.aligned.m8n8k4.row.col.f32.f16.f16.f32;"
                "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64;"

@@ -25,13 +25,13 @@ __device__ void multiply(const Element *a, const Element *b, Sum *c, int stride)
 // Each of 2 warps does 2 * 32 * 8 * 16 FLOPs, reads 1024 + 256 + 512 bytes and writes 512.
 // With a stride of 8, A's 32 lines of 16 cover 264 halves and B's 8 lines cover 72.
 // LAUNCH: {"kernel": "halves", "grid": [1], "block": [16, 4], "args": {"stride": 8}}
-// CHECK: {"flops":{"fp32":0,"fp64":0,"tensor_fp16":16384},"kernel":"halves","requested_bytes":{"read":3584,"write":1024},{{.*}}"unique_bytes":{"read":1184,"write":512}}
+// CHECK: {"flops":{"fp32":0,"fp64":0,"tensor_fp16":16384},{{.*}}"kernel":"halves","requested_bytes":{"read":3584,"write":1024},{{.*}}"unique_bytes":{"read":1184,"write":512}}
 __global__ void halves(const half *a, const half *b, half *c, int stride) { multiply<32, 8, 16, half>(a, b, c, stride); }
 
 // A is in shared memory: 512 + 512 + 128 + 256 bytes. B is 512 + 512 + 512 + 256 bytes, and C is
 // 1024 + 1024 + 1024 + 512.
 // LAUNCH: {"kernel": "others", "grid": [1], "block": [32]}
-// CHECK: {"flops":{"fp32":0,"fp64":0,"tensor_bf16":8192,"tensor_fp64":512,"tensor_int8":8192,"tensor_tf32":4096},"kernel":"others","requested_bytes":{"read":5376,"write":3584},"shared_bytes":{"read":1408,"write":0}
+// CHECK: {"flops":{"fp32":0,"fp64":0,"tensor_bf16":8192,"tensor_fp64":512,"tensor_int8":8192,"tensor_tf32":4096},{{.*}}"kernel":"others","requested_bytes":{"read":5376,"write":3584},"shared_bytes":{"read":1408,"write":0}
 __global__ void others(const void *b, void *c) {
   __shared__ __align__(32) double a[256];
   multiply<16, 16, 16, nv_bfloat16>((nv_bfloat16 *)a, (const nv_bfloat16 *)b, (float *)c, 32);

@@ -1,0 +1,58 @@
+#include "RequestCost.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+
+namespace roofline::reference {
+
+constexpr unsigned SectorSize = 32, WordSize = 4, Banks = 32;
+
+/// The numbers of the distinct aligned units that the lanes touch.
+template <unsigned UnitSize>
+static SmallVector<uint64_t, WarpSize>
+unitsTouched(ArrayRef<std::optional<uint64_t>> Lanes, unsigned Size) {
+  SmallVector<uint64_t, WarpSize> Units;
+  for (std::optional<uint64_t> Address : Lanes)
+    if (Address)
+      append_range(Units, seq_inclusive(*Address / UnitSize,
+                                        (*Address + Size - 1) / UnitSize));
+  sort(Units);
+  Units.erase(llvm::unique(Units), Units.end());
+  return Units;
+}
+
+uint64_t countSectors(const LaneAddresses &Lanes, unsigned Size) {
+  return unitsTouched<SectorSize>(Lanes, Size).size();
+}
+
+static bool partnersAgree(const LaneAddresses &Lanes, unsigned Flipped) {
+  return all_of(seq(WarpSize), [&](unsigned Lane) {
+    std::optional<uint64_t> Own = Lanes[Lane], Other = Lanes[Lane ^ Flipped];
+    return !Own || !Other || Own == Other;
+  });
+}
+
+static unsigned lanesPerPhase(const LaneAddresses &Lanes, unsigned Size) {
+  if (Size <= WordSize)
+    return WarpSize;
+  unsigned Width = Banks * WordSize / Size;
+  return partnersAgree(Lanes, 1) || partnersAgree(Lanes, 2) ? 2 * Width : Width;
+}
+
+uint64_t countWavefronts(const LaneAddresses &Lanes, unsigned Size) {
+  uint64_t Wavefronts = 0;
+  unsigned Width = lanesPerPhase(Lanes, Size);
+  for (unsigned First = 0; First < WarpSize; First += Width) {
+    std::array<unsigned, Banks> WordsInBank = {};
+    for (uint64_t Word :
+         unitsTouched<WordSize>(ArrayRef(Lanes).slice(First, Width), Size))
+      ++WordsInBank[Word % Banks];
+    Wavefronts += *max_element(WordsInBank);
+  }
+  return Wavefronts;
+}
+
+} // namespace roofline::reference

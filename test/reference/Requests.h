@@ -1,0 +1,61 @@
+// Gathers the accesses of threads that run in turn into their warp's requests.
+#ifndef ROOFLINE_TEST_REFERENCE_REQUESTS_H
+#define ROOFLINE_TEST_REFERENCE_REQUESTS_H
+
+#include "Memory.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <vector>
+
+namespace roofline::reference {
+
+struct WarpTraffic {
+  Traffic GlobalRequests, GlobalSectors, SharedRequests, SharedWavefronts;
+};
+
+/// One lane's access, to be split into requests of at most Width bytes.
+struct LaneAccess {
+  /// Equal for the lanes that make the access together; see Occasions.h.
+  uint64_t Occasion;
+  uint64_t Address, Size, Width;
+  unsigned Lane;
+  Space Where;
+  bool IsWrite;
+};
+
+class Requests {
+public:
+  /// A lane must finish before the next one starts.
+  void record(const LaneAccess &Access);
+  /// Counts what was recorded since the last call.
+  void finishWarp();
+
+  const WarpTraffic &totals() const { return Totals; }
+
+private:
+  static constexpr uint32_t NoTouch = UINT32_MAX;
+
+  /// A request's touches form a list, as a long loop may have a single lane.
+  struct Touch {
+    uint64_t Address;
+    uint32_t Previous;
+    unsigned Lane;
+  };
+  struct Request {
+    uint32_t LastTouch;
+    uint8_t Size;
+    bool IsShared, IsWrite;
+  };
+
+  void join(uint64_t Key, const LaneAccess &Access, uint64_t Offset,
+            uint8_t Size);
+
+  llvm::DenseMap<uint64_t, Request> Open;
+  std::vector<Touch> Touches;
+  WarpTraffic Totals;
+};
+
+} // namespace roofline::reference
+
+#endif
