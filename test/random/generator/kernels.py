@@ -4,13 +4,15 @@ import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from . import branches, conditions, halves, hard, indices, loops, ptx, tensor, work
+from . import banks, branches, conditions, halves, hard, indices, loops, ptx, tensor, work
 from .builder import Builder, Kind, braced, collect, outermost_scope
 from .integers import Unsuitable, require
 from .launches import AXES, SMALL_LAUNCH, builtin_variables, random_launch, random_parameters
 from .signatures import define, mentions
 
-FEATURES = [f for m in (indices, conditions, work, branches, loops, hard) for f in collect(m)]
+FEATURES = [
+    f for m in (indices, conditions, work, banks, branches, loops, hard) for f in collect(m)
+]
 HARD_FEATURES = frozenset(f.name for f in collect(hard))
 HARD_SHARE = 0.15
 TENSOR_SHARE = 0.4
