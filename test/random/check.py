@@ -5,6 +5,7 @@ Exit status: 0 agreed, 1 a wrong or too rarely exact answer, 2 a tool could not 
 """
 
 import argparse
+import math
 import os
 import re
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 from comparison import exact_share, judge, share_table
 from generator import generate_case, translation_unit
 from runners import ToolFailure, product_launches, reference_counts
+from warps import warp_shortfalls, warp_table
 
 KERNELS_PER_FILE = 50
 FAILURES_SHOWN = 10
@@ -34,6 +36,20 @@ def parse_options():
     add("--jobs", type=int, default=os.cpu_count())
     add("--keep", type=Path, metavar="DIR", help="leave the generated files here")
     add("--min-exact", type=float, default=0, metavar="SHARE", help="of affine cases, 0 to 1")
+    add(
+        "--min-warp-exact",
+        type=float,
+        default=0,
+        metavar="SHARE",
+        help="for sectors and for wavefronts, of the affine cases that have any",
+    )
+    add(
+        "--max-warp-error",
+        type=float,
+        default=math.inf,
+        metavar="E",
+        help="median relative error of estimated sectors and of estimated wavefronts",
+    )
     add("--product-arg", action="append", default=[], help="extra flag for `roofline analyze`")
     add("--plant-fault", action="store_true", help="give the product alone off-by-one guards")
     add("--reference-only", action="store_true", help="only compile and execute the kernels")
@@ -79,12 +95,15 @@ def report(options, outcomes):
         case = failure.case
         print(f"FAIL {case.name}: rerun with --seed {options.seed} --first {case.number} --cases 1")
         print(case.source, *failure.problems, "", sep="\n")
-    print(share_table(outcomes, by_feature=options.verbose))
+    print(share_table(outcomes, by_feature=options.verbose), warp_table(outcomes), sep="\n\n")
     share = exact_share(outcomes)
     print(f"\n{len(outcomes)} cases, {len(failures)} wrong, {share:.1%} of affine cases exact")
+    shortfalls = list(warp_shortfalls(outcomes, options.min_warp_exact, options.max_warp_error))
     if share < options.min_exact:
-        print(f"FAIL: fewer than {options.min_exact:.1%} of affine cases are exact")
-    return not failures and share >= options.min_exact
+        shortfalls.append(f"fewer than {options.min_exact:.1%} of affine cases are exact")
+    for shortfall in shortfalls:
+        print(f"FAIL: {shortfall}")
+    return not failures and not shortfalls
 
 
 def main():

@@ -1,12 +1,16 @@
 """Judges the product's answers against the reference, and sums them up."""
 
 import json
+import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from generator import HARD_FEATURES, SMALL_LAUNCH, Case
 
 METRICS = ["flops", "requested_bytes", "unique_bytes", "shared_bytes"]
+# Each of these labels also covers the requests.
+WARP_METRICS = {"global_sectors": "global_requests", "shared_wavefronts": "shared_requests"}
+LABELS = [*METRICS, *WARP_METRICS]
 
 
 @dataclass(frozen=True)
@@ -14,10 +18,13 @@ class Outcome:
     case: Case
     exact: frozenset[str]
     problems: list[str]
+    # The warp metrics whose reference total is not zero, and the errors of those estimated.
+    non_zero: frozenset[str] = frozenset()
+    errors: dict[str, float] = field(default_factory=dict)
 
     @property
     def is_wholly_exact(self):
-        return len(self.exact) == len(METRICS)
+        return self.exact.issuperset(METRICS)
 
 
 def _without_zeros(counts):
@@ -25,20 +32,32 @@ def _without_zeros(counts):
     return counts and {key: count for key, count in counts.items() if count != 0}
 
 
+def _relative_error(counts, expected):
+    total = sum(expected.values())
+    return abs(sum(counts.values()) - total) / total if counts else math.inf
+
+
 def judge(case, launches, expected):
+    non_zero = frozenset(m for m in WARP_METRICS if any(expected[m].values()))
     if len(launches) != 1:
-        return Outcome(case, frozenset(), [f"expected one launch, got {len(launches)}"])
+        return Outcome(case, frozenset(), [f"expected one launch, got {len(launches)}"], non_zero)
     [launch] = launches
-    exact = frozenset(m for m in METRICS if launch["accuracy"].get(m) == "exact")
+    exact = frozenset(m for m in LABELS if launch["accuracy"].get(m) == "exact")
+    promised = [m for m in LABELS if m in exact]
+    promised += [requests for m, requests in WARP_METRICS.items() if m in exact]
     problems = [
         f"{metric} is labelled exact but differs\n"
         f"  product:   {json.dumps(launch.get(metric), sort_keys=True)}\n"
         f"  reference: {json.dumps(expected[metric], sort_keys=True)}"
-        for metric in METRICS
-        if metric in exact
-        and _without_zeros(launch.get(metric)) != _without_zeros(expected[metric])
+        for metric in promised
+        if _without_zeros(launch.get(metric)) != _without_zeros(expected[metric])
     ]
-    return Outcome(case, exact, problems)
+    errors = {
+        metric: _relative_error(launch.get(metric), expected[metric])
+        for metric in non_zero
+        if launch["accuracy"].get(metric) == "estimated"
+    }
+    return Outcome(case, exact, problems, non_zero, errors)
 
 
 def exact_share(outcomes):
@@ -60,11 +79,13 @@ def share_table(outcomes, by_feature):
         for name in case.features & HARD_FEATURES if case.is_hard else case.features:
             groups[name].append(outcome)
 
-    lines = [f"{'labelled exact':28}{'cases':>6}" + "".join(f"{m:>17}" for m in [*METRICS, "all"])]
+    columns = [*METRICS, "all four", *WARP_METRICS]
+    lines = [f"{'labelled exact':28}{'cases':>6}" + "".join(f"{m:>18}" for m in columns)]
     for name, group in sorted(groups.items()):
         counts = [sum(metric in outcome.exact for outcome in group) for metric in METRICS]
         counts.append(sum(outcome.is_wholly_exact for outcome in group))
+        counts += [sum(metric in outcome.exact for outcome in group) for metric in WARP_METRICS]
         lines.append(
-            f"{name:28}{len(group):6}" + "".join(f"{n / len(group):17.1%}" for n in counts)
+            f"{name:28}{len(group):6}" + "".join(f"{n / len(group):18.1%}" for n in counts)
         )
     return "\n".join(lines)
