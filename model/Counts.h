@@ -5,6 +5,7 @@
 #include "specs/Input.h"
 #include "specs/Precision.h"
 
+#include <map>
 #include <vector>
 
 namespace roofline {
@@ -20,6 +21,10 @@ enum class Accuracy : uint8_t {
 };
 inline constexpr std::array<llvm::StringRef, 3> AccuracyNames{
     "exact", "estimated", "assumed"};
+
+inline llvm::StringRef nameOf(Accuracy Level) {
+  return AccuracyNames[static_cast<size_t>(Level)];
+}
 
 /// The figures that have an accuracy. All but the first count bytes.
 enum Metric : uint8_t {
@@ -41,6 +46,7 @@ struct Traffic {
   Integer Read, Write;
   Integer total() const { return Read + Write; }
   Integer &side(bool IsWrite) { return IsWrite ? Write : Read; }
+  const Integer &side(bool IsWrite) const { return IsWrite ? Write : Read; }
 };
 
 using FlopCounts = ByPrecision<Integer>;
@@ -78,11 +84,22 @@ struct Assumption {
   /// Completes "the verdict depends on ...".
   std::string Subject;
 
+  /// The best that a figure which rests on it can be.
+  Accuracy accuracy() const {
+    return Why == Approximation ? Accuracy::Estimated : Accuracy::Assumed;
+  }
   bool operator==(const Assumption &Other) const = default;
 };
 inline constexpr std::array<llvm::StringRef, 7> AssumptionKindNames{
     "size",   "data",          "address",   "cache",
     "unseen", "approximation", "convention"};
+
+struct ArrayFootprint {
+  /// Its distinct bytes, and those of the sectors round them.
+  Traffic Unique, InSectors;
+  /// The bytes of those sectors that no thread asks for, whatever the data.
+  Traffic Gaps;
+};
 
 /// The work of one whole launch.
 struct Counts {
@@ -90,6 +107,9 @@ struct Counts {
   ByMetric<Traffic> Bytes;
   /// With a cold cache.
   Integer DramBytes;
+  /// Two of its parts, for the breakdown. Arrays go by name.
+  std::map<std::string, ArrayFootprint> Footprints;
+  Integer SpilledDramBytes;
   ByMetric<Accuracy> Accuracies{};
   std::vector<Assumption> Assumptions;
 

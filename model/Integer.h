@@ -39,6 +39,10 @@ inline Integer lesser(const Integer &A, const Integer &B) {
 inline Integer greater(const Integer &A, const Integer &B) {
   return A < B ? B : A;
 }
+/// 0 if \p Whole is.
+inline double ratio(const Integer &Part, const Integer &Whole) {
+  return Whole == 0 ? 0 : Part.toDouble() / Whole.toDouble();
+}
 
 } // namespace roofline
 

@@ -17,6 +17,10 @@ static Integer volume(const Dim3 &Size) {
 Integer Launch::blocks() const { return volume(Grid); }
 Integer Launch::threads() const { return volume(Grid) * volume(Block); }
 
+Integer Launch::warps() const {
+  return blocks() * ceilDiv(threads() / blocks(), Integer(WarpSize));
+}
+
 bool Launch::isSameAs(const Launch &Other) const {
   return Name == Other.Name && Grid == Other.Grid && Block == Other.Block &&
          Args == Other.Args;

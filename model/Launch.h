@@ -16,7 +16,7 @@ using Scalar = std::variant<Integer, double>;
 
 inline constexpr Dim3 MaxGrid{2147483647, 65535, 65535};
 inline constexpr Dim3 MaxBlock{1024, 1024, 64};
-inline constexpr int64_t MaxBlockThreads = 1024;
+inline constexpr int64_t MaxBlockThreads = 1024, WarpSize = 32;
 
 /// One call of a kernel, with every size a number.
 struct Launch {
@@ -31,6 +31,7 @@ struct Launch {
 
   Integer blocks() const;
   Integer threads() const;
+  Integer warps() const;
   /// Wherever the two come from.
   bool isSameAs(const Launch &Other) const;
 };

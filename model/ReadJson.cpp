@@ -1,5 +1,7 @@
 #include "model/ReportJson.h"
 
+#include "model/ReportFields.h"
+
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -31,41 +33,34 @@ static bool fromJSON(const Value &V, Integer &Into, Path At) {
   return Count || fail(At, "expected an integer");
 }
 
-static bool fromJSON(const Value &V, Location &Into, Path At) {
-  ObjectMapper Map(V, At);
-  return Map && Map.map("file", Into.File) && Map.map("line", Into.Line) &&
-         Map.map("column", Into.Column);
-}
-
-template <typename Enum>
-static bool mapName(const Value &V, StringRef Key, ArrayRef<StringRef> Names,
-                    Enum &Into, Path At) {
-  const json::Object *Fields = V.getAsObject();
-  const auto *Found =
-      find(Names, Fields ? Fields->getString(Key).value_or("") : "");
+template <NamedEnum Enum>
+static bool fromJSON(const Value &V, Enum &Into, Path At) {
+  ArrayRef<StringRef> Names = namesOf(Into);
+  const auto *Found = find(Names, V.getAsString().value_or(""));
   if (Found == Names.end())
-    return fail(At.field(Key), "unknown name");
+    return fail(At, "unknown name");
   Into = static_cast<Enum>(Found - Names.begin());
   return true;
 }
 
-static bool fromJSON(const Value &V, Note &Into, Path At) {
-  return fromJSON(V, Into.Where, At) &&
-         ObjectMapper(V, At).map("message", Into.Message);
+/// A missing key keeps its default, as reports from before it was added need.
+template <PlainRecord Record>
+static bool fromJSON(const Value &V, Record &Into, Path At) {
+  if (V.getAsNull())
+    return true;
+  ObjectMapper Map(V, At);
+  bool IsRead = static_cast<bool>(Map);
+  forEachField(Into, [&](StringLiteral Key, auto &Member) {
+    IsRead = IsRead && Map.mapOptional(Key, Member);
+  });
+  return IsRead;
 }
 
 static bool fromJSON(const Value &V, Assumption &Into, Path At) {
   ObjectMapper Map(V, At);
-  return Map && fromJSON(V, Into.Where, At) &&
-         mapName(V, "kind", AssumptionKindNames, Into.Why, At) &&
+  return Map && fromJSON(V, Into.Where, At) && Map.map("kind", Into.Why) &&
          Map.map("message", Into.Message) &&
          Map.mapOptional("remedy", Into.Remedy);
-}
-
-static bool fromJSON(const Value &V, Finding &Into, Path At) {
-  ObjectMapper Map(V, At);
-  return Map && fromJSON(V, Into.Where, At) && Map.map("rule", Into.Rule) &&
-         Map.map("message", Into.Message) && Map.map("notes", Into.Notes);
 }
 
 static bool fromJSON(const Value &V, FlopCounts &Into, Path At) {
@@ -77,18 +72,13 @@ static bool fromJSON(const Value &V, FlopCounts &Into, Path At) {
   return true;
 }
 
-static bool fromJSON(const Value &V, Traffic &Into, Path At) {
-  if (V.getAsNull())
-    return true;
-  ObjectMapper Map(V, At);
-  return Map && Map.map("read", Into.Read) && Map.map("write", Into.Write);
-}
-
 static bool fromJSON(const Value &V, ByMetric<Accuracy> &Into, Path At) {
-  return all_of(zip(MetricNames, Into), [&](auto Entry) {
-    return mapName(V, std::get<0>(Entry), AccuracyNames, std::get<1>(Entry),
-                   At);
-  });
+  const json::Object *Fields = V.getAsObject();
+  for (auto [Name, Level] : zip(MetricNames, Into))
+    if (const Value *Word = Fields ? Fields->get(Name) : nullptr;
+        !fromJSON(Word ? *Word : nullptr, Level, At.field(Name)))
+      return false;
+  return true;
 }
 
 static bool fromJSON(const Value &V, Counts &Into, Path At) {
@@ -130,8 +120,8 @@ static bool fromJSON(const Value &V, Launch &Into, Path At) {
 
 static bool fromJSON(const Value &V, Verdict &Into, Path At) {
   ObjectMapper Map(V, At);
-  return Map && mapName(V, "bound", BoundednessNames, Into.Bound, At) &&
-         mapName(V, "precision", PrecisionNames, Into.Dominant, At) &&
+  return Map && Map.map("bound", Into.Bound) &&
+         Map.map("precision", Into.Dominant) &&
          Map.mapOptional("reason", Into.Reason) &&
          Map.mapOptional("lacks_precision", Into.LacksPrecision) &&
          Map.map("intensity", Into.Intensity) && Map.map("ridge", Into.Ridge) &&
@@ -139,18 +129,27 @@ static bool fromJSON(const Value &V, Verdict &Into, Path At) {
          Map.map("memory_seconds", Into.MemorySeconds);
 }
 
-static bool fromJSON(const Value &V, PlausibleRange &Into, Path At) {
-  ObjectMapper Map(V, At);
-  return Map && Map.map("least_flops", Into.LeastFlops) &&
-         Map.map("most_flops", Into.MostFlops) &&
-         Map.map("least_dram_bytes", Into.LeastDramBytes) &&
-         Map.map("most_dram_bytes", Into.MostDramBytes);
+static bool readBreakdown(const Value &V, std::optional<Breakdown> &Into,
+                          Path At) {
+  const json::Object &Launch = *V.getAsObject();
+  if (!Launch.get("global_sectors"))
+    return true;
+  Path Inside = At.field("accuracy");
+  ObjectMapper Levels(*Launch.get("accuracy"), Inside);
+  return fromJSON(V, Into.emplace(), At) &&
+         Levels.map("global_sectors", Into->SectorAccuracy) &&
+         Levels.map("shared_wavefronts", Into->WavefrontAccuracy);
 }
 
 static bool fromJSON(const Value &V, LaunchReport &Into, Path At) {
-  return fromJSON(V, Into.Call, At) && fromJSON(V, Into.Work, At) &&
-         fromJSON(V, Into.Result, At) &&
-         ObjectMapper(V, At).map("plausible", Into.Plausible);
+  ObjectMapper Map(V, At);
+  return Map && fromJSON(V, Into.Call, At) && fromJSON(V, Into.Work, At) &&
+         fromJSON(V, Into.Result, At) && Map.map("plausible", Into.Plausible) &&
+         readBreakdown(V, Into.Detail, At) &&
+         Map.mapOptional("roofs", Into.Roofs) &&
+         Map.mapOptional("formulas", Into.Formulas) &&
+         Map.mapOptional("crossovers", Into.Crossovers) &&
+         Map.mapOptional("advice", Into.Advised);
 }
 
 static bool fromJSON(const Value &V, KernelReport &Into, Path At) {
@@ -172,7 +171,8 @@ static bool fromJSON(const Value &V, Report &Into, Path At) {
   return Map.map("gpu", Into.GpuName) &&
          Map.mapOptional("gpu_choice", Into.GpuChoice) &&
          Map.map("kernels", Into.Kernels) && Map.map("skipped", Into.Skipped) &&
-         Map.map("problems", Into.Problems);
+         Map.map("problems", Into.Problems) &&
+         Map.mapOptional("other_gpus", Into.OtherGpus);
 }
 
 Expected<Report> readJson(StringRef Text) {

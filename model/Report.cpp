@@ -6,6 +6,14 @@ using namespace llvm;
 
 namespace roofline {
 
+Roof LaunchReport::lowestRoof() const {
+  if (!Roofs.empty())
+    return Roofs.front();
+  return {Result.MemorySeconds >= Result.ComputeSeconds ? Limiter::Dram
+                                                        : Limiter::Compute,
+          Result.leastSeconds()};
+}
+
 std::string KernelReport::shortName() const {
   constexpr size_t MaxLength = 48;
   if (DisplayName.size() <= MaxLength)

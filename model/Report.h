@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_MODEL_REPORT_H
 #define ROOFLINE_MODEL_REPORT_H
 
-#include "model/Launch.h"
-#include "model/Verdict.h"
+#include "model/Formula.h"
+#include "model/Roofs.h"
 
 namespace roofline {
 
@@ -18,6 +18,8 @@ struct Finding {
   Location Where;
   std::string Message;
   std::vector<Note> Notes;
+  /// Together they remove the cause.
+  std::vector<Fix> Fixes;
 };
 
 /// The counts when data-dependent code does the least and the most work that
@@ -26,11 +28,27 @@ struct PlausibleRange {
   Integer LeastFlops, MostFlops, LeastDramBytes, MostDramBytes;
 };
 
+struct Advice {
+  /// One word, such as "fuse" or "tile".
+  std::string Kind;
+  std::string Message;
+};
+
 struct LaunchReport {
   Launch Call;
   Counts Work;
   Verdict Result;
   std::optional<PlausibleRange> Plausible;
+  /// Missing where the warps were not looked at.
+  std::optional<Breakdown> Detail;
+  /// The slowest first; empty if the bound is unknown or there is no Detail.
+  std::vector<Roof> Roofs;
+  std::vector<Formula> Formulas;
+  std::vector<Crossover> Crossovers;
+  std::vector<Advice> Advised;
+
+  /// The limiter, with the minimum time.
+  Roof lowestRoof() const;
 };
 
 struct KernelReport {
@@ -58,6 +76,8 @@ struct Report {
   std::vector<std::string> Skipped;
   /// Bad settings, bad annotations and faults of the analysis.
   std::vector<Note> Problems;
+  /// The same files for the further GPUs of a comparison.
+  std::vector<Report> OtherGpus;
 };
 
 /// "n = 4096, k = 3 (assumed)": the integer arguments, or else the grid.

@@ -1,9 +1,7 @@
 #ifndef ROOFLINE_MODEL_UNITS_H
 #define ROOFLINE_MODEL_UNITS_H
 
-#include "llvm/ADT/StringRef.h"
-
-#include <string>
+#include "model/Integer.h"
 
 namespace roofline {
 
@@ -12,6 +10,10 @@ std::string rounded(double Value, int Digits = 2);
 
 /// Three digits and a decimal prefix: "805 MB", "134 MFLOP", "240 us".
 std::string withUnit(double Value, llvm::StringRef Unit);
+
+inline std::string amount(const Integer &Count, llvm::StringRef Unit) {
+  return withUnit(Count.toDouble(), Unit);
+}
 
 } // namespace roofline
 

@@ -10,6 +10,10 @@ enum class Boundedness : uint8_t { Memory, Compute, Depends, Unknown };
 inline constexpr std::array<llvm::StringRef, 4> BoundednessNames{
     "memory", "compute", "depends", "unknown"};
 
+inline llvm::StringRef nameOf(Boundedness Bound) {
+  return BoundednessNames[static_cast<size_t>(Bound)];
+}
+
 /// Where a launch stands on a GPU's roofline.
 struct Verdict {
   Boundedness Bound = Boundedness::Unknown;

@@ -1,5 +1,9 @@
 #include "model/ReportJson.h"
 
+#include "model/Comparison.h"
+#include "model/Levels.h"
+#include "model/ReportFields.h"
+
 #include "llvm/Support/JSON.h"
 
 #include <cmath>
@@ -13,170 +17,213 @@ class Writer {
 public:
   Writer(raw_ostream &Out, HugeCounts Huge) : Json(Out, 2), Huge(Huge) {}
 
-  void write(const Report &R) {
-    Json.object([&] {
-      Json.attribute("version", ReportVersion);
-      text("gpu", R.GpuName);
-      optionalText("gpu_choice", R.GpuChoice);
-      list("kernels", R.Kernels);
-      Json.attribute("skipped", R.Skipped);
-      list("problems", R.Problems);
-    });
+  /// Anything that has no other overload is an object.
+  template <typename T> void value(const T &Record) {
+    Json.object([&] { fields(Record); });
   }
 
 private:
-  void text(StringRef Key, StringRef Text) {
-    Json.attribute(Key, json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
+  void value(StringRef Text) {
+    Json.value(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
+  }
+  void value(const std::string &Text) { value(StringRef(Text)); }
+  void value(std::nullptr_t) { Json.value(nullptr); }
+  void value(const std::integral auto &Small) { Json.value(Small); }
+  template <NamedEnum Enum> void value(const Enum &Which) {
+    value(namesOf(Which)[static_cast<size_t>(Which)]);
+  }
+
+  void value(const Integer &Count) {
+    if (Huge == HugeCounts::AsStrings && !Count.fitsInt64())
+      value(Count.str());
+    else
+      Json.rawValue(Count.str());
+  }
+
+  void value(double Real) {
+    Json.rawValue(std::isfinite(Real) ? toString(Scalar(Real)) : "null");
+  }
+
+  void value(const Dim3 &Size) {
+    Json.rawValue(formatv("[{0}, {1}, {2}]", Size[0], Size[1], Size[2]).str());
+  }
+
+  template <typename T> void value(const std::optional<T> &Maybe) {
+    if (Maybe)
+      value(*Maybe);
+    else
+      value(nullptr);
+  }
+
+  template <typename T> void value(const std::vector<T> &Items) {
+    Json.array([&] {
+      for (const T &Item : Items)
+        value(Item);
+    });
+  }
+
+  template <typename T> void field(StringRef Key, const T &Value) {
+    Json.attributeBegin(Key);
+    value(Value);
+    Json.attributeEnd();
+  }
+
+  void field(StringRef Key, const Location &Where) {
+    if (!Where.File.empty())
+      field<Location>(Key, Where);
   }
 
   void optionalText(StringRef Key, StringRef Text) {
     if (!Text.empty())
-      text(Key, Text);
+      field(Key, Text);
   }
 
-  void raw(StringRef Key, StringRef Text) {
-    Json.attributeBegin(Key);
-    Json.rawValue(Text);
-    Json.attributeEnd();
+  template <typename T> void nullIf(bool IsUnknown, StringRef Key, T Value) {
+    field(Key, IsUnknown ? std::nullopt : std::optional(std::move(Value)));
   }
 
-  void count(StringRef Key, const Integer &Count) {
-    if (Huge == HugeCounts::AsStrings && !Count.fitsInt64())
-      text(Key, Count.str());
-    else
-      raw(Key, Count.str());
+  void fields(const PlainRecord auto &Record) {
+    forEachField(
+        Record, [&](StringRef Key, const auto &Member) { field(Key, Member); });
   }
 
-  void real(StringRef Key, std::optional<double> Value) {
-    raw(Key,
-        Value && std::isfinite(*Value) ? toString(Scalar(*Value)) : "null");
-  }
-
-  void size(StringRef Key, const Dim3 &Size) {
-    raw(Key, formatv("[{0}, {1}, {2}]", Size[0], Size[1], Size[2]).str());
-  }
-
-  template <typename T> void list(StringRef Key, const std::vector<T> &Items) {
-    Json.attributeArray(Key, [&] {
-      for (const T &Item : Items)
-        Json.object([&] { fields(Item); });
+  void fields(const Report &R) {
+    field("version", ReportVersion);
+    field("gpu", R.GpuName);
+    optionalText("gpu_choice", R.GpuChoice);
+    field("kernels", R.Kernels);
+    field("skipped", R.Skipped);
+    field("problems", R.Problems);
+    if (R.OtherGpus.empty())
+      return;
+    field("other_gpus", R.OtherGpus);
+    Json.attributeArray("flips", [&] {
+      for (const ComparedLaunch &Row : compareGpus(R))
+        if (Row.flips())
+          Json.object([&] { fields(Row, gpusOf(R)); });
     });
   }
 
-  void fields(const Location &Where) {
-    text("file", Where.File);
-    Json.attribute("line", Where.Line);
-    Json.attribute("column", Where.Column);
-  }
-
-  void fields(const Note &N) {
-    fields(N.Where);
-    text("message", N.Message);
+  void fields(const ComparedLaunch &Row, ArrayRef<const Report *> Gpus) {
+    field("name", Row.Kernel->Name);
+    field("symbol", Row.Kernel->Symbol);
+    field("launch", Row.Index);
+    Json.attributeObject("bounds", [&] {
+      for (auto [On, Launch] : zip(Gpus, Row.ByGpu))
+        if (Launch)
+          field(On->GpuName, Launch->Result.Bound);
+    });
   }
 
   void fields(const Assumption &A) {
-    text("kind", AssumptionKindNames[A.Why]);
+    field("kind", A.Why);
     fields(Note{A.Where, A.Message});
     optionalText("remedy", A.Remedy);
   }
 
-  void fields(const Finding &F) {
-    text("rule", F.Rule);
-    fields(Note{F.Where, F.Message});
-    list("notes", F.Notes);
-  }
-
   void fields(const KernelReport &K) {
-    text("name", K.Name);
-    text("display_name", K.DisplayName);
-    text("symbol", K.Symbol);
+    field("name", K.Name);
+    field("display_name", K.DisplayName);
+    field("symbol", K.Symbol);
     fields(K.Where);
-    Json.attribute("library", K.InLibrary);
-    list("findings", K.Findings);
-    list("launches", K.Launches);
+    field("library", K.InLibrary);
+    field("findings", K.Findings);
+    field("launches", K.Launches);
   }
 
   void fields(const Launch &Call) {
     optionalText("name", Call.Name);
-    if (!Call.Origin.File.empty())
-      Json.attributeObject("origin", [&] { fields(Call.Origin); });
-    size("grid", Call.Grid);
-    size("block", Call.Block);
+    field("origin", Call.Origin);
+    field("grid", Call.Grid);
+    field("block", Call.Block);
     Json.attributeObject("args", [&] {
-      for (const auto &[Name, Value] : Call.Args) {
-        if (const auto *Whole = std::get_if<Integer>(&Value))
-          count(Name, *Whole);
-        else
-          real(Name, toDouble(Value));
-      }
+      for (const auto &[Name, Value] : Call.Args)
+        std::visit([&](const auto &Number) { field(Name, Number); }, Value);
     });
     Json.attribute("assumed", json::Array(Call.Assumed));
   }
 
+  void fields(const FlopCounts &Count) {
+    for (Precision P : AllPrecisions)
+      if (Count[P] != 0)
+        field(PrecisionNames[P], Count[P]);
+  }
+
+  // Where unseen code may do the work, a zero would be a claim.
   void fields(const Counts &Work) {
-    // Where unseen code may do the work, a zero would be a claim.
     bool Partial = Work.first(Assumption::Unseen) != nullptr;
-    auto Figure = [&](StringRef Key, Metric Of, const Integer &Total,
-                      function_ref<void()> Fields) {
-      if (Partial && Total == 0 && Work.Accuracies[Of] != Accuracy::Exact)
-        raw(Key, "null");
-      else
-        Json.attributeObject(Key, Fields);
+    auto IsUnknown = [&](Metric Of, const Integer &Total) {
+      return Partial && Total == 0 && Work.Accuracies[Of] != Accuracy::Exact;
     };
-    auto Flops = [&](StringRef Key, const FlopCounts &Count) {
-      Figure(Key, FlopsMetric, total(Count), [&] {
-        for (Precision P : AllPrecisions)
-          if (Count[P] != 0)
-            count(PrecisionNames[P], Count[P]);
-      });
-    };
-    Flops("flops", Work.Flops);
-    Flops("machine_flops", Work.MachineFlops);
+    nullIf(IsUnknown(FlopsMetric, total(Work.Flops)), "flops", Work.Flops);
+    nullIf(IsUnknown(FlopsMetric, total(Work.MachineFlops)), "machine_flops",
+           Work.MachineFlops);
     for (Metric M : ByteMetrics)
-      Figure(MetricNames[M], M, Work.Bytes[M].total(), [&] {
-        count("read", Work.Bytes[M].Read);
-        count("write", Work.Bytes[M].Write);
-      });
-    if (Partial && Work.DramBytes == 0)
-      raw("dram_bytes", "null");
-    else
-      count("dram_bytes", Work.DramBytes);
-    Json.attributeObject("accuracy", [&] {
-      for (auto [Name, Level] : zip(MetricNames, Work.Accuracies))
-        text(Name, AccuracyNames[static_cast<size_t>(Level)]);
+      nullIf(IsUnknown(M, Work.Bytes[M].total()), MetricNames[M],
+             Work.Bytes[M]);
+    nullIf(Partial && Work.DramBytes == 0, "dram_bytes", Work.DramBytes);
+    field("assumptions", Work.Assumptions);
+  }
+
+  void fields(const Breakdown &Detail, bool Partial) {
+    forEachField(Detail, [&]<typename T>(StringRef Key, const T &Member) {
+      if constexpr (std::same_as<T, Traffic>)
+        nullIf(Partial && Member.total() == 0, Key, Member);
+      else if constexpr (std::same_as<T, Integer>)
+        nullIf(Partial && Member == 0, Key, Member);
+      else
+        field(Key, Member);
     });
-    list("assumptions", Work.Assumptions);
   }
 
   void fields(const Verdict &V) {
-    text("precision", PrecisionNames[V.Dominant]);
-    real("intensity", V.Intensity);
-    real("ridge", V.Ridge);
-    real("compute_seconds", V.ComputeSeconds);
-    real("memory_seconds", V.MemorySeconds);
-    text("bound", BoundednessNames[static_cast<size_t>(V.Bound)]);
+    field("precision", V.Dominant);
+    field("intensity", V.Intensity);
+    field("ridge", V.Ridge);
+    field("compute_seconds", V.ComputeSeconds);
+    field("memory_seconds", V.MemorySeconds);
+    field("bound", V.Bound);
     optionalText("reason", V.Reason);
     if (V.LacksPrecision)
-      Json.attribute("lacks_precision", true);
-    if (V.Bound == Boundedness::Unknown)
-      raw("limiter", "null");
-    else
-      text("limiter", V.MemorySeconds >= V.ComputeSeconds ? "dram" : "compute");
+      field("lacks_precision", true);
   }
 
-  void fields(const PlausibleRange &Range) {
-    count("least_flops", Range.LeastFlops);
-    count("most_flops", Range.MostFlops);
-    count("least_dram_bytes", Range.LeastDramBytes);
-    count("most_dram_bytes", Range.MostDramBytes);
+  void accuracies(const LaunchReport &L) {
+    for (auto [Name, Level] : zip(MetricNames, L.Work.Accuracies))
+      field(Name, Level);
+    if (L.Detail) {
+      field("global_sectors", L.Detail->SectorAccuracy);
+      field("shared_wavefronts", L.Detail->WavefrontAccuracy);
+    }
+  }
+
+  void intensities(StringRef Key, const LaunchReport &L,
+                   std::optional<double> Level::*Which) {
+    Json.attributeObject(Key, [&] {
+      for (const Level &Each : levelsOf(L))
+        field(nameOf(Each.Name), Each.*Which);
+    });
   }
 
   void fields(const LaunchReport &L) {
     fields(L.Call);
     fields(L.Work);
+    Json.attributeObject("accuracy", [&] { accuracies(L); });
+    if (L.Plausible)
+      field("plausible", *L.Plausible);
     fields(L.Result);
-    if (const std::optional<PlausibleRange> &Range = L.Plausible)
-      Json.attributeObject("plausible", [&] { fields(*Range); });
+    bool IsUnknown = L.Result.Bound == Boundedness::Unknown;
+    nullIf(IsUnknown, "limiter", L.lowestRoof().Name);
+    nullIf(IsUnknown, "minimum_seconds", L.lowestRoof().Seconds);
+    nullIf(IsUnknown, "attainable_flops_per_second", attainableFlops(L));
+    field("roofs", L.Roofs);
+    intensities("intensities", L, &Level::Intensity);
+    intensities("instruction_intensities", L, &Level::InstructionIntensity);
+    field("formulas", L.Formulas);
+    field("crossovers", L.Crossovers);
+    field("advice", L.Advised);
+    if (L.Detail)
+      fields(*L.Detail, L.Work.first(Assumption::Unseen) != nullptr);
   }
 
   json::OStream Json;
@@ -186,7 +233,7 @@ private:
 } // namespace
 
 void writeJson(const Report &R, raw_ostream &Out, HugeCounts Huge) {
-  Writer(Out, Huge).write(R);
+  Writer(Out, Huge).value(R);
   Out << '\n';
 }
 

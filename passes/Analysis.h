@@ -8,7 +8,10 @@
 #include "passes/ir/Normalizer.h"
 #include "passes/launch/LaunchPlan.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace llvm {
+class DISubprogram;
 class Value;
 } // namespace llvm
 
@@ -28,6 +31,13 @@ struct KernelInput {
   Kind Type = Signed;
 };
 
+/// What the front end knows of a file's device functions.
+struct FunctionFacts {
+  /// Not the user's own: findings in them go to the place that calls them.
+  llvm::DenseSet<const llvm::DISubprogram *> Libraries;
+  llvm::DenseMap<const llvm::DISubprogram *, std::vector<Promotion>> Promotions;
+};
+
 /// What the front end knows of a kernel.
 struct KernelSource {
   llvm::Function *Body = nullptr;
@@ -35,6 +45,8 @@ struct KernelSource {
   /// May include device variables that the kernel does not use.
   std::vector<KernelInput> Inputs;
   DataHints Hints;
+  std::shared_ptr<const FunctionFacts> Functions =
+      std::make_shared<FunctionFacts>();
 };
 
 /// The inputs that the IR alone shows: the scalar parameters.
@@ -43,9 +55,6 @@ std::vector<KernelInput> inputsFromIr(const llvm::Function &Kernel);
 class KernelModel;
 std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
                                               Normalizer &Cleaner);
-
-/// Whether any launch could do floating-point work that is counted.
-bool doesArithmetic(const KernelModel &Kernel);
 
 /// What to take for the branches, trip counts and addresses that data decide.
 enum class Scenario : uint8_t {
@@ -61,9 +70,18 @@ enum class Scenario : uint8_t {
 Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
              Scenario Data = Scenario::Typical);
 
-/// Fills in what \p Plan leaves open, counts and judges. The verdict is
-/// `depends` unless it holds for all plausible sizes and data. An error means
-/// that a value which the user gave does not fit its argument.
+/// Follows a counted and judged launch warp by warp, and adds its breakdown,
+/// its roofs and advice.
+void inspect(const KernelModel &Kernel, const Gpu &On, LaunchReport &Report);
+
+/// Counts the launch at other sizes, and adds its formulas and crossovers.
+/// \p Thorough allows ten times the steps.
+void generalize(const KernelModel &Kernel, const Gpu &On, bool Thorough,
+                LaunchReport &Report);
+
+/// Fills in what \p Plan leaves open, counts, judges and inspects. The verdict
+/// is `depends` unless it holds for all plausible sizes and data. An error
+/// means that a value which the user gave does not fit its argument.
 llvm::Expected<LaunchReport> assess(const KernelModel &Kernel,
                                     const LaunchPlan &Plan, const Gpu &On);
 

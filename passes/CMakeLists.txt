@@ -4,13 +4,23 @@ add_library(roofline_passes STATIC
   count/Dram.cpp
   count/Footprint.cpp
   count/Tally.cpp
+  count/WorkingSets.cpp
+  formula/Crossovers.cpp
+  formula/Generalize.cpp
+  formula/Interpolation.cpp
+  formula/Resizer.cpp
+  formula/SizePolynomial.cpp
   ir/ControlFlow.cpp
   ir/IndexArrays.cpp
+  ir/InstructionCosts.cpp
   ir/Markers.cpp
   ir/MathLibrary.cpp
+  ir/Names.cpp
+  ir/Narrowing.cpp
   ir/Normalizer.cpp
   ir/ReadOnlyCopies.cpp
   ir/Slice.cpp
+  ir/Unrolling.cpp
   ir/Work.cpp
   lattice/Affine.cpp
   lattice/CountPoints.cpp
@@ -40,7 +50,16 @@ add_library(roofline_passes STATIC
   trace/Space.cpp
   trace/Tracer.cpp
   trace/TripCount.cpp
-  trace/Values.cpp)
+  trace/Values.cpp
+  warp/Accesses.cpp
+  warp/Caches.cpp
+  warp/Guesses.cpp
+  warp/Inspect.cpp
+  warp/Lanes.cpp
+  warp/Lines.cpp
+  warp/Requests.cpp
+  warp/Transactions.cpp
+  warp/WarpSample.cpp)
 target_link_libraries(roofline_passes PUBLIC roofline_model)
 
 add_library(RooflinePasses MODULE OptPlugin.cpp)

@@ -1,5 +1,7 @@
 #include "passes/KernelModel.h"
 
+#include "passes/ir/Names.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/GlobalVariable.h"
@@ -29,13 +31,6 @@ std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
   return std::make_shared<KernelModel>(std::move(Source));
 }
 
-bool doesArithmetic(const KernelModel &Kernel) {
-  return any_of(Kernel.body(), [&](const BasicBlock &Block) {
-    const BlockWork *Work = Kernel.workOf(Block);
-    return Work && Work->hasFlops();
-  });
-}
-
 static SmallVector<const Value *> objectsOf(const Access &A) {
   SmallVector<const Value *> Objects;
   getUnderlyingObjects(A.Pointer, Objects, nullptr, 0);
@@ -43,7 +38,8 @@ static SmallVector<const Value *> objectsOf(const Access &A) {
 }
 
 KernelModel::KernelModel(KernelSource From)
-    : Source(std::move(From)), Flow(*Source.Body) {
+    : Source(std::move(From)), Flow(*Source.Body),
+      Unrolled(*Source.Body, Flow.loops()) {
   SmallPtrSet<const Value *, 8> Read;
   for (const BasicBlock &Block : body()) {
     BlockWork Found = classify(Block);
@@ -64,11 +60,16 @@ KernelModel::KernelModel(KernelSource From)
     return !isa<Argument>(Input.Holder) &&
            (!Read.contains(Input.Holder) || !isFixed(*Input.Holder));
   });
-  Decisive.findDataDependence(body(), [&](const LoadInst &Load) {
+  Decisive.findDependence(body(), [&](const LoadInst &Load) {
     const Value *Holder = getUnderlyingObject(Load.getPointerOperand(), 0);
     return inputOf(Load) ||
            (isFixed(*Holder) && memoryOf(*Holder) != Memory::Global);
   });
+  WithShared = Decisive;
+  for (const BlockWork &Found : make_second_range(Work))
+    for (const Access &A : Found.Accesses)
+      if (A.Space == Memory::Shared)
+        WithShared.include(*A.Pointer);
   findSpilledArrays();
 }
 
@@ -118,6 +119,50 @@ Location KernelModel::locate(const DebugLoc &At) const {
   return where();
 }
 
+const DILocation *KernelModel::userFrame(const DebugLoc &At) const {
+  const DILocation *Frame = At;
+  while (Frame && Frame->getInlinedAt() &&
+         (Frame->getLine() == 0 || Source.Functions->Libraries.contains(
+                                       Frame->getScope()->getSubprogram())))
+    Frame = Frame->getInlinedAt();
+  return Frame;
+}
+
+Location KernelModel::placeOf(const DILocation *Frame) const {
+  if (!Frame || Frame->getLine() == 0)
+    return where();
+  StringRef File = Frame->getFilename();
+  return {sameFile(File, where().File) ? where().File : File.str(),
+          Frame->getLine(), Frame->getColumn()};
+}
+
+Location KernelModel::locateInUserCode(const DebugLoc &At) const {
+  return placeOf(userFrame(At));
+}
+
+Location KernelModel::callSiteOf(const DebugLoc &At) const {
+  const DILocation *Frame = userFrame(At);
+  return Frame && Frame->getInlinedAt() ? placeOf(Frame->getInlinedAtLocation())
+                                        : Location();
+}
+
+const Promotion *KernelModel::promotionAt(const DebugLoc &At) const {
+  const DILocation *Frame = userFrame(At);
+  const auto &All = Source.Functions->Promotions;
+  auto Found = All.find(Frame ? Frame->getScope()->getSubprogram() : nullptr);
+  if (Found == All.end())
+    return nullptr;
+  auto Key = [](const Location &Place) {
+    return std::pair(Place.Line, Place.Column);
+  };
+  // An inner expression comes after the one that holds it.
+  for (const Promotion &Each : reverse(Found->second))
+    if (std::pair Here(Frame->getLine(), Frame->getColumn());
+        Key(Each.Begin) <= Here && Here <= Key(Each.End))
+      return &Each;
+  return nullptr;
+}
+
 DataHint KernelModel::hintAt(const DebugLoc &At) const {
   for (const DILocation *Place = At; Place; Place = Place->getInlinedAt())
     for (const auto &[Line, Hint] : Source.Hints)
@@ -129,25 +174,33 @@ DataHint KernelModel::hintAt(const DebugLoc &At) const {
 
 void KernelModel::findSpilledArrays() {
   constexpr uint64_t RegisterFileBytes = uint64_t{255} * 4;
-  for (const auto &[Block, Found] : Work)
-    for (const Access &A : Found.Accesses)
+  for (const BasicBlock &Block : body()) {
+    const BlockWork *Found = workOf(Block);
+    for (const Access &A :
+         Found ? ArrayRef(Found->Accesses) : ArrayRef<Access>())
       for (const Value *Object : objectsOf(A)) {
         const auto *Array = dyn_cast<AllocaInst>(Object);
         if (!Array || Spilled.contains(Array))
           continue;
         uint64_t Bytes = Array->getAllocationSize(Array->getDataLayout())
                              .value_or(TypeSize::getZero());
-        if (Bytes > RegisterFileBytes ||
-            !isConstantOnceUnrolled(*A.Pointer, Flow.loops())) {
-          Spilled.insert(Array);
-          SpilledBytes += Bytes;
-        }
+        bool Fits = Bytes <= RegisterFileBytes;
+        if (Fits && Unrolled.isConstant(*A.Pointer))
+          continue;
+        const DebugLoc &At = A.At->getDebugLoc();
+        Spilled[Array] = {sourceName(*Array), static_cast<int64_t>(Bytes),
+                          Fits ? locateInUserCode(At) : Location(),
+                          Fits && userFrame(At) != At.get()};
+        SpilledBytes += Bytes;
       }
+  }
 }
 
-bool KernelModel::isSpilled(const Access &Local) const {
-  return any_of(objectsOf(Local),
-                [&](const Value *Object) { return Spilled.contains(Object); });
+const LocalArray *KernelModel::spilledArray(const Access &Local) const {
+  for (const Value *Object : objectsOf(Local))
+    if (auto Found = Spilled.find(Object); Found != Spilled.end())
+      return &Found->second;
+  return nullptr;
 }
 
 } // namespace roofline

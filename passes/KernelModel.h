@@ -4,6 +4,7 @@
 #include "passes/Analysis.h"
 #include "passes/ir/ControlFlow.h"
 #include "passes/ir/Slice.h"
+#include "passes/ir/Unrolling.h"
 #include "passes/ir/Work.h"
 
 namespace roofline {
@@ -18,6 +19,9 @@ public:
   llvm::ArrayRef<KernelInput> inputs() const { return Source.Inputs; }
   const ControlFlow &flow() const { return Flow; }
   const Slice &slice() const { return Decisive; }
+  /// The slice with what decides addresses in shared memory.
+  const Slice &sharedSlice() const { return WithShared; }
+  const Unrolling &unrolling() const { return Unrolled; }
   /// Null for a block that does nothing which is counted.
   const BlockWork *workOf(const llvm::BasicBlock &Block) const;
 
@@ -28,22 +32,33 @@ public:
 
   /// The innermost place in the kernel's own file, through inlined calls.
   Location locate(const llvm::DebugLoc &At) const;
+  /// The innermost place that is not in a library, in any file.
+  Location locateInUserCode(const llvm::DebugLoc &At) const;
+  /// The place in the kernel's own body that \p At was inlined at, if it was.
+  Location callSiteOf(const llvm::DebugLoc &At) const;
+  /// The promoted expression that \p At is part of, if any.
+  const Promotion *promotionAt(const llvm::DebugLoc &At) const;
   DataHint hintAt(const llvm::DebugLoc &At) const;
 
   /// Whether a local access goes to an array that cannot stay in registers.
-  bool isSpilled(const Access &Local) const;
+  bool isSpilled(const Access &Local) const { return spilledArray(Local); }
+  const LocalArray *spilledArray(const Access &Local) const;
   /// The size of those arrays, per thread.
   uint64_t spilledBytes() const { return SpilledBytes; }
 
 private:
   void findSpilledArrays();
+  const llvm::DILocation *userFrame(const llvm::DebugLoc &At) const;
+  Location placeOf(const llvm::DILocation *Frame) const;
 
   KernelSource Source;
   ControlFlow Flow;
+  Unrolling Unrolled;
   llvm::DenseMap<const llvm::BasicBlock *, BlockWork> Work;
-  llvm::SmallPtrSet<const llvm::Value *, 8> Written, Spilled;
+  llvm::SmallPtrSet<const llvm::Value *, 8> Written;
+  llvm::DenseMap<const llvm::Value *, LocalArray> Spilled;
   bool WritesAnywhere = false;
-  Slice Decisive;
+  Slice Decisive, WithShared;
   uint64_t SpilledBytes = 0;
 };
 

@@ -12,6 +12,7 @@ add_library(roofline_plugin MODULE
   LaunchSites.cpp
   Options.cpp
   Plugin.cpp
+  Promotions.cpp
   Session.cpp)
 target_link_libraries(roofline_plugin
   PRIVATE roofline_plugin_support roofline_passes roofline_clang)

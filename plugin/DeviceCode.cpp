@@ -3,11 +3,13 @@
 #include "plugin/Comments.h"
 #include "plugin/LaunchSites.h"
 #include "plugin/Places.h"
+#include "plugin/Promotions.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace clang;
@@ -22,6 +24,8 @@ struct Generation {
                     new IgnoringDiagConsumer) {
     Diagnostics.setSourceManager(&Compiler.getSourceManager());
     Settings.OptimizationLevel = 2;
+    // Otherwise every loop is marked as one not to unroll.
+    Settings.UnrollLoops = true;
     Settings.setInlining(CodeGenOptions::NormalInlining);
     Settings.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     Settings.DebugColumnInfo = true;
@@ -41,15 +45,15 @@ struct Generation {
   std::unique_ptr<CodeGenerator> Generator;
 };
 
-bool isInLibrary(const FunctionDecl &Kernel) {
+bool isInLibrary(const FunctionDecl &Function) {
   StringRef Outermost;
-  for (const DeclContext *Scope = Kernel.getParent(); Scope;
+  for (const DeclContext *Scope = Function.getParent(); Scope;
        Scope = Scope->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
       Outermost = Namespace->getName();
-  return Kernel.getASTContext().getSourceManager().isInSystemHeader(
-             Kernel.getLocation()) ||
-         llvm::is_contained({"cub", "thrust", "cutlass"}, Outermost);
+  return Function.getASTContext().getSourceManager().isInSystemHeader(
+             Function.getLocation()) ||
+         llvm::is_contained({"cub", "thrust", "cutlass", "cute"}, Outermost);
 }
 
 KernelReport describe(const FunctionDecl &Kernel, StringRef Symbol) {
@@ -108,6 +112,27 @@ std::vector<KernelInput> deviceVariables(CodeGenerator &Generator) {
   return Inputs;
 }
 
+std::shared_ptr<const FunctionFacts> functionFacts(CodeGenerator &Generator) {
+  auto Facts = std::make_shared<FunctionFacts>();
+  for (llvm::Function &Body : *Generator.GetModule()) {
+    const auto *Declared =
+        Body.getSubprogram()
+            ? dyn_cast_or_null<FunctionDecl>(
+                  Generator.GetDeclForMangledName(Body.getName()))
+            : nullptr;
+    if (!Declared || !Declared->getDefinition())
+      continue;
+    if (isInLibrary(*Declared->getDefinition()))
+      Facts->Libraries.insert(Body.getSubprogram());
+    else if (llvm::any_of(instructions(Body), [](const llvm::Instruction &I) {
+               return I.getType()->isDoubleTy();
+             }))
+      Facts->Promotions[Body.getSubprogram()] =
+          findPromotions(*Declared->getDefinition());
+  }
+  return Facts;
+}
+
 } // namespace
 
 DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
@@ -127,6 +152,7 @@ DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
   LaunchSites Sites(Ast);
   Comments Annotations(Log.Annotations, Ast);
   std::vector<KernelInput> Variables = deviceVariables(Generator);
+  std::shared_ptr<const FunctionFacts> Functions = functionFacts(Generator);
   for (llvm::Function &Body : *Code.Ir) {
     const auto *Declared = dyn_cast_or_null<FunctionDecl>(
         Generator.GetDeclForMangledName(Body.getName()));
@@ -135,7 +161,8 @@ DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
       continue;
     const FunctionDecl &Kernel = *Declared->getDefinition();
     KernelReport Report = describe(Kernel, Body.getName().ltrim('\1'));
-    KernelSource Source{&Body, Report.Where, {}, Annotations.hints()};
+    KernelSource Source{
+        &Body, Report.Where, {}, Annotations.hints(), Functions};
     ParameterScalars Parameters = parameterScalars(Kernel, Body);
     for (const std::vector<SourceInput> &Scalars : Parameters)
       for (const SourceInput &Scalar : Scalars)

@@ -1,6 +1,6 @@
 #include "plugin/Diagnostics.h"
 
-#include "model/rules/Rules.h"
+#include "model/rules/Describe.h"
 
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/FileManager.h"
@@ -17,16 +17,21 @@ public:
 
   // Custom diagnostics are outside -Werror, which suits these.
   void print(DiagnosticsEngine::Level Level, const Note &What,
-             const Twine &Suffix = "") {
+             const Twine &Suffix = "", ArrayRef<Fix> Fixes = {}) {
     SourceLocation At = locate(What.Where);
     std::string Text = (What.Message + Suffix).str();
     if (At.isInvalid() && !What.Where.File.empty())
       Text = What.Where.str() + ": " + Text;
-    To.Report(At, To.getCustomDiagID(Level, "%0")) << Text;
+    SmallVector<FixItHint> Hints;
+    for (const Fix &Edit : Fixes)
+      if (SourceRange Old(locate(Edit.Begin), locate(Edit.End)); Old.isValid())
+        Hints.push_back(FixItHint::CreateReplacement(
+            CharSourceRange::getCharRange(Old), Edit.Text));
+    To.Report(At, To.getCustomDiagID(Level, "%0")) << Text << Hints;
   }
 
   void printWithNotes(DiagnosticsEngine::Level Level, const Finding &F) {
-    print(Level, {F.Where, F.Message}, " [" + F.Rule + "]");
+    print(Level, {F.Where, F.Message}, " [" + F.Rule + "]", F.Fixes);
     for (const Note &Detail : F.Notes)
       print(DiagnosticsEngine::Note, Detail);
   }
@@ -60,11 +65,17 @@ void diagnose(const Report &R, const Options &Flags, DiagnosticsEngine &To) {
     for (const Note &Problem : R.Problems)
       Out.print(DiagnosticsEngine::Warning, Problem, " [roofline]");
 
-  // The instantiations of a template share one warning.
+  // The instantiations of a template share one warning, and so do the kernels
+  // that call one function.
   std::set<std::tuple<Location, StringRef, StringRef>> Shown;
   for (const KernelReport &Kernel : R.Kernels) {
     for (const Finding &F : Kernel.Findings)
-      if (!Silent && Shown.emplace(F.Where, Kernel.Name, F.Rule).second)
+      if (!Silent &&
+          Shown
+              .emplace(F.Where,
+                       F.Where == Kernel.Where ? StringRef(Kernel.Name) : "",
+                       F.Rule)
+              .second)
         Out.printWithNotes(Flags.Werror ? DiagnosticsEngine::Error
                                         : DiagnosticsEngine::Warning,
                            F);
@@ -72,13 +83,13 @@ void diagnose(const Report &R, const Options &Flags, DiagnosticsEngine &To) {
       if (Launch.Result.LacksPrecision && !Silent &&
           Shown.emplace(Kernel.Where, Kernel.Name, "").second)
         Out.print(DiagnosticsEngine::Warning,
-                  {Kernel.Where, describeVerdict(Kernel, Launch, R)},
+                  {Kernel.Where, describeVerdict(Kernel, Launch, R.GpuName)},
                   " [roofline]");
     if (Flags.Remarks)
       for (const LaunchReport &Launch : Kernel.Launches)
         Out.printWithNotes(DiagnosticsEngine::Remark,
                            {"roofline", Kernel.Where,
-                            describeVerdict(Kernel, Launch, R),
+                            describeVerdict(Kernel, Launch, R.GpuName),
                             explainLaunch(Kernel, Launch)});
   }
 }

@@ -25,6 +25,7 @@ static Error parseArgument(StringRef Argument, Options &Into) {
                          .Case("remarks", &Into.Remarks)
                          .Case("werror", &Into.Werror)
                          .Case("library-kernels", &Into.LibraryKernels)
+                         .Case("explain", &Into.Explains)
                          .Case("driven", &Into.Driven)
                          .Default(nullptr)) {
     if (Key != Argument)
@@ -33,10 +34,20 @@ static Error parseArgument(StringRef Argument, Options &Into) {
     return Error::success();
   }
 
-  constexpr StringRef Known[] = {
-      "gpu",     "gpu-file", "config",         "json",  "enable",
-      "disable", "kernel",   "grid",           "block", "arg",
-      "remarks", "werror",   "library-kernels"};
+  constexpr StringRef Known[] = {"gpu",
+                                 "gpu-file",
+                                 "config",
+                                 "json",
+                                 "enable",
+                                 "disable",
+                                 "kernel",
+                                 "grid",
+                                 "block",
+                                 "arg",
+                                 "remarks",
+                                 "werror",
+                                 "library-kernels",
+                                 "explain"};
   if (!is_contained(Known, Key))
     return inputError("unknown option '" + Key + "'" + suggestion(Key, Known));
   if (Value.empty())

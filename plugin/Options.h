@@ -15,6 +15,8 @@ struct Options {
   std::map<std::string, bool> Rules;
   LaunchShape Shape;
   bool Remarks = false, Werror = false, LibraryKernels = false;
+  /// Spends more steps on formulas.
+  bool Explains = false;
   /// For the roofline command: JSON only, and counts that survive any reader.
   bool Driven = false;
   std::vector<Note> Problems;

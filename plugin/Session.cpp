@@ -146,34 +146,39 @@ Report Session::analyze(SourceKernel Kernel, Normalizer &Cleaner,
   std::vector<LaunchPlan> Plans = plans(Kernel, Settings);
   Report Result{Base.GpuName, Base.GpuChoice};
   KernelReport &Entry = Result.Kernels.emplace_back(std::move(Kernel.Report));
+  // Hundreds of instantiations seldom show more than the first few do.
+  constexpr size_t MostLaunchesToWarnOf = 12;
+  size_t &Assessed = LaunchesAssessed[{Entry.Where, Entry.Name}];
   auto IsSettled = [&] {
-    return Flags.onlyWarns() && Warned.contains({Entry.Where, Entry.Name});
+    return Flags.onlyWarns() && Assessed >= MostLaunchesToWarnOf &&
+           !Settings.Expected;
   };
   if (IsSettled())
     return Result;
 
   std::shared_ptr<const KernelModel> Model =
       buildModel(std::move(Kernel.Source), Cleaner);
-  if (Flags.onlyWarns() && !Settings.Expected && Settings.Shapes.empty() &&
-      !doesArithmetic(*Model))
-    return Result;
   for (const LaunchPlan &Plan : Plans) {
+    if (IsSettled())
+      break;
+    ++Assessed;
     Expected<LaunchReport> Next = assess(*Model, Plan, On);
     if (!Next) {
       appendProblems(Next.takeError(), Result.Problems);
       continue;
     }
-    if (none_of(Entry.Launches, [&](const LaunchReport &Earlier) {
+    if (any_of(Entry.Launches, [&](const LaunchReport &Earlier) {
           return Earlier.Call.isSameAs(Next->Call);
         }))
-      Entry.Launches.push_back(std::move(*Next));
-    Entry.Findings =
-        applyRules({Entry, Settings, Result}, Project.DisabledRules);
-    if (!Entry.Findings.empty())
-      Warned.emplace(Entry.Where, Entry.Name);
-    if (IsSettled())
-      break;
+      continue;
+    if (!Flags.JsonPath.empty())
+      generalize(*Model, On, Flags.Explains, *Next);
+    Entry.Launches.push_back(std::move(*Next));
   }
+  Entry.Findings = applyRules(Entry, Settings, On, Project.DisabledRules);
+  if (Flags.JsonPath.empty())
+    for (LaunchReport &Launch : Entry.Launches)
+      Launch.Detail.reset();
   return Result;
 }
 

@@ -34,9 +34,8 @@ private:
   ProjectSettings Project;
   std::optional<Gpu> Target;
   Report Base;
-  /// The kernels that have drawn a warning, which their other instantiations
-  /// share.
-  std::set<std::pair<Location, std::string>> Warned;
+  /// For each kernel of the source, over all its instantiations.
+  std::map<std::pair<Location, std::string>, size_t> LaunchesAssessed;
 };
 
 } // namespace roofline

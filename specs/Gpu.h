@@ -17,6 +17,11 @@ struct Gpu {
   /// The architectures for which this is the usual part.
   std::vector<std::string> DefaultFor;
   double Sms = 0, ClockHz = 0, DramBytesPerSecond = 0, L2Bytes = 0;
+  /// Over all SMs; 0 where they are left to be derived. See Ceilings.h.
+  double L2BytesPerSecond = 0, L1BytesPerSecond = 0, SharedBytesPerSecond = 0,
+         WarpInstructionsPerSecond = 0, LaunchSeconds = 0;
+  /// Of one SM, with shared memory.
+  double L1Bytes = 128 << 10;
   /// The most that are resident at once.
   double ThreadsPerSm = 2048, BlocksPerSm = 32;
   /// Dense FLOP/s; 0 where the GPU lacks the precision.

@@ -9,11 +9,35 @@ using namespace llvm;
 
 namespace roofline {
 
+namespace {
+struct Figure {
+  StringRef Key;
+  double Unit;
+  double Gpu::*Field;
+};
+} // namespace
+
+constexpr Figure Figures[] = {
+    {"sms", 1, &Gpu::Sms},
+    {"threads-per-sm", 1, &Gpu::ThreadsPerSm},
+    {"blocks-per-sm", 1, &Gpu::BlocksPerSm},
+    {"clock-mhz", 1e6, &Gpu::ClockHz},
+    {"dram-gb-per-s", 1e9, &Gpu::DramBytesPerSecond},
+    {"l2-gb-per-s", 1e9, &Gpu::L2BytesPerSecond},
+    {"l1-gb-per-s", 1e9, &Gpu::L1BytesPerSecond},
+    {"shared-gb-per-s", 1e9, &Gpu::SharedBytesPerSecond},
+    {"warp-gips", 1e9, &Gpu::WarpInstructionsPerSecond},
+    {"launch-us", 1e-6, &Gpu::LaunchSeconds},
+    {"l2-mib", 1 << 20, &Gpu::L2Bytes},
+    {"l1-kib", 1 << 10, &Gpu::L1Bytes}};
+
 Expected<std::string> gpuFileName(const YamlNode &File) {
-  if (Error Wrong = File.checkMapping(
-          {"name", "aliases", "arch", "default-for", "sms", "threads-per-sm",
-           "blocks-per-sm", "clock-mhz", "dram-gb-per-s", "l2-mib",
-           "peak-tflops", "calculated", "unverified", "note", "sources"}))
+  SmallVector<StringRef> Keys{"name", "aliases", "arch", "default-for"};
+  for (const Figure &Each : Figures)
+    Keys.push_back(Each.Key);
+  append_values(Keys, "peak-tflops", "calculated", "unverified", "note",
+                "sources");
+  if (Error Wrong = File.checkMapping(Keys))
     return Wrong;
   for (const YamlNode &Entry : File.Children)
     if (Entry.Key == "name")
@@ -35,18 +59,9 @@ static Error readFigure(const YamlNode &Entry, double Unit, double &Into,
 }
 
 static Error readFigures(const YamlNode &Entry, Gpu &Into) {
-  if (Entry.Key == "sms")
-    return readFigure(Entry, 1, Into.Sms, Into);
-  if (Entry.Key == "threads-per-sm")
-    return readFigure(Entry, 1, Into.ThreadsPerSm, Into);
-  if (Entry.Key == "blocks-per-sm")
-    return readFigure(Entry, 1, Into.BlocksPerSm, Into);
-  if (Entry.Key == "clock-mhz")
-    return readFigure(Entry, 1e6, Into.ClockHz, Into);
-  if (Entry.Key == "dram-gb-per-s")
-    return readFigure(Entry, 1e9, Into.DramBytesPerSecond, Into);
-  if (Entry.Key == "l2-mib")
-    return readFigure(Entry, 1 << 20, Into.L2Bytes, Into);
+  for (const Figure &Each : Figures)
+    if (Entry.Key == Each.Key)
+      return readFigure(Entry, Each.Unit, Into.*Each.Field, Into);
   if (Entry.Key != "peak-tflops")
     return Error::success();
   if (Error Wrong = Entry.checkMapping(PrecisionNames))

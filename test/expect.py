@@ -5,8 +5,10 @@
 A comment names a kernel (`name#2` for its second launch), then Python expressions that
 must be true. They may use the launch's arguments, gx..gz, bx..bz, threads, each precision,
 read and write (requested), unique_read, shared_write and so on, dram, bound, reason, assumed
-(names), lines (of assumptions), machine (by precision) and launches (how many). FLOPs and
-global bytes must be exact unless an expression speaks of `accuracy`, their three initials.
+(names), lines (of assumptions), machine (by precision) and launches (how many); also warps,
+requests, sectors, wavefronts, their two initials as `labels`, formulas and crossovers (by name),
+advice (kinds), array(name), and any other field of the launch. FLOPs and global bytes must be
+exact unless an expression speaks of `accuracy`, their three initials.
 """
 
 import json
@@ -22,8 +24,28 @@ PRECISIONS = ["fp64", "fp32", "fp16", "bf16"] + [
 INITIALS = {"exact": "E", "estimated": "S", "assumed": "A"}
 
 
+def warp_names_of(launch):
+    def total(field):
+        return sum((launch[field] or {}).values())
+
+    levels = [launch["accuracy"][m] for m in ("global_sectors", "shared_wavefronts")]
+    return {
+        "warps": math.prod(launch["grid"]) * -(-math.prod(launch["block"]) // 32),
+        "requests": total("global_requests"),
+        "sectors": total("global_sectors"),
+        "wavefronts": total("shared_wavefronts"),
+        "labels": "".join(INITIALS[level] for level in levels),
+        "formulas": {f["of"]: "~" * (not f["exact"]) + f["formula"] for f in launch["formulas"]},
+        "fixed": {f["of"]: f["fixed"] for f in launch["formulas"]},
+        "crossovers": {c["argument"]: (c["bound"], c["from"]) for c in launch["crossovers"]},
+        "advice": [each["kind"] for each in launch["advice"]],
+        "array": lambda name: next(a for a in launch["arrays"] if a["name"] == name),
+    }
+
+
 def names_of(launch, count):
-    names = {re.sub(r"\W+", "_", key).strip("_"): value for key, value in launch["args"].items()}
+    names = launch | warp_names_of(launch)
+    names |= {re.sub(r"\W+", "_", key).strip("_"): value for key, value in launch["args"].items()}
     names |= {name: (launch["flops"] or {}).get(name, 0) for name in PRECISIONS}
     names |= dict(
         zip(["gx", "gy", "gz", "bx", "by", "bz"], launch["grid"] + launch["block"], strict=True)

@@ -4,6 +4,8 @@ add_executable(roofline
   Table.cpp
   Toolchain.cpp
   analyze/Analyze.cpp
+  analyze/ComparisonView.cpp
+  analyze/ExplainView.cpp
   analyze/TextView.cpp
   calc/Calc.cpp
   calc/ListGpus.cpp

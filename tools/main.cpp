@@ -27,8 +27,12 @@ static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   Command
       .add_option("FILE", Into.Files, "CUDA sources; compiler flags follow --")
       ->required();
-  Command.add_option("-g,--gpu", Into.GpuName, "GPU (default: H100)")
-      ->type_name("NAME");
+  Command
+      .add_option("-g,--gpu", Into.GpuNames,
+                  "GPU, or several to compare (default: H100)")
+      ->type_name("NAME[,NAME...]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   addGpuFiles(Command, Into.GpuFiles);
   Command
       .add_option("--kernel", Into.KernelName, "Only the kernels of this name")
@@ -41,6 +45,8 @@ static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
                   "A parameter, a member of one, or a device variable")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
+  Command.add_flag("--explain", Into.Explains,
+                   "Show the roofs, the work by array and by line, and advice");
   addFormat(Command, Into.Format);
   Command
       .add_option("--config", Into.ConfigPath,

@@ -1,5 +1,6 @@
+#include "model/rules/Describe.h"
+
 #include "model/Units.h"
-#include "model/rules/Rules.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -7,48 +8,79 @@ using namespace llvm;
 
 namespace roofline {
 
+std::string describeKernel(const KernelReport &Kernel,
+                           const LaunchReport &Launch) {
+  const std::string &Shape = Launch.Call.Name;
+  return "kernel '" + Kernel.shortName() + "'" +
+         (Shape.empty() ? "" : " in shape '" + Shape + "'");
+}
+
 std::string describeVerdict(const KernelReport &Kernel,
-                            const LaunchReport &Launch, const Report &Context) {
+                            const LaunchReport &Launch, StringRef GpuName) {
   const Verdict &V = Launch.Result;
-  std::string Subject = "kernel '" + Kernel.shortName() + "'";
-  if (!Launch.Call.Name.empty())
-    Subject += " in shape '" + Launch.Call.Name + "'";
+  std::string Subject = describeKernel(Kernel, Launch);
   if (V.Bound == Boundedness::Unknown)
-    return formatv("{0} has no verdict on {1}: {2}", Subject, Context.GpuName,
+    return formatv("{0} has no verdict on {1}: {2}", Subject, GpuName,
                    V.Reason);
   if (V.Bound == Boundedness::Depends)
     return formatv("whether {0} is memory-bound on {1} depends on {2}", Subject,
-                   Context.GpuName, V.Reason);
-  return formatv(
-      "{0} is {1}-bound on {2}: {3}, {4} ridge is {5}", Subject,
-      BoundednessNames[static_cast<size_t>(V.Bound)], Context.GpuName,
-      V.Intensity ? rounded(*V.Intensity) + " FLOP/byte" : "no DRAM traffic",
-      PrecisionNames[V.Dominant], rounded(V.Ridge));
+                   GpuName, V.Reason);
+  return formatv("{0} is {1}-bound on {2}: {3}, {4} ridge is {5}", Subject,
+                 nameOf(V.Bound), GpuName,
+                 V.Intensity ? rounded(*V.Intensity) + " FLOP/byte"
+                             : "no DRAM traffic",
+                 PrecisionNames[V.Dominant], rounded(V.Ridge));
+}
+
+Note aboutLaunch(const KernelReport &Kernel, const LaunchReport &Launch,
+                 const Twine &Predicate) {
+  bool HasOrigin = !Launch.Call.Origin.File.empty();
+  return {HasOrigin ? Launch.Call.Origin : Kernel.Where,
+          formatv("{0} launch ({1}) {2}", HasOrigin ? "this" : "a",
+                  describeSizes(Launch.Call), Predicate.str())};
 }
 
 std::vector<Note> explainLaunch(const KernelReport &Kernel,
                                 const LaunchReport &Launch) {
   if (Launch.Result.Bound == Boundedness::Unknown)
     return {};
-  const Location &Origin = Launch.Call.Origin;
   const Counts &Work = Launch.Work;
-  double Flops = total(Work.Flops).toDouble();
-  double Machine = total(Work.MachineFlops).toDouble();
-  std::vector<Note> Notes{
-      {Origin.File.empty() ? Kernel.Where : Origin,
-       formatv("{0} launch ({1}) does {2}{3} over {4}: at least {5} from a "
-               "cold cache",
-               Origin.File.empty() ? "a" : "this", describeSizes(Launch.Call),
-               withUnit(Flops, "FLOP"),
-               Machine == Flops
-                   ? ""
-                   : " (" + withUnit(Machine, "FLOP") + " in instructions)",
-               withUnit(Work.DramBytes.toDouble(), "B"),
-               withUnit(Launch.Result.leastSeconds(), "s"))}};
+  Integer Flops = total(Work.Flops), Machine = total(Work.MachineFlops);
+  Roof Lowest = Launch.lowestRoof();
+  bool IsClassic =
+      Lowest.Name == Limiter::Dram || Lowest.Name == Limiter::Compute;
+  std::vector<Note> Notes{aboutLaunch(
+      Kernel, Launch,
+      formatv("does {0}{1} over {2}: at least {3} from a cold cache{4}",
+              amount(Flops, "FLOP"),
+              Machine == Flops
+                  ? ""
+                  : " (" + amount(Machine, "FLOP") + " in instructions)",
+              amount(Work.DramBytes, "B"), withUnit(Lowest.Seconds, "s"),
+              IsClassic
+                  ? ""
+                  : ", limited by " + describeLimiter(Lowest.Name).str()))};
   // One is enough to show that the figures are guesses; the report has all.
   if (const Assumption *Guess = Work.first(Assumption::Data))
     Notes.push_back({Guess->Where, Guess->Message});
   return Notes;
+}
+
+StringRef describeLimiter(Limiter Which) {
+  constexpr StringRef Phrases[] = {
+      "DRAM",          "arithmetic",        "L2",     "L1",
+      "shared memory", "instruction issue", "latency"};
+  return Phrases[static_cast<size_t>(Which)];
+}
+
+std::string describeArray(StringRef Name, Storage Space) {
+  return Name.empty() ? nameOf(Space).str() + " memory"
+                      : "'" + Name.str() + "'";
+}
+
+std::string describeAccess(const AccessCost &Access) {
+  return (Access.IsWrite ? "store to " : "load from ") +
+         describeArray(Access.Array, Access.Space);
 }
 
 } // namespace roofline

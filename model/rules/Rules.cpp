@@ -7,27 +7,36 @@ namespace {
 
 struct Rule {
   StringRef Name;
-  std::optional<Finding> (*Check)(const RuleInput &);
+  std::vector<Finding> (*Check)(const RuleInput &);
 };
 
 constexpr Rule Rules[] = {
     {"roofline-memory-bound", checkMemoryBound},
     {"roofline-unexpected-bound", checkUnexpectedBound},
+    {"roofline-cache-bound", checkCacheBound},
+    {"roofline-uncoalesced", checkUncoalesced},
+    {"roofline-bank-conflict", checkBankConflict},
+    {"roofline-local-memory", checkLocalMemory},
+    {"roofline-double-promotion", checkDoublePromotion},
 };
 
 } // namespace
 
-std::vector<Finding> applyRules(const RuleInput &In,
+std::vector<Finding> applyRules(const KernelReport &Kernel,
+                                const KernelSettings &Settings, const Gpu &On,
                                 const std::set<std::string> &Disabled) {
   std::vector<Finding> Findings;
   for (const Rule &R : Rules) {
     std::string Name = R.Name.str();
-    if (Disabled.contains(Name) || In.Settings.IgnoredRules.contains(Name))
+    if (Disabled.contains(Name) || Settings.IgnoredRules.contains(Name))
       continue;
-    if (std::optional<Finding> Found = R.Check(In)) {
-      Found->Rule = Name;
-      Findings.push_back(std::move(*Found));
-    }
+    std::set<Location> Reported;
+    for (const LaunchReport &Launch : Kernel.Launches)
+      for (Finding &Found : R.Check({Kernel, Launch, Settings, On}))
+        if (Reported.insert(Found.Where).second) {
+          Found.Rule = Name;
+          Findings.push_back(std::move(Found));
+        }
   }
   return Findings;
 }

@@ -1,3 +1,5 @@
+#include "passes/count/Count.h"
+
 #include "passes/count/Dram.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -9,9 +11,7 @@ using namespace llvm;
 namespace roofline {
 namespace {
 
-// Each is a few tenths of a second at most; ordinary kernels need a hundredth.
-constexpr int64_t TraceSteps = 300000, CountSteps = 600000,
-                  SampleSteps = 100000;
+constexpr int64_t SampleSteps = 100000;
 /// A launch of no more threads can be followed thread by thread.
 constexpr int64_t MaxSamples = 256;
 
@@ -31,11 +31,9 @@ public:
   explicit Ledger(const KernelModel &Kernel) : Kernel(Kernel) {}
 
   void note(const Assumption &A, MetricSet Affects) {
-    Accuracy Level = A.Why == Assumption::Approximation ? Accuracy::Estimated
-                                                        : Accuracy::Assumed;
     for (auto [Index, Current] : enumerate(Result.Accuracies))
       if (Affects[Index])
-        Current = std::max(Current, Level);
+        Current = std::max(Current, A.accuracy());
     if (!is_contained(Result.Assumptions, A))
       Result.Assumptions.push_back(A);
   }
@@ -169,7 +167,12 @@ int64_t followThreads(const KernelModel &Kernel, const Launch &Call,
 
 Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
              Scenario Data) {
-  Budget ForTrace(TraceSteps), Steps(CountSteps);
+  return countWithin(Kernel, Call, On, Data, nullptr);
+}
+
+Counts countWithin(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
+                   Scenario Data, Budget *Allowance) {
+  Budget ForTrace(TraceSteps, Allowance), Steps(CountSteps, Allowance);
   Trace Whole = traceLaunch(Kernel, Call, Data, ForTrace), Sample;
   WorkSet Unsettled = unsettledWork(Whole, false);
   int64_t Followed = 0;
@@ -202,6 +205,8 @@ Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
   Books.Result.Bytes[UniqueBytes] = Reached.Unique;
   DramEstimate Dram(Kernel, Call, On, Main, Times, Data);
   Books.Result.DramBytes = Dram.total(Bundles, Reached);
+  Books.Result.Footprints = std::move(Reached.ByName);
+  Books.Result.SpilledDramBytes = Dram.spilled();
   if (Dram.overflowsCache())
     Books.note({Assumption::Cache, Kernel.where(),
                 "not all that is reused stays in L2, so DRAM traffic exceeds "

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_COUNT_DRAM_H
 #define ROOFLINE_PASSES_COUNT_DRAM_H
 
-#include "passes/count/Footprint.h"
+#include "passes/count/WorkingSets.h"
 
 namespace roofline {
 
@@ -15,25 +15,21 @@ public:
   Integer total(llvm::ArrayRef<Bundle> Bundles, const Footprint &Reached);
   /// Whether the total rests on how much stays in L2.
   bool overflowsCache() const { return Overflow != 0; }
+  /// The part of the total that per-thread arrays cause.
+  const Integer &spilled() const { return Spilled; }
 
 private:
-  using Limits = std::map<Var, Range>;
-  /// The strands of each array and direction.
-  using Streams = std::vector<std::vector<Strand>>;
-
   Integer rereads(llvm::ArrayRef<Bundle> Bundles);
   Integer spills();
-  std::pair<Limits, Integer> window(const Integer &Blocks) const;
-  Integer workingSet(const Streams &All, const Limits &Within);
-  Integer sweep(const Streams &All, const Limits &Within, size_t Depth);
 
   const KernelModel &Kernel;
   const Launch &Call;
   const Trace &Of;
   Tally &Times;
   Scenario Data;
-  Integer CacheBytes, BlocksInFlight, Overflow;
+  Integer CacheBytes, BlocksInFlight, Overflow, Spilled;
   Budget Steps;
+  WorkingSets Sets;
 };
 
 } // namespace roofline

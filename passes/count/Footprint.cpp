@@ -1,5 +1,6 @@
 #include "passes/count/Footprint.h"
 
+#include "passes/ir/Names.h"
 #include "passes/lattice/Image.h"
 
 using namespace llvm;
@@ -21,6 +22,14 @@ AddressParts::AddressParts(const Space &Vars, const Affine &Address)
     for (const Term &T : Address.terms())
       if (Unknown.uses(T.V) && Vars[T.V].VariesWith.empty())
         Array.addTerm(T.V, Unknown.take(T.V));
+}
+
+std::string arrayName(const Space &Vars, const Affine &Address) {
+  for (const Term &T : Address.terms())
+    if (const Variable &V = Vars[T.V]; V.Is == Variable::Address)
+      return V.InputName.empty() && V.Object ? sourceName(*V.Object)
+                                             : V.InputName;
+  return "";
 }
 
 std::vector<Bundle> bundleGlobalAccesses(const Trace &Of) {
@@ -46,8 +55,7 @@ std::vector<Bundle> bundleGlobalAccesses(const Trace &Of) {
 }
 
 std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
-                               Budget &Steps,
-                               const std::map<Var, Range> &Within) {
+                               Budget &Steps, const Limits &Within) {
   Image Reached;
   for (const Strand &S : Strands)
     if (!Reached.add(Of.Vars.polytope(withoutCoins(Of.Vars, *S.When), {},
@@ -77,7 +85,7 @@ SampledReach reachOf(const Trace &Sample) {
 
 namespace {
 
-struct Demand {
+struct BundleDemand {
   Integer Bytes, Accesses;
   Range Hull;
 };
@@ -101,13 +109,13 @@ struct ArrayReach {
   }
 
   Extent Largest;
-  Integer Sum;
+  Integer Sum, Gaps;
   std::optional<Range> Hull;
 };
 
-Demand demandOf(const Trace &Of, const Bundle &B, const SampledReach &Seen,
-                Tally &Times) {
-  Demand Total;
+BundleDemand demandOf(const Trace &Of, const Bundle &B,
+                      const SampledReach &Seen, Tally &Times) {
+  BundleDemand Total;
   std::optional<Range> Hull;
   const Touch *Last = nullptr;
   for (const Strand &S : B.Strands) {
@@ -159,10 +167,11 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
       Result.RestsOn |= T.Address.RestsOn;
     }
 
-  SmallVector<Demand> Demands;
+  SmallVector<BundleDemand> Demands;
   Integer Elements = Threads;
   for (const Bundle &B : Bundles) {
-    const Demand &Asked = Demands.emplace_back(demandOf(Of, B, Seen, Times));
+    const BundleDemand &Asked =
+        Demands.emplace_back(demandOf(Of, B, Seen, Times));
     if (B.IsWrite && B.VariesWith.empty())
       Elements =
           greater(Elements, lesser(Asked.Accesses,
@@ -174,10 +183,10 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
     constexpr int64_t StepsPerArray = 150000;
     Budget Own(StepsPerArray, &Steps);
     std::optional<Extent> Known = extentOf(Of, B.Strands, Own);
-    bool Certain = Known && B.Unknown.isConstant() && B.VariesWith.empty() &&
-                   all_of(B.Strands, [&](const Strand &S) {
-                     return Times[S.Of->OccasionIndex].RestsOn.none();
-                   });
+    bool Certain =
+        Known && B.isRegular() && all_of(B.Strands, [&](const Strand &S) {
+          return Times[S.Of->OccasionIndex].RestsOn.none();
+        });
     if (!Known) {
       Result.RestsOn |= Times.approximation(
           "some addresses are too entangled to count exactly; the bytes that "
@@ -185,8 +194,9 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
       Known = {Asked.Hull.size(), Asked.Hull.size()};
     }
     Extent Reached = *Known;
+    Integer Copies = 1;
     if (!Certain && Result.RestsOn.any()) {
-      Integer Copies = distinctUnknowns(Of, B, Elements);
+      Copies = distinctUnknowns(Of, B, Elements);
       Reached.Bytes = lesser(Known->Bytes * Copies, Asked.Bytes);
       if (B.Array.terms().size() == 1 &&
           !Of.Vars[B.Array.terms()[0].V].IsPointer)
@@ -209,12 +219,23 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
         Kind.Over += Hashed ? Asked.Hull.size() : Reached.Bytes;
       }
     }
-    ByArray[{B.IsWrite, B.Array}].add(Reached, Asked.Hull,
-                                      isOnlyBounded(Of, B));
+    ArrayReach &Array = ByArray[{B.IsWrite, B.Array}];
+    if (Reached.InSectors > Array.Largest.InSectors)
+      Array.Gaps =
+          Copies > 1 || Known->InSectors == 0
+              ? 0
+              : Integer(Reached.InSectors * (Known->InSectors - Known->Bytes) /
+                        Known->InSectors);
+    Array.add(Reached, Asked.Hull, isOnlyBounded(Of, B));
   }
   for (const auto &[Key, Array] : ByArray) {
     Result.Unique.side(Key.first) += Array.total().Bytes;
     Result.InSectors.side(Key.first) += Array.total().InSectors;
+    ArrayFootprint &Named = Result.ByName[arrayName(Of.Vars, Key.second)];
+    Named.Unique.side(Key.first) += Array.total().Bytes;
+    Named.InSectors.side(Key.first) += Array.total().InSectors;
+    Named.Gaps.side(Key.first) +=
+        lesser(Array.Gaps, Array.total().InSectors - Array.total().Bytes);
   }
   return Result;
 }

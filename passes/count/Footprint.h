@@ -5,13 +5,14 @@
 
 namespace roofline {
 
-inline constexpr int64_t SectorBytes = 32;
-
 /// An address, split into its array, its unknown part and its known offset.
 struct AddressParts {
   AddressParts(const Space &Vars, const Affine &Address);
   Affine Array, Unknown, Offset;
 };
+
+/// The source's name for the array of an address; empty if it has none.
+std::string arrayName(const Space &Vars, const Affine &Address);
 
 /// One piece of a global access.
 struct Strand {
@@ -27,6 +28,9 @@ struct Bundle {
   std::vector<Strand> Strands;
   /// The unknowns of Array and Unknown change with these variables.
   llvm::SmallVector<Var> VariesWith;
+
+  /// Whether the launch alone decides its addresses.
+  bool isRegular() const { return VariesWith.empty() && Unknown.isConstant(); }
 };
 
 std::vector<Bundle> bundleGlobalAccesses(const Trace &Of);
@@ -38,8 +42,7 @@ struct Extent {
 /// What the known offsets of \p Strands reach, with some variables held to
 /// narrower ranges. Nothing if the budget ends.
 std::optional<Extent> extentOf(const Trace &Of, llvm::ArrayRef<Strand> Strands,
-                               Budget &Steps,
-                               const std::map<Var, Range> &Within = {});
+                               Budget &Steps, const Limits &Within = {});
 
 struct Scatter {
   /// What the accesses move if no two share a sector, beyond their footprint.
@@ -50,6 +53,7 @@ struct Scatter {
 
 struct Footprint {
   Traffic Unique, InSectors;
+  std::map<std::string, ArrayFootprint> ByName;
   /// Small accesses whose addresses come from data, and from hashes.
   Scatter ByData, ByHash;
   Doubts RestsOn;

@@ -61,7 +61,7 @@ Tally::Times Tally::count(const Occasion &When) {
   Times Total{0, When.Domain.RestsOn};
   for (const auto &[Fixed, Share] : Parts) {
     constexpr int64_t StepsPerShape = 60000, Walks = 256, FewWalks = 4;
-    Polytope Shape = Of.Vars.polytope(Fixed, Of.spanned(When));
+    Polytope Shape = Of.Vars.polytope(Fixed, Of.spanned(When), {}, Within);
     bool Hurried = Steps.exhausted();
     Budget Own(StepsPerShape, Hurried ? nullptr : &Steps);
     if (Hurried)

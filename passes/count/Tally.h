@@ -13,9 +13,10 @@ public:
     Doubts RestsOn;
   };
 
-  Tally(Trace &Of, const Location &Kernel, Scenario Data, Budget &Steps)
+  Tally(Trace &Of, const Location &Kernel, Scenario Data, Budget &Steps,
+        Limits Within = {})
       : Of(Of), Kernel(Kernel), Data(Data), Steps(Steps),
-        Known(Of.Occasions.size()) {}
+        Within(std::move(Within)), Known(Of.Occasions.size()) {}
 
   const Times &operator[](size_t OccasionIndex);
   Integer bytes(const Touch &T) {
@@ -32,6 +33,7 @@ private:
   const Location &Kernel;
   Scenario Data;
   Budget &Steps;
+  Limits Within;
   std::vector<std::optional<Times>> Known;
 };
 

@@ -24,15 +24,24 @@ void MarkerBuilder::flops(Precision Of, int64_t Flops, int64_t MachineFlops) {
        {getInt64(Of), getInt64(Flops), getInt64(MachineFlops)});
 }
 
+void MarkerBuilder::instructions(int64_t Arithmetic, int64_t Overhead,
+                                 int64_t Special) {
+  mark("instructions", getVoidTy(),
+       {getInt64(Arithmetic), getInt64(Overhead), getInt64(Special)});
+}
+
 void MarkerBuilder::math(StringRef Name, bool IsDouble, bool Fast) {
   BlockWork Cost;
   addMathCost(Name, IsDouble ? Fp64 : Fp32, Fast, 1, Cost);
   for (Precision P : {Fp32, Fp64})
     flops(P, Cost.Flops[P], Cost.MachineFlops[P]);
+  // The marker of its FLOPs is already one instruction.
+  instructions(std::max<int64_t>(Cost.MathArithmetic - 1, 0), Cost.MathOverhead,
+               Cost.SpecialFunctions);
 }
 
 void MarkerBuilder::access(Memory Space, Value *Address, Value *Bytes,
-                           bool IsWrite) {
+                           bool IsWrite, Transfer How) {
   PointerType *Pointer = getPtrTy(static_cast<unsigned>(Space));
   if (!Address)
     Address = data(getInt64Ty(),
@@ -40,7 +49,8 @@ void MarkerBuilder::access(Memory Space, Value *Address, Value *Bytes,
   Address = Address->getType()->isPointerTy()
                 ? CreateAddrSpaceCast(Address, Pointer)
                 : CreateIntToPtr(Address, Pointer);
-  mark(IsWrite ? "write" : "read", getVoidTy(), {Address, Bytes});
+  mark(IsWrite ? "write" : "read", getVoidTy(),
+       {Address, Bytes, getInt64(static_cast<uint64_t>(How))});
 }
 
 void MarkerBuilder::caveat(Assumption::Kind Why, const Twine &Message,
@@ -70,6 +80,7 @@ static StringRef markerName(const Value &V) {
   return Name.consume_front(Prefix) ? Name : "";
 }
 
+bool isMarker(const Value &V) { return !markerName(V).empty(); }
 bool isDataMarker(const Value &V) { return markerName(V).starts_with("data."); }
 
 bool readMarker(const CallBase &Call, BlockWork &Into) {
@@ -80,10 +91,15 @@ bool readMarker(const CallBase &Call, BlockWork &Into) {
   if (Name == "flops") {
     Into.Flops[Number(0)] += Number(1);
     Into.MachineFlops[Number(0)] += Number(2);
+  } else if (Name == "instructions") {
+    Into.MathArithmetic += Number(0);
+    Into.MathOverhead += Number(1);
+    Into.SpecialFunctions += Number(2);
   } else if (Name == "read" || Name == "write") {
     const Value *Pointer = Call.getArgOperand(0);
     Into.Accesses.push_back({&Call, Pointer, Call.getArgOperand(1),
-                             Name == "write", memoryOf(*Pointer)});
+                             Name == "write", memoryOf(*Pointer),
+                             static_cast<Transfer>(Number(2))});
   } else if (Name == "caveat") {
     Into.Caveats.push_back(
         {&Call, static_cast<Assumption::Kind>(Number(0)),

@@ -1,13 +1,12 @@
 #ifndef ROOFLINE_PASSES_IR_MARKERS_H
 #define ROOFLINE_PASSES_IR_MARKERS_H
 
+#include "model/Launch.h"
 #include "passes/ir/Work.h"
 
 #include "llvm/IR/IRBuilder.h"
 
 namespace roofline {
-
-inline constexpr unsigned WarpSize = 32;
 
 /// Spells out the work of inline PTX and NVVM intrinsics as calls that
 /// classify() reads, so that the rest of the analysis sees one kind of IR.
@@ -16,14 +15,16 @@ public:
   explicit MarkerBuilder(llvm::Instruction *Before) : IRBuilder(Before) {}
 
   void flops(Precision Of, int64_t Flops, int64_t MachineFlops);
+  /// The instructions of a math function; see BlockWork.
+  void instructions(int64_t Arithmetic, int64_t Overhead, int64_t Special);
   /// One call of a function in the table of math costs.
   void math(llvm::StringRef Name, bool IsDouble, bool Fast);
   /// \p Address is a pointer or an integer; null if it is not known.
   void access(Memory Space, llvm::Value *Address, llvm::Value *Bytes,
-              bool IsWrite);
-  void access(Memory Space, llvm::Value *Address, uint64_t Bytes,
-              bool IsWrite) {
-    access(Space, Address, getInt64(Bytes), IsWrite);
+              bool IsWrite, Transfer How = Transfer::Whole);
+  void access(Memory Space, llvm::Value *Address, uint64_t Bytes, bool IsWrite,
+              Transfer How = Transfer::Whole) {
+    access(Space, Address, getInt64(Bytes), IsWrite, How);
   }
   void caveat(Assumption::Kind Why, const llvm::Twine &Message,
               MetricSet Affects);
@@ -39,6 +40,7 @@ private:
 
 /// Adds a marker's work to \p Into. False if \p Call is not a marker.
 bool readMarker(const llvm::CallBase &Call, BlockWork &Into);
+bool isMarker(const llvm::Value &V);
 bool isDataMarker(const llvm::Value &V);
 
 /// Says that markers stand for all the work of \p Call.

@@ -132,13 +132,17 @@ std::string mathFunctionName(const CallBase &Call) {
 
 namespace {
 struct MachineCost {
-  int64_t Fp32, Fp64, FastFp32, FastFp64;
+  struct Build {
+    int64_t Fp32, Fp64, Arithmetic, Overhead, Special;
+  };
+  Build Precise, Fast;
 };
 } // namespace
 
 static const StringMap<MachineCost> &machineCosts() {
   static const StringMap<MachineCost> Table{
-#define MATH_COST(Name, ...) {Name, {__VA_ARGS__}},
+#define MATH_COST(Name, A, B, C, D, E, ...)                                    \
+  {Name, {{A, B, C, D, E}, {__VA_ARGS__}}},
 #include "passes/MathCosts.def"
 #undef MATH_COST
   };
@@ -163,10 +167,14 @@ void addMathCost(StringRef Name, Precision Of, bool Fast, int64_t Lanes,
     Into.MachineFlops[Of] += Lanes * instructionFlops(Name);
     return;
   }
-  const MachineCost &Cost = Row->second;
+  const MachineCost::Build &Cost =
+      Fast ? Row->second.Fast : Row->second.Precise;
   Into.Flops[Of] += Lanes * (Name.contains("sincos") ? 2 : 1);
-  Into.MachineFlops[Fp32] += Lanes * (Fast ? Cost.FastFp32 : Cost.Fp32);
-  Into.MachineFlops[Fp64] += Lanes * (Fast ? Cost.FastFp64 : Cost.Fp64);
+  Into.MachineFlops[Fp32] += Lanes * Cost.Fp32;
+  Into.MachineFlops[Fp64] += Lanes * Cost.Fp64;
+  Into.MathArithmetic += Lanes * Cost.Arithmetic;
+  Into.MathOverhead += Lanes * Cost.Overhead;
+  Into.SpecialFunctions += Lanes * Cost.Special;
 }
 
 Constant *foldLibdevice(const CallBase &Call, ArrayRef<Constant *> Arguments,

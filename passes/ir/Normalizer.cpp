@@ -2,6 +2,7 @@
 
 #include "passes/ir/IndexArrays.h"
 #include "passes/ir/MathLibrary.h"
+#include "passes/ir/Names.h"
 #include "passes/ir/ReadOnlyCopies.h"
 #include "passes/ir/Work.h"
 #include "passes/ptx/Lower.h"
@@ -27,8 +28,7 @@ constexpr StringRef Shrink =
 constexpr StringRef Clean =
     "sroa,early-cse<memssa>,instsimplify,simplifycfg<no-speculate-blocks>,"
     "loop-simplify,loop-mssa(loop-rotate,licm<no-allowspeculation>),dse,adce";
-constexpr StringRef Canonicalize =
-    "lower-switch,fix-irreducible,loop-simplify,lcssa";
+constexpr StringRef Canonicalize = "fix-irreducible,loop-simplify,lcssa";
 
 /// A failed assertion or a trap ends the launch, so what is counted is the path
 /// past it. The condition stays alive, with the loads that feed it.
@@ -98,6 +98,23 @@ public:
       run(("instsimplify," + Shrink).str(), F);
   }
 
+  /// Hoisting drops an instruction's place, which findings need.
+  void clean(Function &Kernel) {
+    std::vector<std::pair<WeakVH, DebugLoc>> Places;
+    for (Instruction &I : instructions(Kernel))
+      Places.emplace_back(&I, I.getDebugLoc());
+    run(Clean, Kernel);
+    for (auto &[Kept, Place] : Places)
+      if (auto *I = cast_or_null<Instruction>(Kept);
+          I && (!I->getDebugLoc() || I->getDebugLoc().getLine() == 0))
+        I->setDebugLoc(Place);
+    for (Instruction &I : instructions(Kernel))
+      if (auto *Address =
+              dyn_cast_or_null<Instruction>(getLoadStorePointerOperand(&I));
+          Address && (!I.getDebugLoc() || I.getDebugLoc().getLine() == 0))
+        I.setDebugLoc(Address->getDebugLoc());
+  }
+
   void scalarizeIndexArrays(Function &Kernel) {
     constexpr int MaxRounds = 12;
     for (int Round = 0; Round < MaxRounds; ++Round) {
@@ -164,10 +181,14 @@ Normalizer::Normalizer(Module &M) : Passes(std::make_unique<Pipelines>()) {
   GlobalVariable *Dynamic = nullptr;
   for (GlobalVariable &Array : M.globals())
     if (Array.isDeclaration() && memoryOf(Array) == Memory::Shared) {
-      if (Dynamic)
-        Array.replaceAllUsesWith(Dynamic);
-      else
+      if (!Dynamic) {
         Dynamic = &Array;
+        continue;
+      }
+      Array.replaceAllUsesWith(Dynamic);
+      // It now stands for several, and no one name is right.
+      if (sourceName(Array) != sourceName(*Dynamic))
+        Dynamic->setName("");
     }
   describeLibdevice(M);
 }
@@ -184,9 +205,11 @@ void Normalizer::run(Function &Kernel) {
   Passes->shrink(Kernel);
   resolveReadOnlyCopies(Kernel);
   assumeChecksPass(Kernel);
-  Passes->run(Clean, Kernel);
+  Passes->clean(Kernel);
   Passes->scalarizeIndexArrays(Kernel);
   lowerNvidiaOperations(Kernel);
+  // Lowering a switch can cut off the cases that it proves impossible.
+  Passes->run("lower-switch", Kernel);
   removeUnreachableBlocks(Kernel);
   Passes->run(Canonicalize, Kernel);
 }

@@ -2,8 +2,6 @@
 
 #include "passes/ir/Markers.h"
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -35,40 +33,27 @@ bool yieldsData(const Value &V) {
   return Call->isInlineAsm() || !Call->doesNotAccessMemory();
 }
 
-void Slice::findDataDependence(
-    const Function &Kernel,
-    function_ref<bool(const LoadInst &)> LaunchDecides) {
-  SmallVector<const Value *> Pending;
-  for (const Instruction &I : instructions(Kernel))
-    if (const auto *Load = dyn_cast<LoadInst>(&I);
-        Load ? !LaunchDecides(*Load) : yieldsData(I))
-      Pending.push_back(&I);
-  while (!Pending.empty())
-    if (const Value *Next = Pending.pop_back_val(); OnData.insert(Next).second)
-      append_range(Pending, Next->users());
+void spread(SmallVector<const Value *> Seeds,
+            DenseSet<const Value *> &Reached) {
+  while (!Seeds.empty())
+    if (const Value *Next = Seeds.pop_back_val(); Reached.insert(Next).second)
+      append_range(Seeds, Next->users());
 }
 
-bool isConstantOnceUnrolled(const Value &Address, const LoopInfo &Loops) {
-  SmallSetVector<const Value *, 16> Seen;
-  Seen.insert(&Address);
-  for (size_t Next = 0; Next < Seen.size(); ++Next) {
-    if (isa<Constant, AllocaInst>(Seen[Next]))
-      continue;
-    const auto *I = dyn_cast<Instruction>(Seen[Next]);
-    if (!I || isa<LoadInst, CallBase>(I))
-      return false;
-    Seen.insert_range(I->operand_values());
-    if (isa<PHINode>(I) && Loops.isLoopHeader(I->getParent())) {
-      const BasicBlock *Latch =
-          Loops.getLoopFor(I->getParent())->getLoopLatch();
-      const auto *Branch = dyn_cast<BranchInst>(Latch->getTerminator());
-      if (!Branch || !Branch->isConditional())
-        Branch = dyn_cast<BranchInst>(I->getParent()->getTerminator());
-      if (Branch && Branch->isConditional())
-        Seen.insert(Branch->getCondition());
-    }
+void Slice::findDependence(const Function &Kernel,
+                           function_ref<bool(const LoadInst &)> LaunchDecides) {
+  SmallVector<const Value *> Data, PerThread;
+  for (const Instruction &I : instructions(Kernel)) {
+    const auto *Load = dyn_cast<LoadInst>(&I);
+    if (Load ? !LaunchDecides(*Load) : yieldsData(I))
+      Data.push_back(&I);
+    StringRef Register = specialRegisterName(I);
+    if (isa<AllocaInst>(I) || yieldsData(I) || Register.starts_with("tid") ||
+        Register.starts_with("lane"))
+      PerThread.push_back(&I);
   }
-  return true;
+  spread(std::move(Data), OnData);
+  spread(std::move(PerThread), OnThread);
 }
 
 } // namespace roofline

@@ -3,12 +3,12 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class Function;
 class LoadInst;
-class LoopInfo;
 class Value;
 } // namespace llvm
 
@@ -21,14 +21,18 @@ public:
   void include(const llvm::Value &V);
   bool contains(const llvm::Value &V) const { return Members.contains(&V); }
 
-  void findDataDependence(
+  void findDependence(
       const llvm::Function &Kernel,
       llvm::function_ref<bool(const llvm::LoadInst &)> LaunchDecides);
   /// Whether \p V is computed from the contents of memory or other threads.
   bool dependsOnData(const llvm::Value &V) const { return OnData.contains(&V); }
+  /// Whether \p V is computed from something that differs between threads.
+  bool dependsOnThread(const llvm::Value &V) const {
+    return OnThread.contains(&V);
+  }
 
 private:
-  llvm::DenseSet<const llvm::Value *> Members, OnData;
+  llvm::DenseSet<const llvm::Value *> Members, OnData, OnThread;
 };
 
 /// "tid.x" if \p V reads that special register, and so on; otherwise empty.
@@ -37,10 +41,9 @@ llvm::StringRef specialRegisterName(const llvm::Value &V);
 /// Whether \p V is a call whose result does not follow from its operands.
 bool yieldsData(const llvm::Value &V);
 
-/// Whether a local address is fixed once loops with constant bounds are
-/// unrolled, which is what lets a compiler keep the array in registers.
-bool isConstantOnceUnrolled(const llvm::Value &Address,
-                            const llvm::LoopInfo &Loops);
+/// Adds \p Seeds and all that is computed from them to \p Reached.
+void spread(llvm::SmallVector<const llvm::Value *> Seeds,
+            llvm::DenseSet<const llvm::Value *> &Reached);
 
 } // namespace roofline
 

@@ -2,6 +2,7 @@
 
 #include "passes/ir/Markers.h"
 #include "passes/ir/MathLibrary.h"
+#include "passes/ir/Narrowing.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
@@ -56,15 +57,17 @@ public:
     if (const auto *Call = dyn_cast<CallBase>(&I))
       return addCall(*Call);
     if (const auto *Load = dyn_cast<LoadInst>(&I))
-      return access(I, Load->getPointerOperand(), I.getType(), false);
+      return access(I, Load->getPointerOperand(), I.getType(), false,
+                    plainIf(Load->isSimple()), Load->getAlign());
     if (const auto *Store = dyn_cast<StoreInst>(&I))
       return access(I, Store->getPointerOperand(),
-                    Store->getValueOperand()->getType(), true);
+                    Store->getValueOperand()->getType(), true,
+                    plainIf(Store->isSimple()), Store->getAlign());
     if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
       return addAtomic(I);
     if (is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul},
                      I.getOpcode()))
-      return oneFlop(I.getType());
+      return oneFlop(I.getType(), isNarrowed(I));
     if (I.getOpcode() == Instruction::FDiv)
       return addDivision(I);
     if (I.getOpcode() == Instruction::FRem)
@@ -92,9 +95,13 @@ private:
     return Vector ? Vector->getNumElements() : 1;
   }
 
-  void oneFlop(const Type *T) {
+  static Transfer plainIf(bool IsSimple) {
+    return IsSimple ? Transfer::Plain : Transfer::Whole;
+  }
+
+  void oneFlop(const Type *T, bool RunsInFloat = false) {
     Work.Flops[precisionOf(T)] += lanesOf(T);
-    Work.MachineFlops[precisionOf(T)] += lanesOf(T);
+    Work.MachineFlops[RunsInFloat ? Fp32 : precisionOf(T)] += lanesOf(T);
   }
 
   void math(const Instruction &I, StringRef Name, const Type *T) {
@@ -108,28 +115,30 @@ private:
     if (const APFloat *Divisor = nullptr;
         match(I.getOperand(1), m_APFloat(Divisor)) &&
         (Divisor->getExactInverse(nullptr) || I.hasAllowReciprocal()))
-      return oneFlop(I.getType());
+      return oneFlop(I.getType(), isNarrowed(I));
     std::string Name = match(I.getOperand(0), m_FPOne()) ? "rcp" : "div";
-    math(I, isDouble(I) ? Name : Name + "f", I.getType());
+    math(I, isDouble(I) && !isNarrowed(I) ? Name : Name + "f", I.getType());
   }
 
   void access(const Instruction &I, const Value *Pointer, const Value *Length,
-              bool IsWrite) {
-    Work.Accesses.push_back({&I, Pointer, Length, IsWrite, memoryOf(*Pointer)});
+              bool IsWrite, Transfer How, MaybeAlign Aligned) {
+    Work.Accesses.push_back({&I, Pointer, Length, IsWrite, memoryOf(*Pointer),
+                             How, Aligned.valueOrOne().value()});
   }
 
   void access(const Instruction &I, const Value *Pointer, Type *Moved,
-              bool IsWrite) {
+              bool IsWrite, Transfer How, MaybeAlign Aligned = {}) {
     access(I, Pointer,
            ConstantInt::get(Type::getInt64Ty(I.getContext()),
                             I.getDataLayout().getTypeStoreSize(Moved)),
-           IsWrite);
+           IsWrite, How, Aligned);
   }
 
   void addAtomic(const Instruction &I) {
     Type *Moved = I.getOperand(1)->getType();
     for (bool IsWrite : {false, true})
-      access(I, I.getOperand(0), Moved, IsWrite);
+      access(I, I.getOperand(0), Moved, IsWrite,
+             IsWrite ? Transfer::Whole : Transfer::AtomicRead);
     if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
       if (is_contained({AtomicRMWInst::FAdd, AtomicRMWInst::FSub},
                        Update->getOperation()))
@@ -141,8 +150,10 @@ private:
       return;
     if (const auto *Fill = dyn_cast<MemIntrinsic>(&Call)) {
       if (const auto *Copy = dyn_cast<MemTransferInst>(Fill))
-        access(Call, Copy->getRawSource(), Copy->getLength(), false);
-      return access(Call, Fill->getRawDest(), Fill->getLength(), true);
+        access(Call, Copy->getRawSource(), Copy->getLength(), false,
+               Transfer::Plain, Copy->getSourceAlign());
+      return access(Call, Fill->getRawDest(), Fill->getLength(), true,
+                    Transfer::Plain, Fill->getDestAlign());
     }
     if (std::string Name = mathFunctionName(Call); !Name.empty())
       return math(Call, Name,
@@ -183,6 +194,12 @@ BlockWork classify(const BasicBlock &Block) {
   Classifier Rules;
   for (const Instruction &I : Block)
     Rules.add(I);
+  return std::move(Rules.Work);
+}
+
+BlockWork classify(const Instruction &I) {
+  Classifier Rules;
+  Rules.add(I);
   return std::move(Rules.Work);
 }
 

@@ -29,6 +29,23 @@ enum class Memory : uint8_t {
 using MetricSet = std::bitset<MetricNames.size()>;
 inline constexpr MetricSet AllMetrics{~0ULL};
 
+/// How a warp carries out an access.
+enum class Transfer : uint8_t {
+  /// Compilers may split it by its alignment, and join it with its neighbours.
+  Plain,
+  /// One instruction, as written.
+  Whole,
+  /// The read of an atomic, whose write stands for the whole request.
+  AtomicRead,
+  /// ldmatrix and stmatrix: the first lanes each name a row of 16 bytes.
+  MatrixRows,
+  /// The share of a wmma tile that is given to each lane here. For 16-bit
+  /// operands, it meets the banks as ldmatrix does.
+  OperandTile,
+  /// A bulk copy or another tile, which is taken to move efficiently.
+  Opaque
+};
+
 struct Access {
   const llvm::Instruction *At;
   const llvm::Value *Pointer;
@@ -36,6 +53,8 @@ struct Access {
   const llvm::Value *Length;
   bool IsWrite;
   Memory Space;
+  Transfer How = Transfer::Whole;
+  uint64_t Alignment = 1;
 };
 
 /// What running an instruction leaves in doubt.
@@ -49,6 +68,9 @@ struct Caveat {
 /// What one thread does in one pass through a basic block.
 struct BlockWork {
   ByPrecision<int64_t> Flops{}, MachineFlops{};
+  /// The instructions inside math functions: those that are FLOPs, the others,
+  /// and the special functions among the others.
+  int64_t MathArithmetic = 0, MathOverhead = 0, SpecialFunctions = 0;
   llvm::SmallVector<Access, 0> Accesses;
   llvm::SmallVector<Caveat, 0> Caveats;
 
@@ -60,6 +82,7 @@ struct BlockWork {
 
 /// Applies the counting rules to a block of normalised IR.
 BlockWork classify(const llvm::BasicBlock &Block);
+BlockWork classify(const llvm::Instruction &I);
 
 /// The memory that a pointer leads into, as far as the IR alone tells.
 Memory memoryOf(const llvm::Value &Pointer);

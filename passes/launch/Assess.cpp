@@ -101,6 +101,28 @@ private:
   SmallVector<std::string> Reasons;
 };
 
+void probe(const KernelModel &Kernel, const Gpu &On, const Planner &Sizes,
+           const Sizing &Usual, LaunchReport &Report) {
+  Prober Probe(Kernel, On, Report);
+  Probe.varyData();
+  // With no arithmetic to speak of, no size changes the answer.
+  if (total(Report.Work.MachineFlops) != 0) {
+    constexpr int64_t FewRepeats = 2, ManyRepeats = 250, Shrink = 4;
+    if (Sizes.hasUnknown(Role::Extent)) {
+      int64_t Large =
+          Sizes.hasDefaults() ? Sizes.largeScale(false) : Usual.Scale;
+      Probe.varySizes(Sizes, Role::Extent,
+                      {{Large / Shrink, Usual.Repeats, false},
+                       {Large, Usual.Repeats, false}});
+    }
+    if (Sizes.hasUnknown(Role::Repeats))
+      Probe.varySizes(Sizes, Role::Repeats,
+                      {{Usual.Scale, FewRepeats, false},
+                       {Usual.Scale, ManyRepeats, false}});
+  }
+  Probe.conclude();
+}
+
 } // namespace
 
 Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
@@ -127,31 +149,13 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
 
   LaunchReport Report{*Call, count(Kernel, *Call, On)};
   Report.Result = judge(Report.Work, On);
-  if (Report.Result.Bound == Boundedness::Unknown) {
-    if (Report.Work.first(Assumption::Size) &&
-        !Report.Work.first(Assumption::Unseen) && !Report.Result.LacksPrecision)
-      Report.Result.Reason += " at the assumed sizes";
-    return Report;
-  }
-
-  Prober Probe(Kernel, On, Report);
-  Probe.varyData();
-  // With no arithmetic to speak of, no size changes the answer.
-  if (total(Report.Work.MachineFlops) != 0) {
-    constexpr int64_t FewRepeats = 2, ManyRepeats = 250, Shrink = 4;
-    if (Sizes.hasUnknown(Role::Extent)) {
-      int64_t Large =
-          Sizes.hasDefaults() ? Sizes.largeScale(false) : Usual.Scale;
-      Probe.varySizes(Sizes, Role::Extent,
-                      {{Large / Shrink, Usual.Repeats, false},
-                       {Large, Usual.Repeats, false}});
-    }
-    if (Sizes.hasUnknown(Role::Repeats))
-      Probe.varySizes(Sizes, Role::Repeats,
-                      {{Usual.Scale, FewRepeats, false},
-                       {Usual.Scale, ManyRepeats, false}});
-  }
-  Probe.conclude();
+  if (Report.Result.Bound != Boundedness::Unknown)
+    probe(Kernel, On, Sizes, Usual, Report);
+  else if (Report.Work.first(Assumption::Size) &&
+           !Report.Work.first(Assumption::Unseen) &&
+           !Report.Result.LacksPrecision)
+    Report.Result.Reason += " at the assumed sizes";
+  inspect(Kernel, On, Report);
   return Report;
 }
 

@@ -48,10 +48,13 @@ static std::optional<int64_t> disjointLength(const Trace &Of, unsigned Axis) {
 }
 
 PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
-                    const PartialGrid &Known) {
-  Call.Grid = {Known[0].value_or(TooMany / Call.Block[0]),
-               Known[1].value_or(MaxGrid[1]), Known[2].value_or(MaxGrid[2])};
-  Trace Of = sketchLaunch(Kernel, Call);
+                    const PartialGrid &Known, Budget *Allowance) {
+  constexpr int64_t Headroom = 2;
+  Call.Grid = {
+      Known[0].value_or(std::clamp(Call.Grid[0] * Headroom,
+                                   TooMany / Call.Block[0], MaxGrid[0])),
+      Known[1].value_or(MaxGrid[1]), Known[2].value_or(MaxGrid[2])};
+  Trace Of = sketchLaunch(Kernel, Call, Allowance);
   PartialGrid Fitted = Known;
   for (auto [Axis, Length] : enumerate(Fitted)) {
     for (bool IsWrite : {true, false})

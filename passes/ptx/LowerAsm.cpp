@@ -101,7 +101,7 @@ private:
                                     ? Registers.integer(S.Operands[2], 32)
                                     : nullptr);
     case Effect::SharedMatrix:
-      markSharedMatrix(B, S.Op);
+      markSharedMatrix(B, S.Op, address(S));
       return true;
     case Effect::Load:
     case Effect::Store:
@@ -162,7 +162,8 @@ private:
       return false;
     Value *Address = address(S);
     if (What != Effect::Store)
-      B.access(Space, Address, Bytes, false);
+      B.access(Space, Address, Bytes, false,
+               What == Effect::Atomic ? Transfer::AtomicRead : Transfer::Whole);
     if (What != Effect::Load)
       B.access(Space, Address, Bytes, true);
     if (What == Effect::Atomic && S.Op.has("add"))
@@ -182,11 +183,13 @@ private:
                  ? B.CreateSelect(Given, B.getInt32(0), Size)
                  : Registers.integer(S.Operands[3], 32);
     }
-    B.access(From, address(S, 1), Read, false);
-    B.access(To, address(S, 0), Size, true);
+    Transfer How =
+        What == Effect::BulkCopy ? Transfer::Opaque : Transfer::Whole;
+    B.access(From, address(S, 1), Read, false, How);
+    B.access(To, address(S, 0), Size, true, How);
     if (!S.Op.has("reduce"))
       return true;
-    B.access(To, address(S, 0), Size, false);
+    B.access(To, address(S, 0), Size, false, Transfer::AtomicRead);
     if (!S.Op.has("add") || !S.Op.type().contains('f'))
       return true;
     auto *Fixed = dyn_cast<ConstantInt>(Size);
@@ -212,8 +215,8 @@ private:
   bool markAnnouncedBytes(const PtxStatement &S) {
     if (TensorLoadsAnnounced && !S.Operands.empty()) {
       Value *Bytes = Registers.integer(S.Operands.back(), 32);
-      B.access(Memory::Global, nullptr, Bytes, false);
-      B.access(Memory::Shared, nullptr, Bytes, true);
+      B.access(Memory::Global, nullptr, Bytes, false, Transfer::Opaque);
+      B.access(Memory::Shared, nullptr, Bytes, true, Transfer::Opaque);
     }
     return true;
   }

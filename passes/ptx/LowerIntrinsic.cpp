@@ -32,7 +32,8 @@ static bool mark(MarkerBuilder &B, const Mnemonic &Op, CallBase &Call) {
     return markMatrixProduct(B, Op);
   if (Family == "atomic" || Family == "ldu") {
     uint64_t Bytes = Layout.getTypeStoreSize(Call.getType());
-    B.access(Memory::Generic, First, Bytes, false);
+    B.access(Memory::Generic, First, Bytes, false,
+             Family == "atomic" ? Transfer::AtomicRead : Transfer::Whole);
     if (Family == "atomic")
       B.access(Memory::Generic, First, Bytes, true);
     if (Op.has("add"))
@@ -50,7 +51,7 @@ static bool mark(MarkerBuilder &B, const Mnemonic &Op, CallBase &Call) {
     markArithmetic(B, Op, What, ptxType(Call.getType()));
     return true;
   case Effect::SharedMatrix:
-    markSharedMatrix(B, Op);
+    markSharedMatrix(B, Op, First);
     return true;
   case Effect::AsyncCopy: {
     uint64_t Bytes = Op.has("16") ? 16 : (Op.has("8") ? 8 : 4);

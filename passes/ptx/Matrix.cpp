@@ -77,6 +77,7 @@ bool markMatrixFragment(MarkerBuilder &B, const Mnemonic &Op, Memory Space,
     return false;
 
   // Which lane holds what is unspecified; any even share gives the same totals.
+  // This one gives neighbouring lanes neighbouring rows, as ldmatrix does.
   int64_t LanesPerRow = WarpSize / Rows;
   int64_t Bytes = Columns * Bits / 8 / LanesPerRow;
   Type *Wide = B.getInt64Ty();
@@ -84,19 +85,21 @@ bool markMatrixFragment(MarkerBuilder &B, const Mnemonic &Op, Memory Space,
   Value *Elements = Stride ? B.CreateZExt(Stride, Wide) : B.getInt64(Columns);
   Value *Pitch = B.CreateLShr(B.CreateMul(Elements, B.getInt64(Bits)), 3);
   Value *Offset = B.CreateAdd(
-      B.CreateMul(B.CreateUDiv(Lane, B.getInt64(LanesPerRow)), Pitch),
-      B.CreateMul(B.CreateURem(Lane, B.getInt64(LanesPerRow)),
-                  B.getInt64(Bytes)));
+      B.CreateMul(B.CreateURem(Lane, B.getInt64(Rows)), Pitch),
+      B.CreateMul(B.CreateUDiv(Lane, B.getInt64(Rows)), B.getInt64(Bytes)));
   if (!Address->getType()->isPointerTy())
     Address = B.CreateIntToPtr(Address, B.getPtrTy());
-  B.access(Space, B.CreatePtrAdd(Address, Offset), Bytes, Op.has("store"));
+  B.access(Space, B.CreatePtrAdd(Address, Offset), Bytes, Op.has("store"),
+           Bits == 16 && Bytes == 16 && (Op.has("a") || Op.has("b"))
+               ? Transfer::OperandTile
+               : Transfer::Opaque);
   return true;
 }
 
-void markSharedMatrix(MarkerBuilder &B, const Mnemonic &Op) {
+void markSharedMatrix(MarkerBuilder &B, const Mnemonic &Op, Value *Address) {
   uint64_t BytesPerLane = Op.has("m16n16") ? 8 : 4;
-  B.access(Memory::Shared, nullptr, BytesPerLane * Op.repeat('x'),
-           Op.has("stmatrix"));
+  B.access(Memory::Shared, Address, BytesPerLane * Op.repeat('x'),
+           Op.has("stmatrix"), Transfer::MatrixRows);
 }
 
 } // namespace roofline

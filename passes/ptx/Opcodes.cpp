@@ -44,6 +44,7 @@ void markArithmetic(MarkerBuilder &B, const Mnemonic &Op, Effect What,
                   false);
   // The special-function unit does the work; a division also multiplies.
   B.flops(*Of, Lanes, Name == "div" ? Lanes : 0);
+  B.instructions(0, Lanes, Lanes);
 }
 
 void markNotUnderstood(MarkerBuilder &B, const Mnemonic &Op) {

@@ -44,7 +44,8 @@ bool markMatrixProduct(MarkerBuilder &B, const Mnemonic &Op);
 /// \p Stride is in elements, or null for a dense tile.
 bool markMatrixFragment(MarkerBuilder &B, const Mnemonic &Op, Memory Space,
                         llvm::Value *Address, llvm::Value *Stride);
-void markSharedMatrix(MarkerBuilder &B, const Mnemonic &Op);
+void markSharedMatrix(MarkerBuilder &B, const Mnemonic &Op,
+                      llvm::Value *Address);
 
 void markNotUnderstood(MarkerBuilder &B, const Mnemonic &Op);
 

@@ -119,7 +119,8 @@ Value *PtxRegisters::compute(const PtxStatement &S) {
   bool Signed = Type.starts_with("s");
   auto Source = [&](size_t Index) { return integer(S.Operands[Index], Bits); };
 
-  if (Name == "mov" || (Name == "cvta" && S.Op.has("global")))
+  if (Name == "mov" ||
+      (Name == "cvta" && (S.Op.has("global") || S.Op.has("shared"))))
     return Source(1);
   if (Name == "not")
     return B.CreateNot(Source(1));

@@ -139,8 +139,13 @@ Piecewise Arithmetic::interpret(const Piecewise &Value, unsigned Width,
 
 Piecewise Arithmetic::truncate(const Piecewise &Value) {
   Piecewise Result = Value;
+  // PTX takes addresses in shared memory as 32-bit integers.
+  auto IsCut = [&](const Variable &V) {
+    return V.Is == Variable::Address &&
+           !(FollowsLanes && V.Object && memoryOf(*V.Object) == Memory::Shared);
+  };
   for (Piece &P : Result.Pieces)
-    if (Vars.has(P.Form, Variable::Address))
+    if (Vars.any(P.Form, IsCut))
       P.Form = unknownForm(P.Form, Cause::Data);
   return Result;
 }

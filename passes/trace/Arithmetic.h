@@ -16,7 +16,8 @@ public:
   Arithmetic(Trace &Out, const KernelModel &Kernel, const llvm::Instruction &At,
              bool SeeksWrap = false)
       : Vars(Out.Vars), Assumptions(Out.Assumptions), Kernel(Kernel), At(At),
-        SeeksWrap(SeeksWrap), IgnoresWrap(Out.IgnoresWrap) {}
+        SeeksWrap(SeeksWrap), IgnoresWrap(Out.IgnoresWrap),
+        FollowsLanes(Out.FollowsLanes) {}
 
   /// The true signed or unsigned value of the low \p Width bits.
   Piecewise interpret(const Piecewise &Value, unsigned Width, bool Signed);
@@ -76,7 +77,7 @@ private:
   DoubtTable &Assumptions;
   const KernelModel &Kernel;
   const llvm::Instruction &At;
-  bool SeeksWrap, IgnoresWrap;
+  bool SeeksWrap, IgnoresWrap, FollowsLanes;
   /// One coin serves all pieces of a comparison.
   std::optional<Piecewise> Tossed;
 };

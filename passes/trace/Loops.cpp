@@ -55,7 +55,7 @@ bool Tracer::findSteps(Frame &Parent, const Loop &L, LoopSolution &Into) {
   Frame Probe;
   enter(Probe, Parent, L, Into.Domain);
   auto Phis = make_filter_range(L.getHeader()->phis(), [&](const PHINode &Phi) {
-    return Kernel.slice().contains(Phi) && Phi.getType()->isIntOrPtrTy() &&
+    return Followed.contains(Phi) && Phi.getType()->isIntOrPtrTy() &&
            widthOf(Phi) > 1;
   });
   for (const PHINode &Phi : Phis)
@@ -100,7 +100,7 @@ bool Tracer::findSteps(Frame &Parent, const Loop &L, LoopSolution &Into) {
         sum(Vars, Second, sum(Vars, value(Parent, startOf(Phi, L)), Step), -1);
     if (Wrapped(Lag, Phi).constant() == Integer(0))
       (Into.Steps[&Phi] = Step).RestsOn |= Lag.RestsOn;
-    else
+    else if (Kernel.slice().contains(Phi))
       AllEven = false;
   }
   return AllEven;
@@ -195,7 +195,7 @@ bool Tracer::unroll(Frame &Parent, const Loop &L, size_t MaxIterations,
     Frame &Body = Bodies.emplace_back();
     enter(Body, Parent, L, restrictTo(Vars, Parent.Domain, Runs));
     for (const PHINode &Phi : L.getHeader()->phis())
-      if (Kernel.slice().contains(Phi))
+      if (Followed.contains(Phi))
         Body.Values[&Phi] = Before ? value(*Before, nextOf(Phi, L))
                                    : value(Parent, startOf(Phi, L));
     Last.emplace_back(&Body, Runs);

@@ -60,10 +60,15 @@ Doubts Tracer::doubtAddress(const Access &Op, const Piecewise &Address) {
   return Found;
 }
 
+bool Tracer::followsAddress(const Access &Op) const {
+  return Op.Space == Memory::Global || Op.Space == Memory::Generic ||
+         (Op.Space == Memory::Shared && Out.FollowsLanes);
+}
+
 void Tracer::recordAccess(Frame &F, const BlockWork &Work, const Access &Op,
                           size_t OccasionIndex) {
   Piecewise Address = Affine();
-  if (Op.Space == Memory::Global || Op.Space == Memory::Generic)
+  if (followsAddress(Op))
     Address = value(F, *Op.Pointer);
   if (const auto *Fixed = dyn_cast<ConstantInt>(Op.Length))
     return recordSized(Work, Op, OccasionIndex,
@@ -106,7 +111,7 @@ void Tracer::recordAccess(Frame &F, const BlockWork &Work, const Access &Op,
 void Tracer::recordSized(const BlockWork &Work, const Access &Op,
                          size_t OccasionIndex, const Integer &Bytes,
                          const Piecewise &Address) {
-  if (Op.Space != Memory::Global && Op.Space != Memory::Generic)
+  if (!followsAddress(Op))
     return Out.Touches.push_back({&Work, &Op, OccasionIndex, Op.Space, Bytes});
 
   Arithmetic Math(Out, Kernel, *Op.At);
@@ -117,6 +122,8 @@ void Tracer::recordSized(const BlockWork &Work, const Access &Op,
     for (const Term &T : P.Form.terms())
       if (const Variable &V = Vars[T.V]; V.Is == Variable::Address)
         Space = V.Object ? memoryOf(*V.Object) : Memory::Global;
+    if (Op.Space == Memory::Shared)
+      Space = Op.Space;
     if (!Space && Op.Space == Memory::Generic)
       Decides |= Math.doubt(Assumption::Convention,
                             "where this pointer leads is not known; taken to "
@@ -137,7 +144,8 @@ void Tracer::recordSized(const BlockWork &Work, const Access &Op,
       prune(Vars, Part);
     Part.RestsOn |= Decides;
     Part.RestsOn |= doubtAddress(Op, Part);
-    Out.Touches.push_back({&Work, &Op, Index, Space, Bytes, std::move(Part)});
+    Out.Touches.push_back(
+        {&Work, &Op, Index, Space, Bytes, std::move(Part), Address.RestsOn});
   }
 }
 

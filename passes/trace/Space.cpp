@@ -156,8 +156,7 @@ bool Space::conjoin(Guard &When, const Guard &Other) const {
 }
 
 Polytope Space::polytope(const Guard &When, ArrayRef<Var> Spanned,
-                         ArrayRef<Affine> Tracked,
-                         const std::map<Var, Range> &Within) const {
+                         ArrayRef<Affine> Tracked, const Limits &Within) const {
   Polytope P;
   SmallVector<Var, 16> Originals;
   auto Renumber = [&](const Affine &Form) {

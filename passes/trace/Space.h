@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 
 namespace llvm {
 class Loop;
@@ -23,6 +24,8 @@ enum class Cause : uint8_t { Nonlinear, MissingInput, Data };
 inline constexpr int64_t AllocationAlignment = 256;
 /// A coin's variable has this many values.
 inline constexpr int64_t CoinFaces = 1000;
+
+struct Recipe;
 
 struct Variable {
   enum Kind : uint8_t {
@@ -64,13 +67,19 @@ struct Variable {
   bool IsScrambled = false;
   /// An Unknown whose range follows from its operands, and is no mere guess.
   bool IsBounded = false;
+  /// For an Unknown that single lanes can work out.
+  std::shared_ptr<const Recipe> Computed;
 };
+
+/// Narrower ranges for some variables.
+using Limits = std::map<Var, Range>;
 
 /// The variables of one traced launch, and reasoning about forms over them.
 class Space {
 public:
   Var add(Variable New, Range Of);
   const Variable &operator[](Var V) const { return Variables[V]; }
+  Variable &operator[](Var V) { return Variables[V]; }
   Box box() const { return Ranges; }
 
   /// Whether \p Test holds for a variable of \p Form, looking into quotients.
@@ -92,7 +101,7 @@ public:
   /// mention, with the variables renumbered. \p Within overrides some ranges.
   Polytope polytope(const Guard &When, llvm::ArrayRef<Var> Spanned,
                     llvm::ArrayRef<Affine> Tracked = {},
-                    const std::map<Var, Range> &Within = {}) const;
+                    const Limits &Within = {}) const;
   /// Quick; true proves nothing.
   bool mayHold(const Guard &When) const;
   /// Exact; false also if the budget ends.

@@ -25,8 +25,17 @@ struct Touch {
   size_t OccasionIndex;
   Memory Space;
   Integer Bytes;
-  /// Within the occasion's domain; for global memory only.
+  /// Within the occasion's domain. For global memory, and for shared memory if
+  /// lanes are followed.
   Piecewise Address;
+  /// What the address rests on, apart from where the access runs.
+  Doubts AddressRestsOn;
+};
+
+/// How lanes can compute a value that is not affine.
+struct Recipe {
+  const llvm::Instruction *Operation;
+  Piecewise Left, Right;
 };
 
 /// What a launch does, as sets of points that are yet to be counted.
@@ -40,6 +49,9 @@ struct Trace {
   std::map<std::pair<const llvm::Value *, int64_t>, Var> Addresses;
   /// Set by sketchLaunch.
   bool IgnoresWrap = false;
+  /// Set by traceLanes, which also lists the occasion of every block.
+  bool FollowsLanes = false;
+  std::vector<std::pair<const llvm::BasicBlock *, size_t>> Blocks;
   /// Of the constant products that rest on assumptions.
   Integer LargestProduct;
   std::vector<Occasion> Occasions;
@@ -56,8 +68,12 @@ struct Trace {
 Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
                   Budget &Steps);
 
+/// Likewise, with what it takes to work out each lane's address in a warp.
+Trace traceLanes(const KernelModel &Kernel, const Launch &Call, Budget &Steps);
+
 /// A quick trace for choosing sizes, in which indices never wrap.
-Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call);
+Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call,
+                   Budget *Allowance = nullptr);
 
 /// Adds one thread, by its number in the launch, to \p Into.
 void traceThread(const KernelModel &Kernel, const Launch &Call, Scenario Data,

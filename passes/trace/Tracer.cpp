@@ -29,9 +29,17 @@ Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
   return Out;
 }
 
-Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call) {
+Trace traceLanes(const KernelModel &Kernel, const Launch &Call, Budget &Steps) {
+  Trace Out;
+  Out.FollowsLanes = true;
+  traceAllThreads(Kernel, Call, Scenario::Typical, Steps, Out);
+  return Out;
+}
+
+Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call,
+                   Budget *Allowance) {
   constexpr int64_t SketchSteps = 20000;
-  Budget Steps(SketchSteps);
+  Budget Steps(SketchSteps, Allowance);
   Trace Out;
   Out.IgnoresWrap = true;
   traceAllThreads(Kernel, Call, Scenario::Typical, Steps, Out);
@@ -54,9 +62,10 @@ void traceThread(const KernelModel &Kernel, const Launch &Call, Scenario Data,
 
 Tracer::Tracer(const KernelModel &Kernel, const Launch &Call, Scenario Data,
                Indices Thread, Indices Block, Trace &Out)
-    : Kernel(Kernel), Flow(Kernel.flow()), Call(Call), Data(Data),
-      Thread(std::move(Thread)), Block(std::move(Block)), Out(Out),
-      Vars(Out.Vars) {}
+    : Kernel(Kernel), Flow(Kernel.flow()),
+      Followed(Out.FollowsLanes ? Kernel.sharedSlice() : Kernel.slice()),
+      Call(Call), Data(Data), Thread(std::move(Thread)),
+      Block(std::move(Block)), Out(Out), Vars(Out.Vars) {}
 
 void Tracer::run(Budget &Steps) {
   SaveAndRestore Metered(Vars.Steps, &Steps);
@@ -78,11 +87,15 @@ void Tracer::walk(Frame &F) {
       recordUnreached(*Child, Solution.NoMore);
       for (Frame &Body : Solution.Bodies)
         walk(Body);
-    } else if (const BlockWork *Work = Kernel.workOf(*Node)) {
+    } else if (const BlockWork *Work = Kernel.workOf(*Node);
+               Work || Out.FollowsLanes) {
       auto [Entry, IsNew] = Occasions.try_emplace(&Flow.firstTwin(*Node));
       if (IsNew)
         Entry->second = addOccasion(domain(F, *Node), F.Counters);
-      record(F, *Work, Entry->second);
+      if (Out.FollowsLanes)
+        Out.Blocks.emplace_back(Node, Entry->second);
+      if (Work)
+        record(F, *Work, Entry->second);
     }
   }
 }

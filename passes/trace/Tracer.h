@@ -95,6 +95,7 @@ private:
   // Recording.cpp: the trace's entries.
   size_t addOccasion(Region Domain, llvm::ArrayRef<Var> Counters);
   void record(Frame &F, const BlockWork &Work, size_t OccasionIndex);
+  bool followsAddress(const Access &Op) const;
   void recordAccess(Frame &F, const BlockWork &Work, const Access &Op,
                     size_t OccasionIndex);
   void recordSized(const BlockWork &Work, const Access &Op,
@@ -110,12 +111,14 @@ private:
                       const llvm::Instruction &At);
   Piecewise evaluate(Frame &F, const llvm::Instruction &I);
   Piecewise evaluateOutside(const llvm::Value &V);
+  Piecewise binaryByLanes(Frame &F, const llvm::BinaryOperator &I);
   Piecewise merge(Frame &F, const llvm::PHINode &Phi);
   Piecewise select(Frame &F, const llvm::SelectInst &Choice);
   Piecewise offset(Frame &F, const llvm::GetElementPtrInst &Element);
   Piecewise convert(Frame &F, const llvm::CastInst &Cast);
   Piecewise call(Frame &F, const llvm::CallBase &Callee);
   Piecewise foldByCases(Frame &F, const llvm::Instruction &I);
+  Affine linearThread() const;
   std::optional<Affine> specialRegister(llvm::StringRef Name);
   bool isWarpUniform(const Piecewise &Value);
   Piecewise varyingUnknown(Frame &F, const llvm::Instruction &I, Cause Why);
@@ -157,6 +160,7 @@ private:
 
   const KernelModel &Kernel;
   const ControlFlow &Flow;
+  const Slice &Followed;
   const Launch &Call;
   Scenario Data;
   Indices Thread, Block;

@@ -123,6 +123,9 @@ Piecewise Tracer::evaluate(Frame &F, const Instruction &I) {
   if (const auto *Test = dyn_cast<ICmpInst>(&I))
     return Math.compare(Test->getPredicate(), value(F, *I.getOperand(0)),
                         value(F, *I.getOperand(1)), widthOf(*I.getOperand(0)));
+  if (isa<BinaryOperator>(I) && I.getType()->isIntegerTy() &&
+      Out.FollowsLanes && widthOf(I) > 1)
+    return binaryByLanes(F, cast<BinaryOperator>(I));
   if (isa<BinaryOperator>(I) && I.getType()->isIntegerTy())
     return Math.binary(cast<BinaryOperator>(I).getOpcode(),
                        value(F, *I.getOperand(0)), value(F, *I.getOperand(1)),
@@ -130,10 +133,39 @@ Piecewise Tracer::evaluate(Frame &F, const Instruction &I) {
   return foldByCases(F, I);
 }
 
+/// What is not affine gets a recipe. Where it only decides a bank, as a swizzle
+/// does, that is cheaper than splitting it into cases.
+Piecewise Tracer::binaryByLanes(Frame &F, const BinaryOperator &I) {
+  Arithmetic Math = arithmetic(F, I);
+  const Piecewise &A = value(F, *I.getOperand(0)),
+                  &B = value(F, *I.getOperand(1));
+  Instruction::BinaryOps Op = I.getOpcode();
+  bool Scales = A.constant() ? Op == Instruction::Mul
+                             : B.constant() && (Op == Instruction::Mul ||
+                                                Op == Instruction::Shl);
+  if (Op == Instruction::Add || Op == Instruction::Sub || Scales)
+    return Math.binary(Op, A, B, widthOf(I));
+  if (A.constant() || B.constant() || Kernel.slice().contains(I)) {
+    Piecewise Result = Math.binary(Op, A, B, widthOf(I));
+    if (none_of(Result.Pieces, [&](const Piece &P) {
+          const Variable *Worst = Math.gravest(P.Form);
+          return Worst && Worst->Because == Cause::Nonlinear;
+        }))
+      return Result;
+  }
+  Piecewise Result = Math.unknown({A, B}, Cause::Nonlinear);
+  if (Variable &New = Vars[Result.Pieces[0].Form.terms()[0].V];
+      New.Because == Cause::Nonlinear)
+    New.Computed = std::make_shared<Recipe>(Recipe{&I, A, B});
+  return Result;
+}
+
 Piecewise Tracer::varyingUnknown(Frame &F, const Instruction &I, Cause Why) {
   Affine Everything;
+  bool IsUniform = Out.FollowsLanes && !Kernel.slice().dependsOnThread(I);
   for (Var V : concat<const Var>(Out.Indices, F.Counters))
-    Everything.addTerm(V, 1);
+    if (!IsUniform || Vars[V].Is != Variable::Thread)
+      Everything.addTerm(V, 1);
   return arithmetic(F, I).unknown(Piecewise(Everything), Why);
 }
 
@@ -206,9 +238,13 @@ Piecewise Tracer::convert(Frame &F, const CastInst &Cast) {
   return value(F, From);
 }
 
+Affine Tracer::linearThread() const {
+  return Thread[0] + Thread[1] * Call.Block[0] +
+         Thread[2] * (Call.Block[0] * Call.Block[1]);
+}
+
 std::optional<Affine> Tracer::specialRegister(StringRef Name) {
-  Affine Linear = Thread[0] + Thread[1] * Call.Block[0] +
-                  Thread[2] * (Call.Block[0] * Call.Block[1]);
+  Affine Linear = linearThread();
   if (Name == "laneid")
     return Linear - Vars.quotient(Linear, WarpSize) * WarpSize;
   if (Name == "warpsize")
@@ -229,8 +265,7 @@ bool Tracer::isWarpUniform(const Piecewise &Value) {
   const Affine *Form = Value.uniqueForm();
   if (!Form || Out.Indices.empty())
     return false;
-  Affine Linear = Thread[0] + Thread[1] * Call.Block[0] +
-                  Thread[2] * (Call.Block[0] * Call.Block[1]);
+  Affine Linear = linearThread();
   bool RowsAreWarps = Call.Block[0] % WarpSize == 0;
   std::function<bool(const Affine &)> IsUniform = [&](const Affine &Part) {
     return all_of(Part.terms(), [&](const Term &T) {

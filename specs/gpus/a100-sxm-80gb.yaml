@@ -6,6 +6,8 @@ sms: 108
 clock-mhz: 1410
 dram-gb-per-s: 2039
 l2-mib: 40
+l1-kib: 192
+l2-gb-per-s: 7219 # 5120 bytes a clock, taken at the boost clock
 peak-tflops:
   fp64: 9.7
   tensor_fp64: 19.5
@@ -16,7 +18,7 @@ peak-tflops:
   tensor_fp16: 312
   tensor_bf16: 312
   tensor_int8: 624
-unverified: [bf16]
+unverified: [bf16, l2-gb-per-s]
 sources:
   - "openxla/xla: GPU target specs"
   - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"

@@ -6,6 +6,7 @@ sms: 148
 clock-mhz: 1965
 dram-gb-per-s: 7672
 l2-mib: 126.5
+l1-kib: 256
 peak-tflops:
   fp64: 37.2
   tensor_fp64: 37.2

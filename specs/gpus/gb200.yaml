@@ -4,6 +4,7 @@ sms: 152
 clock-mhz: 2062
 dram-gb-per-s: 7928
 l2-mib: 129.25
+l1-kib: 256
 peak-tflops:
   fp64: 40.1
   tensor_fp64: 40.1

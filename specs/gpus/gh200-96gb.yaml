@@ -5,6 +5,8 @@ sms: 132
 clock-mhz: 1980
 dram-gb-per-s: 4023
 l2-mib: 60
+l1-kib: 256
+l2-gb-per-s: 10138 # 5120 bytes a clock, taken at the boost clock
 peak-tflops:
   fp64: 33.5
   tensor_fp64: 66.9
@@ -17,7 +19,7 @@ peak-tflops:
   tensor_fp8: 1979
   tensor_int8: 1979
 calculated: [fp64, tensor_fp64, fp16]
-unverified: [bf16]
+unverified: [bf16, l2-gb-per-s]
 sources:
   - "device attributes in public Nsight Compute reports"
   - "deviceQuery listings published by users"

@@ -4,6 +4,8 @@ sms: 132
 clock-mhz: 1785
 dram-gb-per-s: 3939
 l2-mib: 60
+l1-kib: 256
+l2-gb-per-s: 9139 # 5120 bytes a clock, taken at the boost clock
 peak-tflops:
   fp64: 30
   tensor_fp64: 60.3
@@ -16,7 +18,7 @@ peak-tflops:
   tensor_fp8: 1671
   tensor_int8: 1670.5
 calculated: [tensor_fp64, fp16, tensor_fp8]
-unverified: [bf16]
+unverified: [bf16, l2-gb-per-s]
 sources:
   - "device read-outs published by users"
   - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"

@@ -4,6 +4,8 @@ sms: 114
 clock-mhz: 1755
 dram-gb-per-s: 2039
 l2-mib: 50
+l1-kib: 256
+l2-gb-per-s: 8986 # 5120 bytes a clock, taken at the boost clock
 peak-tflops:
   fp64: 25.6
   tensor_fp64: 51.2
@@ -16,7 +18,7 @@ peak-tflops:
   tensor_fp8: 1513
   tensor_int8: 1513
 calculated: [fp16]
-unverified: [bf16]
+unverified: [bf16, l2-gb-per-s]
 sources:
   - "device attributes in public Nsight Compute reports"
   - "openxla/xla: GPU target specs"

@@ -6,6 +6,8 @@ sms: 132
 clock-mhz: 1980
 dram-gb-per-s: 3350
 l2-mib: 50
+l1-kib: 256
+l2-gb-per-s: 10138 # 5120 bytes a clock, taken at the boost clock
 peak-tflops:
   fp64: 33.5
   tensor_fp64: 66.9
@@ -17,7 +19,7 @@ peak-tflops:
   tensor_bf16: 989.4
   tensor_fp8: 1978.9
   tensor_int8: 1978.9
-unverified: [bf16]
+unverified: [bf16, l2-gb-per-s]
 sources:
   - "openxla/xla: GPU target specs"
   - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"

@@ -5,6 +5,8 @@ sms: 132
 clock-mhz: 1980
 dram-gb-per-s: 4800
 l2-mib: 60
+l1-kib: 256
+l2-gb-per-s: 10138 # 5120 bytes a clock, taken at the boost clock
 peak-tflops:
   fp64: 33.5
   tensor_fp64: 66.9
@@ -16,7 +18,7 @@ peak-tflops:
   tensor_bf16: 989.4
   tensor_fp8: 1978.9
   tensor_int8: 1978.9
-unverified: [l2-mib, bf16]
+unverified: [l2-mib, bf16, l2-gb-per-s]
 note: Sources give its L2 as 50 or 60 MiB.
 sources:
   - "device read-outs published by users"

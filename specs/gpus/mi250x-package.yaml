@@ -4,6 +4,7 @@ sms: 220
 clock-mhz: 1700
 dram-gb-per-s: 3277
 l2-mib: 16
+l1-kib: 16
 peak-tflops:
   fp64: 47.9
   tensor_fp64: 95.7

@@ -6,6 +6,7 @@ sms: 110
 clock-mhz: 1700
 dram-gb-per-s: 1638
 l2-mib: 8
+l1-kib: 16
 peak-tflops:
   fp64: 23.9
   tensor_fp64: 47.9

@@ -6,6 +6,7 @@ sms: 304
 clock-mhz: 2100
 dram-gb-per-s: 5325
 l2-mib: 32
+l1-kib: 32
 peak-tflops:
   fp64: 81.7
   tensor_fp64: 163.4

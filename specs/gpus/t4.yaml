@@ -8,6 +8,7 @@ blocks-per-sm: 16
 clock-mhz: 1590
 dram-gb-per-s: 320
 l2-mib: 4
+l1-kib: 96
 peak-tflops:
   fp64: 0.254
   fp32: 8.1

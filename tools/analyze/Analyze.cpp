@@ -1,8 +1,10 @@
 #include "tools/analyze/Analyze.h"
 
+#include "model/Comparison.h"
 #include "model/ReportJson.h"
 #include "model/Settings.h"
 #include "tools/Toolchain.h"
+#include "tools/analyze/ComparisonView.h"
 #include "tools/analyze/TextView.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -35,7 +37,7 @@ static Error checkOptions(const AnalyzeOptions &Options) {
 
 /// The architecture to parse for: that of the chosen GPU, with all its
 /// features.
-static Expected<std::string> architectureFor(StringRef File,
+static Expected<std::string> architectureFor(StringRef File, StringRef GpuName,
                                              const AnalyzeOptions &Options) {
   std::optional<std::string> Path = Options.ConfigPath;
   if (Options.ConfigPath.empty())
@@ -48,11 +50,11 @@ static Expected<std::string> architectureFor(StringRef File,
   if (!Known)
     return Known.takeError();
 
-  StringRef Name = Options.GpuName.empty() ? Project.GpuName : Options.GpuName;
+  StringRef Name = GpuName.empty() ? StringRef(Project.GpuName) : GpuName;
   Expected<Gpu> Chosen = Name.empty() ? Known->usualFor("") : Known->find(Name);
   if (!Chosen)
     return inputError(llvm::toString(Chosen.takeError()),
-                      Options.GpuName.empty() ? Project.GpuNameAt : Location());
+                      GpuName.empty() ? Project.GpuNameAt : Location());
   StringRef Arch = Chosen->Arch;
   if (!Arch.starts_with("sm_"))
     return "sm_90";
@@ -61,8 +63,8 @@ static Expected<std::string> architectureFor(StringRef File,
 }
 
 static std::vector<std::string> commandFor(const Toolchain &Tools,
-                                           StringRef File, StringRef Arch,
-                                           StringRef ReportPath,
+                                           StringRef File, StringRef GpuName,
+                                           StringRef Arch, StringRef ReportPath,
                                            const AnalyzeOptions &Options) {
   std::vector<std::string> Words{Tools.Clang,
                                  "-xcuda",
@@ -80,8 +82,10 @@ static std::vector<std::string> commandFor(const Toolchain &Tools,
   Words.emplace_back("-fplugin-arg-roofline-driven");
   if (Options.LibraryKernels)
     Words.emplace_back("-fplugin-arg-roofline-library-kernels");
+  if (Options.Explains)
+    Words.emplace_back("-fplugin-arg-roofline-explain");
   Pass("json", ReportPath);
-  Pass("gpu", Options.GpuName);
+  Pass("gpu", GpuName);
   Pass("config", Options.ConfigPath);
   Pass("kernel", Options.KernelName);
   Pass("grid", Options.Grid);
@@ -101,12 +105,13 @@ static std::vector<std::string> commandFor(const Toolchain &Tools,
 }
 
 static Expected<Report> analyzeFile(const Toolchain &Tools, StringRef File,
+                                    StringRef GpuName,
                                     const AnalyzeOptions &Options) {
   if (!sys::fs::is_regular_file(File))
     return inputError(
         "'" + File +
         (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
-  Expected<std::string> Arch = architectureFor(File, Options);
+  Expected<std::string> Arch = architectureFor(File, GpuName, Options);
   if (!Arch)
     return Arch.takeError();
   SmallString<128> ReportPath;
@@ -116,7 +121,7 @@ static Expected<Report> analyzeFile(const Toolchain &Tools, StringRef File,
   FileRemover CleanUp(ReportPath);
 
   std::vector<std::string> Words =
-      commandFor(Tools, File, *Arch, ReportPath, Options);
+      commandFor(Tools, File, GpuName, *Arch, ReportPath, Options);
   if (Options.Verbose)
     errs() << join(Words, " ") + "\n";
   if (sys::ExecuteAndWait(
@@ -149,25 +154,19 @@ static void merge(Report Part, Report &Into,
             return Other.Call.isSameAs(Launch.Call);
           }))
         Earlier.Launches.push_back(std::move(Launch));
-    if (Earlier.Findings.empty())
-      Earlier.Findings = std::move(Kernel.Findings);
+    for (Finding &Found : Kernel.Findings)
+      if (none_of(Earlier.Findings, [&](const Finding &Other) {
+            return Other.Rule == Found.Rule && Other.Where == Found.Where;
+          }))
+        Earlier.Findings.push_back(std::move(Found));
   }
   append_range(Into.Skipped, Part.Skipped);
   append_range(Into.Problems, Part.Problems);
 }
 
-static Report analyzeFiles(const Toolchain &Tools,
-                           const AnalyzeOptions &Options) {
-  std::vector<Report> Parts(Options.Files.size());
-  DefaultThreadPool Pool;
-  for (size_t I = 0; I < Parts.size(); ++I)
-    Pool.async([&, I] {
-      appendProblems(
-          analyzeFile(Tools, Options.Files[I], Options).moveInto(Parts[I]),
-          Parts[I].Problems);
-    });
-  Pool.wait();
-
+/// Joins one GPU's reports, one for each file.
+static Report joinFiles(MutableArrayRef<Report> Parts,
+                        const AnalyzeOptions &Options) {
   Report Whole;
   std::map<std::pair<Location, std::string>, size_t> Places;
   for (auto [File, Part] : zip(Options.Files, Parts)) {
@@ -179,9 +178,6 @@ static Report analyzeFiles(const Toolchain &Tools,
     else
       merge(std::move(Part), Whole, Places);
   }
-  for (Note &Problem : std::exchange(Whole.Problems, {}))
-    if (!is_contained(Whole.Problems, Problem))
-      Whole.Problems.push_back(std::move(Problem));
   if (!Options.KernelName.empty() && Whole.Kernels.empty() &&
       Whole.Problems.empty())
     Whole.Problems.push_back(
@@ -191,6 +187,55 @@ static Report analyzeFiles(const Toolchain &Tools,
                         SmallVector<StringRef>(Whole.Skipped.begin(),
                                                Whole.Skipped.end()))});
   return Whole;
+}
+
+/// Each GPU gets a compile of its own, since the code may differ by
+/// architecture.
+static Report analyzeFiles(const Toolchain &Tools,
+                           const AnalyzeOptions &Options) {
+  std::vector<std::string> Gpus = Options.GpuNames;
+  Gpus.resize(std::max<size_t>(Gpus.size(), 1));
+  std::vector Parts(Gpus.size(), std::vector<Report>(Options.Files.size()));
+  DefaultThreadPool Pool;
+  for (size_t G = 0; G < Gpus.size(); ++G)
+    for (size_t F = 0; F < Options.Files.size(); ++F)
+      Pool.async([&, G, F] {
+        Report &Part = Parts[G][F];
+        appendProblems(analyzeFile(Tools, Options.Files[F], Gpus[G], Options)
+                           .moveInto(Part),
+                       Part.Problems);
+      });
+  Pool.wait();
+
+  Report Whole;
+  std::vector<Note> Problems;
+  for (std::vector<Report> &OnGpu : Parts) {
+    Report Next = joinFiles(OnGpu, Options);
+    for (Note &Problem : std::exchange(Next.Problems, {}))
+      if (!is_contained(Problems, Problem))
+        Problems.push_back(std::move(Problem));
+    if (Whole.GpuName.empty())
+      Whole = std::move(Next);
+    else if (!Next.GpuName.empty() &&
+             none_of(gpusOf(Whole), [&](const Report *Earlier) {
+               return Earlier->GpuName == Next.GpuName;
+             }))
+      Whole.OtherGpus.push_back(std::move(Next));
+  }
+  Whole.Problems = std::move(Problems);
+  return Whole;
+}
+
+static void printText(const Report &Whole, bool Explains) {
+  if (Whole.OtherGpus.empty()) {
+    printReport(Whole, Explains, outs());
+  } else {
+    printComparison(Whole, outs());
+    if (Explains)
+      for (const Report *OnGpu : gpusOf(Whole))
+        printReport(*OnGpu, true, outs() << '\n');
+  }
+  printFindings(Whole, outs());
 }
 
 ExitStatus runAnalyze(const AnalyzeOptions &Options) {
@@ -206,7 +251,7 @@ ExitStatus runAnalyze(const AnalyzeOptions &Options) {
   if (!Whole.GpuName.empty() && Options.Format == "json")
     writeJson(Whole, outs());
   else if (!Whole.Kernels.empty() || Whole.Problems.empty())
-    printReport(Whole, outs());
+    printText(Whole, Options.Explains);
   outs().flush();
   ExitStatus Status = Done;
   for (const Note &Problem : Whole.Problems)

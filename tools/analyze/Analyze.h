@@ -9,9 +9,10 @@
 namespace roofline {
 
 struct AnalyzeOptions {
-  std::vector<std::string> Files, GpuFiles, Args, CompilerFlags;
-  std::string GpuName, KernelName, Grid, Block, ConfigPath, Format = "text";
-  bool LibraryKernels = false, BuiltinHeaders = false, Verbose = false;
+  std::vector<std::string> Files, GpuNames, GpuFiles, Args, CompilerFlags;
+  std::string KernelName, Grid, Block, ConfigPath, Format = "text";
+  bool Explains = false, LibraryKernels = false, BuiltinHeaders = false,
+       Verbose = false;
 };
 
 ExitStatus runAnalyze(const AnalyzeOptions &Options);

@@ -1,27 +1,25 @@
 #include "tools/analyze/TextView.h"
 
+#include "model/Comparison.h"
+#include "model/Levels.h"
 #include "model/Units.h"
 #include "tools/Table.h"
+#include "tools/analyze/ExplainView.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace roofline {
 
-static std::string label(const KernelReport &Kernel,
-                         const LaunchReport &Launch) {
+std::string launchLabel(const KernelReport &Kernel,
+                        const LaunchReport &Launch) {
   std::string Name = Kernel.shortName();
   if (!Launch.Call.Name.empty())
     return Name + " (" + Launch.Call.Name + ")";
   if (Kernel.Launches.size() > 1)
     return Name + " #" + itostr(&Launch - Kernel.Launches.data() + 1);
   return Name;
-}
-
-static std::string amount(const Integer &Count, StringRef Unit) {
-  return withUnit(Count.toDouble(), Unit);
 }
 
 static Row summary(const KernelReport &Kernel, const LaunchReport &Launch) {
@@ -36,15 +34,23 @@ static Row summary(const KernelReport &Kernel, const LaunchReport &Launch) {
   Accuracy Worst =
       std::max({Work.Accuracies[FlopsMetric], Work.Accuracies[RequestedBytes],
                 Work.Accuracies[UniqueBytes]});
-  return {label(Kernel, Launch),
-          BoundednessNames[static_cast<size_t>(V.Bound)].str(),
+  return {launchLabel(Kernel, Launch),
+          nameOf(V.Bound).str(),
+          Judged ? nameOf(Launch.lowestRoof().Name).str() : "-",
           Seen(total(Work.Flops), "FLOP"),
           Seen(Work.DramBytes, "B"),
           V.Intensity ? rounded(*V.Intensity) : "-",
           Judged ? rounded(V.Ridge) + " " + PrecisionNames[V.Dominant].str()
                  : "-",
-          Judged ? withUnit(V.leastSeconds(), "s") : "-",
-          AccuracyNames[static_cast<size_t>(Worst)].str()};
+          Judged ? withUnit(Launch.lowestRoof().Seconds, "s") : "-",
+          nameOf(Worst).str()};
+}
+
+static std::string describe(const Formula &F) {
+  StringRef Metric = StringRef(F.Of).split("_bytes").first;
+  return (F.IsExact ? "" : "about ") + F.Text + " " + Metric.str() +
+         (Metric == F.Of ? " FLOPs" : " bytes") +
+         (F.Fixed.empty() ? "" : ", at this " + join(F.Fixed, ", "));
 }
 
 static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
@@ -52,8 +58,7 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
   const Counts &Work = Launch.Work;
   const roofline::Launch &Call = Launch.Call;
   auto Level = [&](Metric M) {
-    return " (" + AccuracyNames[static_cast<size_t>(Work.Accuracies[M])].str() +
-           ")";
+    return " (" + nameOf(Work.Accuracies[M]).str() + ")";
   };
   auto Marked = [&](const std::string &Text, const std::string &Key) {
     return Text + (Call.Assumed.contains(Key) ? " (assumed)" : "");
@@ -78,6 +83,17 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
                       amount(Work.Bytes[M].Read, "B") + " read, " +
                           amount(Work.Bytes[M].Write, "B") + " written" +
                           Level(M)});
+  for (const Formula &F : Launch.Formulas)
+    Rows.push_back(
+        {&F == Launch.Formulas.data() ? "  formulas" : "", describe(F)});
+  if (!Launch.Crossovers.empty())
+    Rows.push_back({"  crossover", join(map_range(Launch.Crossovers,
+                                                  std::mem_fn(&Crossover::str)),
+                                        "; ")});
+  if (!Launch.Roofs.empty() && attainableFlops(Launch) > 0)
+    Rows.push_back(
+        {"  attainable", withUnit(attainableFlops(Launch), "FLOP/s ") +
+                             PrecisionNames[Launch.Result.Dominant].str()});
   if (Launch.Result.Bound == Boundedness::Depends)
     Rows.push_back({"  depends", "on " + Launch.Result.Reason});
   else if (!Launch.Result.Reason.empty())
@@ -88,34 +104,50 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
           {"  line " + utostr(A.Where.Line),
            A.Message + (A.Remedy.empty() ? "" : " (" + A.Remedy + ")")});
 
-  Out << '\n' << label(Kernel, Launch) << " at " << Kernel.Where.str();
+  Out << '\n' << launchLabel(Kernel, Launch) << " at " << Kernel.Where.str();
   if (!Call.Origin.File.empty())
     Out << ", launched as at " << Call.Origin.str();
   Out << '\n';
   printTable(Rows, "ll", Out);
 }
 
-void printReport(const Report &R, raw_ostream &Out) {
+void printFindings(const Report &R, raw_ostream &Out) {
+  std::set<std::pair<Location, StringRef>> Shown;
+  for (const Report *OnGpu : gpusOf(R))
+    for (const KernelReport &Kernel : OnGpu->Kernels)
+      for (const Finding &F : Kernel.Findings) {
+        if (F.Rule == "roofline-memory-bound" ||
+            !Shown.emplace(F.Where, F.Rule).second)
+          continue;
+        Out << '\n'
+            << F.Where.str() << ": warning: " << F.Message << " [" << F.Rule
+            << "]\n";
+        for (const Note &Detail : F.Notes)
+          Out << Detail.Where.str() << ": note: " << Detail.Message << '\n';
+        for (const Fix &Edit : F.Fixes)
+          Out << Edit.Begin.str() << ": fix: write " << Edit.Text << '\n';
+      }
+}
+
+void printReport(const Report &R, bool Explains, raw_ostream &Out) {
   Out << "GPU: " << R.GpuName
       << (R.GpuChoice.empty() ? "" : " (--gpu picks another)") << "\n\n";
-  std::vector<Row> Rows{{"kernel", "bound", "work", "DRAM", "FLOP/byte",
-                         "ridge", "at least", "counts"}};
+  std::vector<Row> Rows{{"kernel", "bound", "limiter", "work", "DRAM",
+                         "FLOP/byte", "ridge", "at least", "counts"}};
   for (const KernelReport &Kernel : R.Kernels)
     for (const LaunchReport &Launch : Kernel.Launches)
       Rows.push_back(summary(Kernel, Launch));
   if (R.Kernels.empty())
     Out << "No kernels.\n";
   else
-    printTable(Rows, "llrrrlrl", Out);
+    printTable(Rows, "lllrrrlrl", Out);
 
-  for (const KernelReport &Kernel : R.Kernels) {
-    for (const LaunchReport &Launch : Kernel.Launches)
+  for (const KernelReport &Kernel : R.Kernels)
+    for (const LaunchReport &Launch : Kernel.Launches) {
       printDetails(Kernel, Launch, Out);
-    // The table has already said which kernels are memory-bound.
-    for (const Finding &F : Kernel.Findings)
-      if (F.Rule != "roofline-memory-bound")
-        Out << "  warning: " << F.Message << " [" << F.Rule << "]\n";
-  }
+      if (Explains)
+        printExplanation(Launch, Out);
+    }
 }
 
 } // namespace roofline

@@ -6,7 +6,14 @@
 namespace roofline {
 
 /// A table with a row for each launch, then what each row rests on.
-void printReport(const Report &R, llvm::raw_ostream &Out);
+void printReport(const Report &R, bool Explains, llvm::raw_ostream &Out);
+
+/// All findings but that a kernel is memory-bound, which a table has said.
+/// Of several GPUs, the first that has a finding gives its figures.
+void printFindings(const Report &R, llvm::raw_ostream &Out);
+
+/// "gemm", "gemm (decode)" or "gemm #2".
+std::string launchLabel(const KernelReport &Kernel, const LaunchReport &Launch);
 
 } // namespace roofline
 

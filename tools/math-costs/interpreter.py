@@ -9,6 +9,9 @@ from sass import INSTRUCTION_SIZE, Instruction, SassError
 
 STEP_LIMIT = 100_000
 HANDLERS = FLOAT_OPS.entries | INTEGER_OPS.entries
+ARITHMETIC = ("FADD", "FMUL", "FFMA", "DADD", "DMUL", "DFMA")
+# A probe's own loads and stores, and the moves that a compiler lifts out of a loop.
+OVERHEAD = ("LDG", "STG", "EXIT", "ULDC", "MOV", "UMOV", "NOP")
 
 
 def execute(thread: Thread, op: Instruction) -> None:
@@ -33,7 +36,7 @@ def run(thread: Thread) -> Counter[str]:
         address += INSTRUCTION_SIZE
         if not thread.test(op.guard):
             continue
-        executed[op.opcode] += 1
+        executed["MOV" if "MOV" in op.modifiers else op.opcode] += 1
         if op.opcode == "EXIT":
             return executed
         if op.opcode in ("BRA", "CALL"):
@@ -54,3 +57,10 @@ def flops(executed: Counter[str]) -> tuple[int, int]:
         executed["FADD"] + executed["FMUL"] + 2 * executed["FFMA"],
         executed["DADD"] + executed["DMUL"] + 2 * executed["DFMA"],
     )
+
+
+def instructions(executed: Counter[str]) -> tuple[int, int, int]:
+    """Those that are FLOPs, the others, and how many of the others are special functions."""
+    arithmetic = sum(executed[opcode] for opcode in ARITHMETIC)
+    overhead = sum(executed[opcode] for opcode in OVERHEAD)
+    return arithmetic, executed.total() - arithmetic - overhead, executed["MUFU"]

@@ -119,7 +119,7 @@ class CountingTest(unittest.TestCase):
             FADD R0, R0, R0
         """
         sections = assemble(LOAD_X + above_two_costs_four_more + STORE_Y)
-        self.assertEqual(derive.mean_cost(sections, TWICE), (3, 0))
+        self.assertEqual(derive.mean_cost(sections, TWICE), (3, 0, 2, 1, 0))
 
 
 class RefusalTest(unittest.TestCase):
@@ -141,9 +141,13 @@ class RefusalTest(unittest.TestCase):
 
 class OutputTest(unittest.TestCase):
     def test_rows_are_sorted_and_zeros_are_named(self) -> None:
-        text = derive.render({"sqrtf": (6, 0, 0, 0), "div": (2, 15, 2, 15)}, "13.0")
+        costs = {"sqrtf": (6, 0, 4, 5, 1, 0, 0, 0, 1, 1), "div": (2, 15, 9, 6, 1) * 2}
+        text = derive.render(costs, "13.0")
         self.assertIn("not a gap: sqrtf.", text)
-        rows = ['MATH_COST("div", 2, 15, 2, 15)', 'MATH_COST("sqrtf", 6, 0, 0, 0)']
+        rows = [
+            'MATH_COST("div", 2, 15, 9, 6, 1, 2, 15, 9, 6, 1)',
+            'MATH_COST("sqrtf", 6, 0, 4, 5, 1, 0, 0, 0, 1, 1)',
+        ]
         self.assertEqual(text.splitlines()[-2:], rows)
 
 

@@ -1,0 +1,271 @@
+#include "model/Advice.h"
+
+#include "model/Units.h"
+#include "model/rules/Describe.h"
+#include "specs/Ceilings.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+class Adviser {
+public:
+  Adviser(const LaunchReport &Launch, const Breakdown &Detail, const Gpu &On)
+      : Launch(Launch), Work(Launch.Work), Detail(Detail), On(On) {}
+
+  std::vector<Advice> run() {
+    switch (Limiter Lowest = Launch.lowestRoof().Name) {
+    case Limiter::Dram:
+      forDram();
+      break;
+    case Limiter::L2:
+    case Limiter::L1:
+      forCache(Lowest);
+      break;
+    case Limiter::Shared:
+      forShared();
+      break;
+    case Limiter::Compute:
+      forCompute();
+      break;
+    case Limiter::Issue:
+      forIssue();
+      break;
+    case Limiter::Latency:
+      forLatency();
+      break;
+    }
+    return std::move(Given);
+  }
+
+private:
+  static constexpr double Notable = 1.25;
+
+  void say(StringRef Kind, std::string Message) {
+    Given.push_back({Kind.str(), std::move(Message)});
+  }
+
+  /// The array for which \p Amount is largest, if it is a fair part of \p
+  /// Whole.
+  const ArrayTraffic *
+  chief(Storage Space, const Integer &Whole,
+        function_ref<Integer(const ArrayTraffic &)> Amount) const {
+    constexpr int64_t FairPart = 5;
+    const ArrayTraffic *Best = nullptr;
+    for (const ArrayTraffic &A : Detail.Arrays)
+      if (A.Space == Space && Amount(A) * FairPart > Whole &&
+          (!Best || Amount(A) > Amount(*Best)))
+        Best = &A;
+    return Best;
+  }
+
+  /// The access that wastes most, if that is a fair part of all transactions.
+  const AccessCost *mostWasteful(Storage Space, const Integer &All) const {
+    const AccessCost *Worst = nullptr;
+    Integer Total = 0;
+    for (const AccessCost &A : Detail.Accesses)
+      if (A.Space == Space && A.Transactions * 2 >= A.Needed * 3) {
+        Total += A.excess();
+        if (!Worst || A.excess() > Worst->excess())
+          Worst = &A;
+      }
+    return Total * 3 > All ? Worst : nullptr;
+  }
+
+  void keepInRegisters(const ArrayTraffic *Local) {
+    if (Local)
+      say("registers", formatv("keep {0} in registers: make it small, and its "
+                               "subscripts constant",
+                               describeArray(Local->Name, Local->Space)));
+  }
+
+  void coalesce() {
+    if (const AccessCost *Strided =
+            mostWasteful(Storage::Global, Detail.GlobalSectors.total()))
+      say("coalesce",
+          formatv(
+              "coalesce the {0} at line {1}: let neighbouring threads touch "
+              "neighbouring elements",
+              describeAccess(*Strided), Strided->Where.Line));
+  }
+
+  void pad() {
+    if (const AccessCost *Conflicted =
+            mostWasteful(Storage::Shared, Detail.SharedWavefronts.total()))
+      say("pad",
+          formatv(
+              "pad or swizzle the rows: the {0} at line {1} has bank conflicts",
+              describeAccess(*Conflicted), Conflicted->Where.Line));
+  }
+
+  /// Whether a roof is so near the lowest that both show in practice.
+  bool isClose(Limiter Name, double Share) const {
+    return any_of(Launch.Roofs, [&](const Roof &Each) {
+      return Each.Name == Name &&
+             Each.Seconds >= Share * Launch.lowestRoof().Seconds;
+    });
+  }
+
+  void forDram() {
+    keepInRegisters(chief(Storage::Local, Work.DramBytes,
+                          [](auto &A) { return A.DramBytes; }));
+    if (const auto *Sparse = chief(Storage::Global, Work.DramBytes,
+                                   [](auto &A) { return A.Gaps.total(); }))
+      say("coalesce",
+          formatv("pack what is used of {0}: {1} of it lie in {2} of sectors",
+                  describeArray(Sparse->Name, Sparse->Space),
+                  amount(Sparse->Unique.total(), "B"),
+                  amount(Sparse->InSectors.total(), "B")));
+    if (const auto *Reread =
+            chief(Storage::Global, Work.DramBytes,
+                  [](auto &A) { return A.DramBytes - A.InSectors.total(); }))
+      say("tile", formatv("tile the work so that {0} is reused while it is in "
+                          "L2: it crosses DRAM {1} times",
+                          describeArray(Reread->Name, Reread->Space),
+                          rounded(ratio(Reread->DramBytes,
+                                        Reread->InSectors.total()))));
+    if (Given.empty() &&
+        (isClose(Limiter::L2, 0.6) || isClose(Limiter::L1, 0.3)))
+      coalesce();
+    if (isClose(Limiter::Shared, 0.3))
+      pad();
+    if (Given.empty())
+      say("at-limit", "at the bandwidth limit already: each byte crosses DRAM "
+                      "once, so only moving fewer bytes will help");
+    say("fuse", "fuse it with the kernel that produces its input or consumes "
+                "its output, so that those bytes stay on the chip");
+    Precision Main = Launch.Result.Dominant;
+    bool IsWide = any_of(Detail.Accesses, [&](const AccessCost &A) {
+      return A.Space == Storage::Global && A.Width >= (Main == Fp64 ? 8 : 4) &&
+             A.Transactions * 4 >= Detail.GlobalSectors.total();
+    });
+    if (Work.Flops[Main] != 0 && Main <= Fp32 && IsWide)
+      say("narrow",
+          formatv("narrow the stored type to {0} if accuracy allows; half the "
+                  "bytes take half the time",
+                  Main == Fp64 ? "float" : "half or bfloat16"));
+  }
+
+  void forCache(Limiter Level) {
+    auto At = [&](const ArrayTraffic &A) {
+      return Level == Limiter::L1 ? A.L1Bytes : A.L2Bytes;
+    };
+    Integer Whole = Level == Limiter::L1 ? Detail.L1Bytes : Detail.L2Bytes;
+    keepInRegisters(chief(Storage::Local, Whole, At));
+    coalesce();
+    if (const ArrayTraffic *Busiest = chief(Storage::Global, Whole, At);
+        Busiest && Busiest->Requested.Read >= 2 * Busiest->Unique.Read &&
+        Busiest->Unique.Read != 0)
+      say("tile",
+          formatv(
+              "{0}: each byte of {1} is read {2} times",
+              Level == Limiter::L1
+                  ? "tile in shared memory and registers, with several "
+                    "outputs per thread"
+                  : "tile in shared memory, with more outputs per block",
+              describeArray(Busiest->Name, Busiest->Space),
+              rounded(ratio(Busiest->Requested.Read, Busiest->Unique.Read))));
+    if (Given.empty())
+      say("vectorize", "move more bytes with each request: use vector types, "
+                       "and keep all lanes of a warp busy");
+  }
+
+  void forShared() {
+    pad();
+    if (Given.empty())
+      say("tile",
+          "tile in registers, so that each value from shared memory serves "
+          "several outputs; for a reduction, use warp shuffles");
+  }
+
+  /// A matrix product reuses its operands far more than a stencil or a
+  /// polynomial does, and has no special functions.
+  bool resemblesMatrixProduct() const {
+    constexpr int64_t Reuse = 16;
+    return Detail.SpecialFunctions * Reuse * Reuse < total(Work.Flops) &&
+           Work.Bytes[RequestedBytes].Read + Work.Bytes[SharedBytes].Read >=
+               Reuse * Work.Bytes[UniqueBytes].Read;
+  }
+
+  void forCompute() {
+    Precision Main = Launch.Result.Dominant;
+    auto Gain = [&](Precision Other) { return On.Peak[Other] / On.Peak[Main]; };
+    constexpr Precision TensorFor[] = {TensorFp64, TensorTf32, TensorFp16,
+                                       TensorBf16};
+    if (Main <= Bf16 && Gain(TensorFor[Main]) >= Notable &&
+        resemblesMatrixProduct())
+      say("tensor-cores",
+          formatv("use tensor cores if this is a matrix product: the {0} peak "
+                  "is {1} times the {2} peak",
+                  PrecisionNames[TensorFor[Main]],
+                  rounded(Gain(TensorFor[Main])), PrecisionNames[Main]));
+    if (Main == Fp32 && Work.MachineFlops[Main] >= 2 * Work.Flops[Main])
+      say("fast-math", "most instructions are inside divisions and math "
+                       "functions; use the fast intrinsics if accuracy allows");
+    for (auto [Wide, Narrow] : {std::pair{Fp64, Fp32},
+                                {Fp32, Fp16},
+                                {TensorFp64, TensorTf32},
+                                {TensorTf32, TensorFp16},
+                                {TensorFp16, TensorFp8},
+                                {TensorBf16, TensorFp8},
+                                {TensorFp8, TensorFp4}})
+      if (Main == Wide && Gain(Narrow) >= Notable)
+        say("narrow",
+            formatv("narrow the type if accuracy allows: the {0} peak is {1} "
+                    "times the {2} peak",
+                    PrecisionNames[Narrow], rounded(Gain(Narrow)),
+                    PrecisionNames[Main]));
+    if (Given.empty())
+      say("at-limit", "at the compute limit already, so only doing less "
+                      "arithmetic will help");
+  }
+
+  void forIssue() {
+    Ceilings Rates(On);
+    auto Decides = [&](const Integer &Count, const Ceiling &Rate) {
+      return Rate.Value > 0 && Count.toDouble() / Rate.Value * Notable >=
+                                   Launch.lowestRoof().Seconds;
+    };
+    if (Decides(Detail.Fp64Conversions, Rates.Fp64Conversions))
+      say("narrow", "conversions to and from double take the time; keep the "
+                    "arithmetic in one precision");
+    else if (Decides(Detail.SpecialFunctions, Rates.SpecialFunctions))
+      say("simplify", "special functions (reciprocals, roots, exponentials) "
+                      "take the time; compute each once and reuse it");
+    else
+      say("simplify",
+          "integer, memory and branch instructions take the time; divide by "
+          "constants, use vector types, or give each thread more elements");
+  }
+
+  void forLatency() {
+    if (Launch.lowestRoof().Seconds <= Ceilings(On).LaunchSeconds.Value)
+      return say("fuse", "the launch takes longer than its work; fuse it with "
+                         "a neighbour, batch it, or use a CUDA graph");
+    say("parallelize",
+        formatv(
+            "spread the work: {0} warps in {1} blocks leave most of the {2} "
+            "SMs idle",
+            Launch.Call.warps().str(), Launch.Call.blocks().str(),
+            rounded(On.Sms)));
+  }
+
+  const LaunchReport &Launch;
+  const Counts &Work;
+  const Breakdown &Detail;
+  const Gpu &On;
+  std::vector<Advice> Given;
+};
+
+} // namespace
+
+std::vector<Advice> advise(const LaunchReport &Launch, const Gpu &On) {
+  if (!Launch.Detail || Launch.Result.Bound == Boundedness::Unknown)
+    return {};
+  return Adviser(Launch, *Launch.Detail, On).run();
+}
+
+} // namespace roofline

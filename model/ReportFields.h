@@ -1,0 +1,152 @@
+#ifndef ROOFLINE_MODEL_REPORTFIELDS_H
+#define ROOFLINE_MODEL_REPORTFIELDS_H
+
+// The JSON keys of the report's plain records, which writing and reading share.
+// Each function calls Field(Key, Member) for every member.
+
+#include "model/Report.h"
+
+#include <concepts>
+
+namespace roofline {
+
+template <typename T, typename Record>
+concept Is = std::same_as<std::remove_const_t<T>, Record>;
+
+void forEachField(Is<Location> auto &R, auto &&Field) {
+  Field("file", R.File);
+  Field("line", R.Line);
+  Field("column", R.Column);
+}
+
+void forEachField(Is<Note> auto &R, auto &&Field) {
+  forEachField(R.Where, Field);
+  Field("message", R.Message);
+}
+
+void forEachField(Is<Fix> auto &R, auto &&Field) {
+  forEachField(R.Begin, Field);
+  Field("end", R.End);
+  Field("text", R.Text);
+}
+
+void forEachField(Is<Finding> auto &R, auto &&Field) {
+  Field("rule", R.Rule);
+  forEachField(R.Where, Field);
+  Field("message", R.Message);
+  Field("notes", R.Notes);
+  Field("fixes", R.Fixes);
+}
+
+void forEachField(Is<Traffic> auto &R, auto &&Field) {
+  Field("read", R.Read);
+  Field("write", R.Write);
+}
+
+void forEachField(Is<PlausibleRange> auto &R, auto &&Field) {
+  Field("least_flops", R.LeastFlops);
+  Field("most_flops", R.MostFlops);
+  Field("least_dram_bytes", R.LeastDramBytes);
+  Field("most_dram_bytes", R.MostDramBytes);
+}
+
+void forEachField(Is<Roof> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("seconds", R.Seconds);
+  Field("estimated_ceiling", R.IsEstimate);
+}
+
+void forEachField(Is<AccessCost> auto &R, auto &&Field) {
+  forEachField(R.Where, Field);
+  Field("called_from", R.CalledFrom);
+  Field("array", R.Array);
+  Field("memory", R.Space);
+  Field("write", R.IsWrite);
+  Field("requests", R.Requests);
+  Field("transactions", R.Transactions);
+  Field("transactions_needed", R.Needed);
+  Field("width", R.Width);
+  Field("stride", R.Stride);
+  Field("on_data", R.OnData);
+}
+
+void forEachField(Is<ArrayTraffic> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("memory", R.Space);
+  Field("requested_bytes", R.Requested);
+  Field("l1_bytes", R.L1Bytes);
+  if (R.Space == Storage::Global)
+    Field("unique_bytes", R.Unique);
+  Field("l2_bytes", R.L2Bytes);
+  Field("dram_bytes", R.DramBytes);
+}
+
+void forEachField(Is<LineCost> auto &R, auto &&Field) {
+  forEachField(R.Where, Field);
+  Field("called_from", R.CalledFrom);
+  Field("flops", R.Flops);
+  Field("global_bytes", R.GlobalBytes);
+  Field("shared_bytes", R.SharedBytes);
+  Field("warp_instructions", R.WarpInstructions);
+}
+
+void forEachField(Is<Formula> auto &R, auto &&Field) {
+  Field("of", R.Of);
+  Field("formula", R.Text);
+  Field("exact", R.IsExact);
+  Field("fixed", R.Fixed);
+}
+
+void forEachField(Is<Crossover> auto &R, auto &&Field) {
+  Field("argument", R.Argument);
+  Field("from", R.Value);
+  Field("bound", R.Above);
+}
+
+void forEachField(Is<Advice> auto &R, auto &&Field) {
+  Field("kind", R.Kind);
+  Field("message", R.Message);
+}
+
+/// Its accuracies stand with those of the counts.
+void forEachField(Is<Breakdown> auto &R, auto &&Field) {
+  Field("global_requests", R.GlobalRequests);
+  Field("global_sectors", R.GlobalSectors);
+  Field("shared_requests", R.SharedRequests);
+  Field("shared_wavefronts", R.SharedWavefronts);
+  Field("l1_bytes", R.L1Bytes);
+  Field("l2_bytes", R.L2Bytes);
+  Field("warp_instructions", R.Instructions);
+  Field("overhead_instructions", R.OverheadInstructions);
+  Field("special_functions", R.SpecialFunctions);
+  Field("fp64_conversions", R.Fp64Conversions);
+  Field("arrays", R.Arrays);
+  Field("accesses", R.Accesses);
+  Field("lines", R.Lines);
+}
+
+template <typename T>
+concept PlainRecord =
+    requires(T &Record) { forEachField(Record, [](auto &&...) {}); };
+
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Storage) { return StorageNames; }
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Limiter) { return LimiterNames; }
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Accuracy) {
+  return AccuracyNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Precision) {
+  return PrecisionNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Boundedness) {
+  return BoundednessNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Assumption::Kind) {
+  return AssumptionKindNames;
+}
+
+template <typename T>
+concept NamedEnum = requires(T Value) { namesOf(Value); };
+
+} // namespace roofline
+
+#endif

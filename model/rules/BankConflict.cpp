@@ -1,0 +1,45 @@
+#include "model/Units.h"
+#include "model/rules/Describe.h"
+#include "model/rules/Waste.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static double degreeOf(const AccessCost &Access) {
+  return ratio(Access.Transactions, Access.Needed);
+}
+
+static bool conflicts(const AccessCost &Access) {
+  constexpr double Least = 1.5;
+  return Access.Space == Storage::Shared && !Access.OnData && !Access.OnGuess &&
+         degreeOf(Access) >= Least;
+}
+
+static Finding describe(const Waste &W) {
+  const AccessCost &Access = *W.Accesses.front();
+  Finding Found{"", Access.Where,
+                formatv("{0}-way bank conflict in the {1}",
+                        rounded(degreeOf(Access)), describeAccess(Access))};
+  if (Access.Stride && std::abs(*Access.Stride) > Access.Width)
+    Found.Message +=
+        formatv(": its stride between threads is {0} bytes", *Access.Stride);
+  return Found;
+}
+
+std::vector<Finding> checkBankConflict(const RuleInput &In) {
+  constexpr double Severe = 3.9;
+  if (In.Launch.Roofs.empty())
+    return {};
+  std::vector<Waste> All = groupByArray(*In.Launch.Detail, conflicts);
+  for (Waste &W : All) {
+    for (const AccessCost *Access : W.Accesses)
+      W.Shared += Access->excess().toDouble() * WavefrontBytes;
+    W.IsSevere = degreeOf(*W.Accesses.front()) >= Severe;
+  }
+  return reportWaste(In, All, describe);
+}
+
+} // namespace roofline

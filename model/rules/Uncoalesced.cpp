@@ -1,0 +1,74 @@
+#include "model/Units.h"
+#include "model/rules/Describe.h"
+#include "model/rules/Waste.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+/// The source stores a whole float4 or the like, of which only a part changed.
+static bool updatesVector(const Breakdown &Detail, const AccessCost &Access) {
+  constexpr int64_t VectorBytes = 16;
+  const ArrayTraffic &Array = *Detail.array(Access.Array, Access.Space);
+  return Access.IsWrite && Access.Stride &&
+         std::abs(*Access.Stride) <= VectorBytes && Array.Gaps.Write != 0 &&
+         Array.Unique.Read > Array.Unique.Write;
+}
+
+static bool isUncoalesced(const AccessCost &Access) {
+  // L1 serves four sectors a clock, and misalignment adds a fifth.
+  constexpr int64_t HarmlessSectors = 5;
+  return Access.Space == Storage::Global && !Access.OnData && !Access.OnGuess &&
+         Access.Transactions * 10 >= Access.Needed * 19 &&
+         Access.Transactions > Access.Requests * HarmlessSectors;
+}
+
+static void price(const Breakdown &Detail, Waste &W) {
+  constexpr double Severe = 3.9;
+  std::set<bool> Directions;
+  for (const AccessCost *Access : W.Accesses) {
+    W.L1 += l1Load(Access->Requests, Access->Transactions) -
+            l1Load(Access->Requests, Access->Needed);
+    // L1 keeps what is read for the next request, but passes every write on.
+    if (Access->IsWrite)
+      W.L2 += Access->excess().toDouble() * SectorBytes;
+    Directions.insert(Access->IsWrite);
+  }
+  const AccessCost &Worst = *W.Accesses.front();
+  W.IsSevere = ratio(Worst.Transactions, Worst.Needed) >= Severe;
+  const ArrayTraffic &Array = *Detail.array(Worst.Array, Storage::Global);
+  for (bool IsWrite : Directions) {
+    double Gaps = Array.Gaps.side(IsWrite).toDouble();
+    W.Dram += Gaps;
+    W.L2 += IsWrite ? 0 : Gaps;
+  }
+}
+
+static Finding describe(const Waste &W) {
+  const AccessCost &Access = *W.Accesses.front();
+  std::string Layout = "its threads' addresses are scattered";
+  if (Access.Stride && std::abs(*Access.Stride) > Access.Width)
+    Layout = formatv("its stride between threads is {0} bytes", *Access.Stride);
+  return {"", Access.Where,
+          formatv("uncoalesced {0}: {1}, so a warp uses {2} sectors where it "
+                  "needs {3}",
+                  describeAccess(Access), Layout,
+                  rounded(ratio(Access.Transactions, Access.Requests)),
+                  rounded(ratio(Access.Needed, Access.Requests)))};
+}
+
+std::vector<Finding> checkUncoalesced(const RuleInput &In) {
+  if (In.Launch.Roofs.empty())
+    return {};
+  const Breakdown &Detail = *In.Launch.Detail;
+  std::vector<Waste> All = groupByArray(Detail, [&](const AccessCost &Access) {
+    return isUncoalesced(Access) && !updatesVector(Detail, Access);
+  });
+  for (Waste &W : All)
+    price(Detail, W);
+  return reportWaste(In, All, describe);
+}
+
+} // namespace roofline

@@ -1,0 +1,218 @@
+#include "passes/warp/Inspection.h"
+
+#include "passes/warp/Transactions.h"
+#include "passes/warp/WarpSample.h"
+
+#include "llvm/IR/Constant.h"
+#include "llvm/IR/Instruction.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+/// By offset in a sector: how many values of the variables that move all lanes
+/// alike put an address there.
+using Shifts = std::array<Integer, SectorBytes>;
+
+Shifts shiftsOf(const Space &Vars, const RequestGroup &Group) {
+  const Piecewise &Address = Group.Lead->Address;
+  auto Shaping = shapingVariables(Vars, Address);
+  Shifts Weights{1};
+  for (const Term &T : Address.Pieces[0].Form.terms()) {
+    int64_t Step = Integer(mod(T.Coeff, Integer(SectorBytes))).toInt64();
+    bool Moves =
+        Vars[T.V].Is == Variable::Block || Vars[T.V].Is == Variable::Counter;
+    if (Step == 0 || !Moves || Shaping.contains(T.V) ||
+        is_contained(Group.Unrolled, T.V))
+      continue;
+    int64_t Period = SectorBytes / std::gcd(Step, SectorBytes);
+    Shifts Before = std::exchange(Weights, {});
+    for (int64_t Value = 0; Value < Period; ++Value) {
+      Integer Often = ceilDiv(Vars.box()[T.V].size() - Value, Integer(Period));
+      for (auto [Shift, Weight] : enumerate(Before))
+        if (Weight != 0)
+          Weights[(Shift + Value * Step) % SectorBytes] += Weight * Often;
+    }
+  }
+  return Weights;
+}
+
+/// The transactions of a sample of warps, for requests at any offset.
+class SampleCosts {
+public:
+  SampleCosts(const Space &Vars, const Touch &Lead, const WarpSample &Sample)
+      : Lead(Lead), Sample(Sample),
+        IsHashed(Vars.any(Lead.Address.Pieces[0].Form, [](const Variable &V) {
+          return V.IsScrambled && V.Because != Cause::Nonlinear;
+        })) {}
+
+  const Transactions &at(int64_t Offset, int64_t Width) {
+    // Moving all lanes by whole words only renames the banks.
+    int64_t Period = Lead.Space == Memory::Shared ? 4 : SectorBytes;
+    auto [Entry, IsNew] = Known.try_emplace({Offset & (Period - 1), Width});
+    for (const WarpAccess &Warp :
+         ArrayRef(Sample.Warps).take_front(IsNew ? -1 : 0)) {
+      Transactions One = costOf(Warp, Entry->first.first, Width);
+      Entry->second.Used += One.Used;
+      Entry->second.Needed += One.Needed;
+    }
+    return Entry->second;
+  }
+
+private:
+  Transactions costOf(const WarpAccess &Warp, int64_t Shift,
+                      int64_t Width) const {
+    bool IsShared = Lead.Space == Memory::Shared;
+    Transactions Cost = IsShared
+                            ? wavefrontsOf(Warp, Shift, Width, Lead.Op->How)
+                            : sectorsOf(Warp, Shift, Width);
+    // The best case keeps the minimum time a minimum; a hash has none.
+    if (Warp.OnData)
+      Cost.Used = IsHashed && !IsShared
+                      ? std::max<int64_t>(Cost.Needed, Warp.Active.count())
+                      : Cost.Needed;
+    return Cost;
+  }
+
+  const Touch &Lead;
+  const WarpSample &Sample;
+  bool IsHashed;
+  std::map<std::pair<int64_t, int64_t>, Transactions> Known;
+};
+
+/// The requests of one access, summed over a sample and all shifts.
+struct SampleSums {
+  Integer Requests, Used, Needed;
+  int64_t Width = 0;
+  double Weight = 1;
+};
+
+/// For an access so rare that no sampled warp runs it.
+WarpSample loneLane() { return {{{LaneMask(1)}}, 1, false}; }
+
+} // namespace
+
+AccessCost &Inspection::accessCost(const Touch &T) {
+  AccessCost Blank{Kernel.locateInUserCode(T.Op->At->getDebugLoc()), nameOf(T),
+                   *storageOf(T), T.Op->IsWrite};
+  Blank.CalledFrom = Kernel.callSiteOf(T.Op->At->getDebugLoc());
+  return Accesses
+      .try_emplace({Blank.Where, Blank.Space, Blank.Array, Blank.IsWrite},
+                   Blank)
+      .first->second;
+}
+
+void Inspection::addRequests(const RequestGroup &Group) {
+  const Touch &Lead = *Group.Lead;
+  const Integer &Threads = Times[Lead.OccasionIndex].Count;
+  if (Threads == 0)
+    return;
+  WarpSample Sample = sampleWarps(Of, Call.Block, Lead.Address, ForWarps);
+  if (Sample.Lanes == 0)
+    Sample = loneLane();
+  Shifts Weights = shiftsOf(Of.Vars, Group);
+  SampleCosts Costs(Of.Vars, Lead, Sample);
+  Integer AllShifts =
+      std::accumulate(Weights.begin(), Weights.end(), Integer());
+  std::map<const Touch *, SampleSums> ByAccess;
+  for (const Request &Each : Group.Requests) {
+    SampleSums &Sums = ByAccess[Each.From];
+    Sums.Requests += AllShifts * static_cast<int64_t>(Sample.Warps.size());
+    Sums.Width = std::max(Sums.Width, Each.Width);
+    Sums.Weight = Each.Weight;
+    for (auto [Shift, Often] : enumerate(Weights))
+      if (Often != 0) {
+        const Transactions &Cost =
+            Costs.at(Each.Offset + static_cast<int64_t>(Shift), Each.Width);
+        Sums.Used += Often * Cost.Used;
+        Sums.Needed += Often * Cost.Needed;
+      }
+  }
+
+  // The threads are counted, so the sample only has to give a ratio.
+  Storage Space = *storageOf(Lead);
+  Integer Sampled = AllShifts * Sample.Lanes * Group.Iterations;
+  const WarpAccess &Fullest =
+      *max_element(Sample.Warps, [](const WarpAccess &A, const WarpAccess &B) {
+        return A.Active.count() < B.Active.count();
+      });
+  bool OnData = any_of(Sample.Warps, std::mem_fn(&WarpAccess::OnData));
+  std::optional<int64_t> Stride = OnData ? std::nullopt : strideOf(Fullest);
+  for (const auto &[From, Sums] : ByAccess) {
+    auto InLaunch = [&](const Integer &Sum) {
+      return scaled((Sum * Threads + Sampled / 2) / Sampled,
+                    Sums.Weight * scaleOf(Space));
+    };
+    AccessCost &Cost = accessCost(*From);
+    // Where one place has several shapes, the costliest describes it.
+    bool IsCostliest = 2 * InLaunch(Sums.Used) >= Cost.Transactions;
+    Cost.Requests += InLaunch(Sums.Requests);
+    Cost.Transactions += InLaunch(Sums.Used);
+    Cost.Needed += InLaunch(Sums.Needed);
+    if (IsCostliest) {
+      Cost.Stride = Stride;
+      Cost.Width = Sums.Width;
+      Cost.OnData = OnData;
+      Cost.OnGuess = restsOnGuess(*From, Cost);
+    }
+    lineOf(*From->Op->At).WarpInstructions += InLaunch(Sums.Requests);
+  }
+
+  Accuracy &Level = Space == Storage::Shared ? Result.WavefrontAccuracy
+                                             : Result.SectorAccuracy;
+  if (!Sample.IsComplete || !Group.IsAsWritten || scaleOf(Space) != 1 ||
+      !isa<Constant>(Lead.Op->Length))
+    Level = std::max(Level, Accuracy::Estimated);
+}
+
+void Inspection::labelAccuracy(const Touch &T) {
+  bool IsShared = T.Space == Memory::Shared;
+  Accuracy &Level = IsShared ? Result.WavefrontAccuracy : Result.SectorAccuracy;
+  Doubts RestsOn = Times[T.OccasionIndex].RestsOn;
+  RestsOn |= T.Address.RestsOn;
+  for (size_t Place : RestsOn.set_bits()) {
+    const Doubt &Guess = Of.Assumptions[Place];
+    Level = std::max(Level,
+                     Guess.Sampleable ? Accuracy::Estimated : Guess.accuracy());
+    if (!IsShared || Guess.Why != Assumption::Address)
+      continue;
+    Assumption Banks{Assumption::Address, Guess.Where,
+                     "this shared address is not known; taken to have no bank "
+                     "conflicts but those of its known part",
+                     Guess.Remedy};
+    if (!is_contained(Work.Assumptions, Banks))
+      Work.Assumptions.push_back(std::move(Banks));
+  }
+}
+
+/// Local memory interleaves the lanes word by word, so that one subscript for
+/// all of them is coalesced.
+void Inspection::addLocalAccess(const Touch &T) {
+  constexpr int64_t Word = 4, WidestRequest = 16;
+  const Integer &Threads = Times[T.OccasionIndex].Count;
+  if (Threads == 0 || T.Bytes == 0)
+    return;
+  double Scale = scaleOf(Storage::Local);
+  Integer Requests = scaled(warpsOf(T.OccasionIndex) *
+                                ceilDiv(T.Bytes, Integer(WidestRequest)),
+                            Scale);
+  Integer Sectors = greater(
+      Requests, scaled(Threads * greater(T.Bytes, Word) / SectorBytes, Scale));
+  AccessCost &Cost = accessCost(T);
+  Cost.Requests += Requests;
+  Cost.Transactions += Sectors;
+  Cost.Needed += Sectors;
+  Cost.Width = lesser(T.Bytes, WidestRequest).toInt64();
+  Cost.OnGuess |= restsOnGuess(T, Cost);
+  lineOf(*T.Op->At).WarpInstructions += Requests;
+  const LocalArray &Array = *Kernel.spilledArray(*T.Op);
+  if (none_of(Result.LocalArrays, [&](const LocalArray &Other) {
+        return Other.Name == Array.Name;
+      }))
+    Result.LocalArrays.push_back(Array);
+}
+
+} // namespace roofline

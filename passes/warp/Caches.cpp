@@ -1,0 +1,122 @@
+#include "passes/warp/Inspection.h"
+
+#include "passes/count/WorkingSets.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+void Inspection::addArrays() {
+  for (const Touch &T : Of.Touches)
+    if (std::optional<Storage> Space = storageOf(T);
+        Space && Times.bytes(T) != 0)
+      array(*Space, nameOf(T)).Requested.side(T.Op->IsWrite) +=
+          scaled(Times.bytes(T), scaleOf(*Space));
+  // One access can go to several arrays, and is laid to the first.
+  for (const auto &[Name, Reached] : Work.Footprints)
+    static_cast<ArrayFootprint &>(array(Storage::Global, Name)) = Reached;
+
+  for (const AccessCost &Access : make_second_range(Accesses)) {
+    bool IsShared = Access.Space == Storage::Shared;
+    Integer Bytes =
+        Access.Transactions * (IsShared ? WavefrontBytes : SectorBytes);
+    array(Access.Space, Access.Array).L1Bytes += Bytes;
+    if (!IsShared)
+      Result.L1Bytes += Bytes;
+    if (Access.Space == Storage::Local)
+      continue;
+    (IsShared ? Result.SharedRequests : Result.GlobalRequests)
+        .side(Access.IsWrite) += Access.Requests;
+    (IsShared ? Result.SharedWavefronts : Result.GlobalSectors)
+        .side(Access.IsWrite) += Access.Transactions;
+  }
+}
+
+/// L1 passes every write on. It keeps what one block reads, as far as that
+/// fits, and blocks are taken to share nothing in it.
+void Inspection::addL2Traffic() {
+  constexpr int64_t StepsForOneBlock = 60000;
+  Budget Own(StepsForOneBlock);
+  WorkingSets Sets(Of, Call, Own);
+  Limits Middle = Sets.window(1).first;
+  Tally InBlock(Of, Kernel.where(), Scenario::Typical, Own, Middle);
+
+  std::map<std::string, Traffic> AtL1;
+  std::set<std::string> Scattered;
+  for (const AccessCost &Access : make_second_range(Accesses))
+    if (Access.Space == Storage::Global) {
+      AtL1[Access.Array].side(Access.IsWrite) +=
+          Access.Transactions * SectorBytes;
+      if (Access.OnData && !Access.IsWrite && Access.excess() > 0)
+        Scattered.insert(Access.Array);
+    }
+
+  std::map<std::string, Integer> Misses;
+  Streams Reread;
+  Integer Held = 0;
+  for (Bundle &B : bundleGlobalAccesses(Of)) {
+    std::string Name = arrayName(Of.Vars, B.Array);
+    if (B.IsWrite || !B.isRegular() ||
+        AtL1[Name].Read <= Work.Footprints[Name].InSectors.Read)
+      continue;
+    // The middle block may do more or less than the others.
+    Integer Everywhere = 0, Here = 0;
+    const Touch *Last = nullptr;
+    for (const Strand &S : B.Strands)
+      if (std::exchange(Last, S.Of) != S.Of) {
+        Everywhere += Times.bytes(*S.Of);
+        Here += InBlock.bytes(*S.Of);
+      }
+    Integer Set = Sets.size({B.Strands}, Middle);
+    if (Here != 0)
+      Misses[Name] +=
+          scaled(lesser(Set, Here * SectorBytes) * Everywhere / Here,
+                 scaleOf(Storage::Global));
+    Held += Set;
+    Reread.push_back(std::move(B.Strands));
+  }
+  Integer Capacity = Integer::fromDouble(On.L1Bytes);
+  double Evicted =
+      Held > Capacity ? ratio(Sets.sweep(Reread, Middle, Capacity), Held) : 1;
+
+  for (ArrayTraffic &Array : make_second_range(Arrays)) {
+    if (Array.Space != Storage::Global)
+      continue;
+    const Traffic &Asked = AtL1[Array.Name];
+    Integer Read = Scattered.contains(Array.Name)
+                       ? Asked.Read
+                       : scaled(Misses[Array.Name], std::max(Evicted, 1.0));
+    // An atomic's read stays in L2.
+    Array.L2Bytes =
+        lesser(greater(Read, Array.InSectors.Read), Asked.Read) + Asked.Write;
+    Result.L2Bytes += Array.L2Bytes;
+  }
+  Result.L2Bytes += Work.SpilledDramBytes;
+}
+
+/// What DRAM moves beyond the footprints goes to the arrays that are read
+/// again.
+void Inspection::shareOutDram() {
+  Integer Beyond = Work.DramBytes - Work.SpilledDramBytes, Repeated = 0,
+          Local = 0;
+  auto RepeatsOf = [](const ArrayTraffic &Array) {
+    return greater(Array.L2Bytes - Array.InSectors.total(), 1);
+  };
+  for (const ArrayTraffic &Array : make_second_range(Arrays)) {
+    Beyond -= Array.InSectors.total();
+    if (Array.Space == Storage::Global)
+      Repeated += RepeatsOf(Array);
+    if (Array.Space == Storage::Local)
+      Local += Array.L1Bytes;
+  }
+  for (ArrayTraffic &Array : make_second_range(Arrays)) {
+    if (Array.Space == Storage::Global)
+      Array.DramBytes =
+          Array.InSectors.total() + Beyond * RepeatsOf(Array) / Repeated;
+    if (Array.Space == Storage::Local && Local != 0)
+      Array.L2Bytes = Array.DramBytes =
+          Work.SpilledDramBytes * Array.L1Bytes / Local;
+  }
+}
+
+} // namespace roofline

@@ -1,0 +1,46 @@
+#ifndef ROOFLINE_PASSES_WARP_LANES_H
+#define ROOFLINE_PASSES_WARP_LANES_H
+
+#include "passes/trace/Trace.h"
+
+#include <bitset>
+
+namespace roofline {
+
+using LaneValues = std::array<int64_t, WarpSize>;
+using LaneMask = std::bitset<WarpSize>;
+
+/// The lanes of one warp that run an access, and where each goes.
+struct WarpAccess {
+  LaneMask Active;
+  LaneValues Address{};
+  /// Data decide how the addresses lie; they are taken to be side by side.
+  bool OnData = false;
+};
+
+/// Computes a trace's forms for the lanes of one warp, at one iteration.
+class WarpEvaluator {
+public:
+  /// \p Point has the block's indices and the counters; the others are 0.
+  WarpEvaluator(const Trace &Of, const Dim3 &Block, int64_t Warp,
+                llvm::ArrayRef<std::pair<Var, int64_t>> Point);
+
+  /// Conditions on data are taken to hold in every lane.
+  WarpAccess evaluate(const Piecewise &Value);
+
+private:
+  LaneValues evaluate(const Affine &Form);
+  LaneMask holds(const Guard &When, LaneMask Among);
+  LaneValues valueOf(Var V);
+  LaneValues compute(const Recipe &How);
+  LaneValues guess(Var V);
+
+  const Space &Vars;
+  LaneMask Present;
+  llvm::SmallDenseMap<Var, LaneValues, 16> Known;
+  bool OnData = false;
+};
+
+} // namespace roofline
+
+#endif

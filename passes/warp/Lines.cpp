@@ -1,0 +1,84 @@
+#include "passes/warp/Inspection.h"
+
+#include "passes/ir/InstructionCosts.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+LineCost &Inspection::lineOf(const Instruction &I) {
+  Location Where = Kernel.locateInUserCode(I.getDebugLoc()),
+           From = Kernel.callSiteOf(I.getDebugLoc());
+  Where.Column = From.Column = 0;
+  // In the order in which the kernel reaches them.
+  return Lines
+      .try_emplace(From.File.empty() ? std::pair(Where, From)
+                                     : std::pair(From, Where),
+                   Where, From)
+      .first->second;
+}
+
+void Inspection::addBlocks() {
+  for (const Touch &T : Of.Touches)
+    if (std::optional<Storage> Space = storageOf(T);
+        Space && Space != Storage::Local && Times.bytes(T) != 0) {
+      LineCost &Line = lineOf(*T.Op->At);
+      (Space == Storage::Global ? Line.GlobalBytes : Line.SharedBytes) +=
+          scaled(Times.bytes(T), scaleOf(*Space));
+    }
+
+  struct Runs {
+    Integer ByThreads, ByWarps;
+  };
+  MapVector<const BasicBlock *, Runs> Blocks;
+  for (auto [Block, OccasionIndex] : Of.Blocks)
+    if (Times[OccasionIndex].Count != 0) {
+      Blocks[Block].ByThreads += Times[OccasionIndex].Count;
+      Blocks[Block].ByWarps += warpsOf(OccasionIndex);
+    }
+
+  InstructionCosts Costs(Kernel.body(), Kernel.flow().loops(),
+                         Kernel.unrolling());
+  std::map<const Promotion *, PromotionCost> Promoted;
+  Integer Arithmetic = 0;
+  for (const auto &[Block, Often] : Blocks) {
+    Integer Threads = scaled(Often.ByThreads, WorkScale),
+            Warps = scaled(Often.ByWarps, WorkScale);
+    for (const Instruction &I : *Block) {
+      BlockWork Does = classify(I);
+      InstructionCost Cost = Costs.of(I, Does);
+      if (!Does.hasFlops() && Cost.Arithmetic + Cost.Overhead == 0)
+        continue;
+      LineCost &Line = lineOf(I);
+      for (Precision P : AllPrecisions)
+        if (Does.Flops[P] != 0)
+          Line.Flops[P] += Threads * Does.Flops[P];
+      Line.WarpInstructions += scaled(Warps, Cost.Arithmetic + Cost.Overhead);
+      if (Cost.Arithmetic > 0)
+        Arithmetic += scaled(Warps, Cost.Arithmetic);
+      Result.SpecialFunctions += Threads * Cost.SpecialFunctions;
+      Result.Fp64Conversions += Threads * Cost.Fp64Conversions;
+      if (Does.MachineFlops[Fp64] + Cost.Fp64Conversions == 0)
+        continue;
+      if (const Promotion *Source = Kernel.promotionAt(I.getDebugLoc())) {
+        PromotionCost &Sum =
+            Promoted.try_emplace(Source, *Source).first->second;
+        Sum.MachineFlops += Threads * Does.MachineFlops[Fp64];
+        Sum.Conversions += Threads * Cost.Fp64Conversions;
+      }
+    }
+  }
+
+  for (const LineCost &Line : make_second_range(Lines))
+    Result.Instructions += Line.WarpInstructions;
+  Result.OverheadInstructions = Result.Instructions - Arithmetic;
+  append_range(Result.Promotions, make_second_range(Promoted));
+  sort(Result.Promotions, [](const PromotionCost &A, const PromotionCost &B) {
+    return std::tie(A.Source.Cause, B.MachineFlops) <
+           std::tie(B.Source.Cause, A.MachineFlops);
+  });
+}
+
+} // namespace roofline

@@ -1,0 +1,225 @@
+#include "passes/warp/Requests.h"
+
+#include "passes/warp/WarpSample.h"
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+constexpr int64_t WidestRequest = 16;
+
+/// Bytes that one thread moves, at an offset from its group's lead.
+struct Span {
+  int64_t Offset, Bytes;
+  const Touch *From;
+};
+
+/// How far the addresses of \p B lie from those of \p A, if always the same.
+std::optional<int64_t> distance(const Piecewise &A, const Piecewise &B) {
+  constexpr int64_t Far = int64_t{1} << 48;
+  Affine Gap = B.Pieces[0].Form - A.Pieces[0].Form;
+  if (!Gap.isConstant() || abs(Gap.constant()) > Far ||
+      !equal(A.Pieces, B.Pieces, [&](const Piece &X, const Piece &Y) {
+        return X.When == Y.When && X.Form + Gap == Y.Form;
+      }))
+    return std::nullopt;
+  return Gap.constant().toInt64();
+}
+
+class RequestFormer {
+public:
+  RequestFormer(const KernelModel &Kernel, const Trace &Of)
+      : Kernel(Kernel), Of(Of) {}
+
+  RequestGroup form(std::vector<Span> Spans) {
+    RequestGroup AsWritten{Spans[0].From};
+    const Touch &Lead = *AsWritten.Lead;
+    if (Lead.Op->How != Transfer::Plain) {
+      AsWritten.Requests.push_back({&Lead, 0, Spans[0].Bytes});
+      AsWritten.IsAsWritten =
+          Lead.Op->How == Transfer::Whole && Spans[0].Bytes <= WidestRequest;
+      return AsWritten;
+    }
+    for (const Span &Each : Spans)
+      split(Each, Each.From->Op->Alignment, AsWritten.Requests);
+    AsWritten.IsAsWritten = AsWritten.Requests.size() == Spans.size();
+
+    RequestGroup Joined{&Lead};
+    Joined.IsAsWritten = false;
+    unroll(Spans, Joined);
+    join(std::move(Spans), Joined);
+    return Joined.Requests.size() <
+                   AsWritten.Requests.size() * Joined.Iterations
+               ? Joined
+               : AsWritten;
+  }
+
+private:
+  static void split(Span Whole, int64_t Alignment, std::vector<Request> &Into) {
+    constexpr int64_t MostParts = 64;
+    int64_t Unit = std::min(Alignment, WidestRequest);
+    int64_t Bytes = std::min(Whole.Bytes, Unit * MostParts);
+    for (int64_t Done = 0; Done < Bytes;) {
+      auto Width = static_cast<int64_t>(
+          bit_floor<uint64_t>(std::min(Unit, Bytes - Done)));
+      Into.push_back(
+          {Whole.From, Whole.Offset + Done, Width, ratio(Whole.Bytes, Bytes)});
+      Done += Width;
+    }
+  }
+
+  /// Whether a barrier, or an access that may overlap \p Op, keeps the
+  /// iterations of \p L apart.
+  bool isInTheWay(const Loop &L, const Touch &T) {
+    const Value *Object = getUnderlyingObject(T.Op->Pointer, 0);
+    auto [Entry, IsNew] = Blocked.try_emplace({&L, Object, T.Op->IsWrite});
+    if (!IsNew)
+      return Entry->second;
+    auto Conflicts = [&](const Access &Other) {
+      if (Other.Space != T.Space || Other.IsWrite == T.Op->IsWrite)
+        return false;
+      const Value *Second = getUnderlyingObject(Other.Pointer, 0);
+      return Second == Object ||
+             (!isIdentifiedObject(Object) && !isIdentifiedObject(Second));
+    };
+    auto IsBarrier = [](const Instruction &I) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      return Call &&
+             Call->getCalledOperand()->getName().starts_with("llvm.nvvm.bar");
+    };
+    return Entry->second = any_of(L.blocks(), [&](const BasicBlock *Block) {
+             const BlockWork *Work = Kernel.workOf(*Block);
+             return any_of(*Block, IsBarrier) ||
+                    (Work && any_of(Work->Accesses, Conflicts));
+           });
+  }
+
+  /// Copies \p Spans for the iterations of the unrolled loops round them.
+  void unroll(std::vector<Span> &Spans, RequestGroup &Into) {
+    // The first iterations of a long loop stand for the rest. Four is what
+    // compilers make of an innermost loop whose length they do not know.
+    constexpr int64_t MostIterations = 64, Partly = 4, MostSpans = 4096,
+                      Near = int64_t{1} << 40;
+    const Touch &Lead = *Into.Lead;
+    auto Shaping = shapingVariables(Of.Vars, Lead.Address);
+    for (Var Counter : reverse(Of.Occasions[Lead.OccasionIndex].Counters)) {
+      const Loop *L = Of.Vars[Counter].Scope;
+      if (!L || isInTheWay(*L, Lead))
+        return;
+      Integer Step = Lead.Address.Pieces[0].Form.coeff(Counter);
+      bool Fully = Kernel.unrolling().unrolls(*L);
+      if (!Fully && (!L->isInnermost() || Lead.Space != Memory::Shared))
+        return;
+      int64_t Trips =
+          lesser(Of.Vars.box()[Counter].size(), Fully ? MostIterations : Partly)
+              .toInt64();
+      size_t Before = Spans.size();
+      if (!Shaping.contains(Counter) && !changesUnknown(Lead, Counter) &&
+          abs(Step) < Near && (Step == 0 || Before * Trips <= MostSpans)) {
+        for (int64_t Trip = 1; Trip < Trips && Step != 0; ++Trip)
+          for (size_t I = 0; I < Before; ++I)
+            Spans.push_back({Spans[I].Offset + Trip * Step.toInt64(),
+                             Spans[I].Bytes, Spans[I].From});
+        Into.Unrolled.push_back(Counter);
+        Into.Iterations *= Trips;
+      }
+      if (!Fully || Into.Iterations > MostSpans)
+        return;
+    }
+  }
+
+  bool changesUnknown(const Touch &T, Var Counter) const {
+    const Loop *L = Of.Vars[Counter].Scope;
+    return any_of(T.Address.Pieces, [&](const Piece &P) {
+      return Of.Vars.any(P.Form, [&](const Variable &V) {
+        return V.Is == Variable::Unknown && L->contains(V.Scope);
+      });
+    });
+  }
+
+  /// A compiler knows where shared arrays lie; of a global one, only what its
+  /// type says.
+  int64_t alignmentOf(const Span &At, const RequestGroup &In) const {
+    auto Declared = static_cast<int64_t>(At.From->Op->Alignment);
+    if (In.Lead->Space != Memory::Shared)
+      return std::min(Declared, WidestRequest);
+    Integer Common = WidestRequest;
+    for (const Piece &P : In.Lead->Address.Pieces) {
+      Common = gcd(Common, abs(P.Form.constant() + At.Offset));
+      for (const Term &T : P.Form.terms())
+        if (!is_contained(In.Unrolled, T.V))
+          Common = gcd(Common, abs(T.Coeff));
+    }
+    return std::min(std::max(Declared, Common.toInt64()), WidestRequest);
+  }
+
+  void join(std::vector<Span> Spans, RequestGroup &Into) const {
+    sort(Spans, [](const Span &A, const Span &B) {
+      return std::tie(A.Offset, B.Bytes, A.From) <
+             std::tie(B.Offset, A.Bytes, B.From);
+    });
+    bool IsWrite = Into.Lead->Op->IsWrite;
+    for (size_t Next = 0; Next < Spans.size();) {
+      Span Run = Spans[Next++];
+      int64_t Alignment = alignmentOf(Run, Into);
+      for (; Next < Spans.size(); ++Next) {
+        int64_t Start = Spans[Next].Offset - Run.Offset,
+                End = Start + Spans[Next].Bytes;
+        // A load may take bytes that it does not need.
+        if (End > std::max(Alignment, Run.Bytes) ||
+            (IsWrite && Start > Run.Bytes))
+          break;
+        Run.Bytes = std::max(Run.Bytes, End);
+      }
+      if (!IsWrite && Run.Bytes < Alignment)
+        Run.Bytes = static_cast<int64_t>(PowerOf2Ceil(Run.Bytes));
+      split(Run, Alignment, Into.Requests);
+    }
+  }
+
+  const KernelModel &Kernel;
+  const Trace &Of;
+  std::map<std::tuple<const Loop *, const Value *, bool>, bool> Blocked;
+};
+
+} // namespace
+
+std::vector<RequestGroup> formRequests(const KernelModel &Kernel,
+                                       const Trace &Of) {
+  std::vector<std::vector<Span>> Neighbours;
+  std::map<std::tuple<size_t, const BlockWork *, bool, Affine>, size_t> Latest;
+  for (const Touch &T : Of.Touches) {
+    if ((T.Space != Memory::Global && T.Space != Memory::Shared) ||
+        T.Address.empty() || T.Bytes == 0 || T.Op->How == Transfer::AtomicRead)
+      continue;
+    Span Own{0, lesser(T.Bytes, INT32_MAX).toInt64(), &T};
+    if (T.Op->How == Transfer::Plain) {
+      Affine Moving = T.Address.Pieces[0].Form;
+      Moving.setConstant(0);
+      auto [Entry, IsNew] = Latest.try_emplace(
+          {T.OccasionIndex, T.Work, T.Op->IsWrite, std::move(Moving)});
+      if (!IsNew)
+        if (std::optional<int64_t> Offset = distance(
+                Neighbours[Entry->second][0].From->Address, T.Address)) {
+          Neighbours[Entry->second].push_back({*Offset, Own.Bytes, &T});
+          continue;
+        }
+      Entry->second = Neighbours.size();
+    }
+    Neighbours.push_back({Own});
+  }
+
+  RequestFormer Former(Kernel, Of);
+  std::vector<RequestGroup> Groups;
+  Groups.reserve(Neighbours.size());
+  for (std::vector<Span> &Spans : Neighbours)
+    Groups.push_back(Former.form(std::move(Spans)));
+  return Groups;
+}
+
+} // namespace roofline

@@ -1,0 +1,24 @@
+#ifndef ROOFLINE_PASSES_WARP_TRANSACTIONS_H
+#define ROOFLINE_PASSES_WARP_TRANSACTIONS_H
+
+#include "passes/warp/Lanes.h"
+
+namespace roofline {
+
+struct Transactions {
+  int64_t Used = 0;
+  /// With the best layout of the same data.
+  int64_t Needed = 0;
+};
+
+/// For \p Width bytes in each active lane, at its address plus \p Shift.
+Transactions sectorsOf(const WarpAccess &Warp, int64_t Shift, int64_t Width);
+Transactions wavefrontsOf(const WarpAccess &Warp, int64_t Shift, int64_t Width,
+                          Transfer How);
+
+/// The distance that most neighbouring lanes have, if there is one.
+std::optional<int64_t> strideOf(const WarpAccess &Warp);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,129 @@
+#include "passes/warp/WarpSample.h"
+
+#include "passes/count/Tally.h"
+
+#include <random>
+
+using namespace llvm;
+
+namespace roofline {
+
+SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
+                                        const Piecewise &Address) {
+  SmallSetVector<Var, 16> Seen;
+  auto Add = [&](const Affine &Form) {
+    for (const Term &T : Form.terms())
+      Seen.insert(T.V);
+  };
+  auto AddGuard = [&](const Piece &P) {
+    for (const Band &B : P.When)
+      Add(B.Form);
+  };
+  auto IsIndex = [&](Var V) {
+    return Vars[V].Is == Variable::Block || Vars[V].Is == Variable::Counter;
+  };
+  for (const Piece &P : Address.Pieces) {
+    AddGuard(P);
+    Add(P.Form - Address.Pieces[0].Form);
+    for (const Term &T : P.Form.terms())
+      if (!IsIndex(T.V))
+        Seen.insert(T.V);
+  }
+  SmallSetVector<Var, 8> Shaping;
+  for (size_t Next = 0; Next < Seen.size(); ++Next) {
+    const Variable &V = Vars[Seen[Next]];
+    if (IsIndex(Seen[Next]))
+      Shaping.insert(Seen[Next]);
+    Add(V.Numerator);
+    if (V.Computed)
+      for (const Piece &P : concat<const Piece>(V.Computed->Left.Pieces,
+                                                V.Computed->Right.Pieces)) {
+        AddGuard(P);
+        Add(P.Form);
+      }
+  }
+  return Shaping;
+}
+
+/// The ranges of \p Shaping outside which no lane is active.
+static SmallVector<Range> activeRanges(const Space &Vars,
+                                       const Piecewise &Address,
+                                       ArrayRef<Var> Shaping) {
+  SmallVector<Range> Hull;
+  for (const Piece &P : Address.Pieces) {
+    Polytope Points = Vars.polytope(withoutCoins(Vars, P.When), Shaping);
+    if (!Points.simplify())
+      continue;
+    if (Hull.empty())
+      append_range(Hull, ArrayRef(Points.Bounds).take_front(Shaping.size()));
+    for (auto [SoFar, Here] : zip(Hull, Points.Bounds))
+      SoFar = SoFar.hull(Here);
+  }
+  return Hull;
+}
+
+static bool fitsMachineWords(const Space &Vars, const Piecewise &Address) {
+  const Range Word{INT64_MIN, INT64_MAX};
+  auto Overflows = [&](const Affine &Form) {
+    return !Word.contains(Form.range(Vars.box()));
+  };
+  auto InQuotient = [&](const Variable &V) { return Overflows(V.Numerator); };
+  return none_of(Address.Pieces, [&](const Piece &P) {
+    return Vars.any(P.Form, InQuotient) || any_of(P.When, [&](const Band &B) {
+             return Overflows(B.Form) || Vars.any(B.Form, InQuotient);
+           });
+  });
+}
+
+WarpSample sampleWarps(const Trace &Of, const Dim3 &Block,
+                       const Piecewise &Address, Budget &Steps) {
+  constexpr int64_t MostEnumerated = 256, Wanted = 32, TriesPerHit = 8,
+                    Hurried = 4;
+  auto Shaping = shapingVariables(Of.Vars, Address).takeVector();
+  SmallVector<Range> Ranges;
+  if (!Shaping.empty())
+    Ranges = activeRanges(Of.Vars, Address, Shaping);
+  int64_t Warps = divideCeil(Block[0] * Block[1] * Block[2], WarpSize);
+  Integer Points = Warps;
+  for (const Range &Each : Ranges)
+    Points *= Each.size();
+
+  WarpSample Sample;
+  bool Enumerates = Points <= (Steps.exhausted() ? Hurried : MostEnumerated);
+  Sample.IsComplete = Enumerates && fitsMachineWords(Of.Vars, Address);
+  int64_t Hits = Enumerates          ? MostEnumerated
+                 : Steps.exhausted() ? Hurried
+                                     : Wanted;
+  int64_t Tries = Enumerates ? Points.toInt64() : Hits * TriesPerHit;
+  size_t Effort = 0;
+  for (const Piece &P : Address.Pieces)
+    Effort += 1 + P.When.size();
+
+  std::mt19937_64 Random(Wanted);
+  SmallVector<std::pair<Var, int64_t>> Point;
+  // A sample ends with a whole block, since its warps often differ.
+  for (int64_t Try = 0; Try < Tries; ++Try) {
+    if (static_cast<int64_t>(Sample.Warps.size()) >= Hits &&
+        (Try % Warps == 0 || Steps.exhausted()))
+      break;
+    Point.clear();
+    Integer Rest = Try / Warps;
+    for (auto [V, Each] : zip(Shaping, Ranges)) {
+      if (!Enumerates)
+        Rest = static_cast<int64_t>(Random() >> 1);
+      Point.emplace_back(
+          V, lesser(Each.Lo + Rest % Each.size(), INT64_MAX).toInt64());
+      Rest /= Each.size();
+    }
+    Steps.spend(Effort);
+    WarpAccess Warp =
+        WarpEvaluator(Of, Block, Try % Warps, Point).evaluate(Address);
+    if (Warp.Active.none())
+      continue;
+    Sample.Lanes += static_cast<int64_t>(Warp.Active.count());
+    Sample.Warps.push_back(Warp);
+  }
+  return Sample;
+}
+
+} // namespace roofline

@@ -1,0 +1,32 @@
+#ifndef ROOFLINE_PASSES_WARP_WARPSAMPLE_H
+#define ROOFLINE_PASSES_WARP_WARPSAMPLE_H
+
+#include "passes/warp/Lanes.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace roofline {
+
+/// The block indices and counters that decide which lanes are active, or how
+/// their addresses lie. Any other only moves all lanes alike.
+llvm::SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
+                                              const Piecewise &Address);
+
+/// Warps that stand for all that run an access, each with an equal weight.
+struct WarpSample {
+  /// Only those with active lanes.
+  std::vector<WarpAccess> Warps;
+  /// Their active lanes together.
+  int64_t Lanes = 0;
+  /// Whether these are all the shapes that there are.
+  bool IsComplete = true;
+};
+
+/// Takes every warp of a block at every value of the shaping variables if they
+/// are few, and otherwise a seeded sample. Other variables are 0.
+WarpSample sampleWarps(const Trace &Of, const Dim3 &Block,
+                       const Piecewise &Address, Budget &Steps);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,34 @@
+#include "specs/Ceilings.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Ceilings::Ceilings(const Gpu &Of) {
+  // For each SM and clock, on NVIDIA's GPUs from Volta on.
+  constexpr double BankBytes = 32 * 4, Schedulers = 4, SpecialUnits = 16,
+                   L2PortBytes = 32, ShortestKernel = 2e-6;
+  double Clocks = Of.Sms * Of.ClockHz;
+  bool Guessed = !StringRef(Of.Arch).starts_with("sm_") ||
+                 Of.isUnverified("sms") || Of.isUnverified("clock-mhz");
+  auto Choose = [&](double Given, StringRef Key, Ceiling Derived) {
+    return Given > 0 ? Ceiling{Given, Of.isUnverified(Key)} : Derived;
+  };
+  // No L2 is built so slow that it holds back a stream from DRAM.
+  L2Bytes = Choose(Of.L2BytesPerSecond, "l2-gb-per-s",
+                   {Clocks == 0 ? 0
+                                : std::max(L2PortBytes * Clocks,
+                                           2 * Of.DramBytesPerSecond)});
+  L1Bytes = Choose(Of.L1BytesPerSecond, "l1-gb-per-s", {BankBytes * Clocks});
+  SharedBytes = Choose(Of.SharedBytesPerSecond, "shared-gb-per-s",
+                       {BankBytes * Clocks, Guessed});
+  WarpInstructions = Choose(Of.WarpInstructionsPerSecond, "warp-gips",
+                            {Schedulers * Clocks, Guessed});
+  SpecialFunctions = {SpecialUnits * Clocks, Guessed};
+  // Where fp64 is cut down, conversions share its few units.
+  Fp64Conversions = {std::min(SpecialUnits * Clocks, Of.Peak[Fp64] / 2),
+                     Guessed};
+  LaunchSeconds = Choose(Of.LaunchSeconds, "launch-us", {ShortestKernel});
+}
+
+} // namespace roofline

@@ -1,0 +1,28 @@
+#ifndef ROOFLINE_SPECS_CEILINGS_H
+#define ROOFLINE_SPECS_CEILINGS_H
+
+#include "specs/Gpu.h"
+
+namespace roofline {
+
+struct Ceiling {
+  /// 0 if the GPU's file gives too little to derive it.
+  double Value = 0;
+  /// Neither published by the vendor nor given by the user.
+  bool IsEstimate = true;
+};
+
+/// A GPU's limits besides DRAM and arithmetic, per second and over all SMs.
+struct Ceilings {
+  explicit Ceilings(const Gpu &Of);
+
+  Ceiling L2Bytes, L1Bytes, SharedBytes, WarpInstructions;
+  /// In results of single threads.
+  Ceiling SpecialFunctions, Fp64Conversions;
+  /// The time of the shortest kernel.
+  Ceiling LaunchSeconds;
+};
+
+} // namespace roofline
+
+#endif
