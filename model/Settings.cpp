@@ -185,4 +185,28 @@ ProjectSettings readSettings(StringRef Path, std::vector<Note> &Problems) {
   return Settings;
 }
 
+ProjectSettings settingsFor(StringRef Source, StringRef ConfigPath,
+                            std::vector<Note> &Problems) {
+  std::optional<std::string> Path =
+      ConfigPath.empty() ? findSettings(sys::path::parent_path(Source))
+                         : ConfigPath.str();
+  return Path ? readSettings(*Path, Problems) : ProjectSettings();
+}
+
+Expected<Gpu> chooseGpu(const ProjectSettings &Project, StringRef Name,
+                        ArrayRef<std::string> Files, StringRef Arch) {
+  Expected<GpuRegistry> Known = GpuRegistry::load(
+      to_vector(concat<const std::string>(Project.GpuFiles, Files)));
+  if (!Known)
+    return Known.takeError();
+  if (!Name.empty())
+    return Known->find(Name);
+  if (Project.GpuName.empty())
+    return Known->usualFor(Arch);
+  Expected<Gpu> Named = Known->find(Project.GpuName);
+  if (!Named)
+    return inputError(llvm::toString(Named.takeError()), Project.GpuNameAt);
+  return Named;
+}
+
 } // namespace roofline

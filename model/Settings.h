@@ -34,6 +34,17 @@ std::optional<std::string> findSettings(llvm::StringRef Directory);
 /// Reads what it can; each bad entry is left out and becomes a problem.
 ProjectSettings readSettings(llvm::StringRef Path, std::vector<Note> &Problems);
 
+/// Those of \p ConfigPath, or if that is empty, the nearest to \p Source.
+ProjectSettings settingsFor(llvm::StringRef Source, llvm::StringRef ConfigPath,
+                            std::vector<Note> &Problems);
+
+/// The GPU of this name, or else of the settings, or else the usual one for
+/// \p Arch. \p Files come after those of the settings.
+llvm::Expected<Gpu> chooseGpu(const ProjectSettings &Project,
+                              llvm::StringRef Name,
+                              llvm::ArrayRef<std::string> Files,
+                              llvm::StringRef Arch);
+
 } // namespace roofline
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "model/rules/Rules.h"
 
-#include "llvm/Support/Path.h"
-
 using namespace llvm;
 
 namespace roofline {
@@ -11,38 +9,23 @@ namespace roofline {
 Session::Session(const Options &Flags, StringRef MainFile, StringRef Arch)
     : Flags(Flags) {
   Base.Problems = Flags.Problems;
-  std::optional<std::string> Path = Flags.ConfigPath;
-  if (Flags.ConfigPath.empty())
-    Path = findSettings(sys::path::parent_path(MainFile));
-  if (Path)
-    Project = readSettings(*Path, Base.Problems);
+  Project = settingsFor(MainFile, Flags.ConfigPath, Base.Problems);
   for (const auto &[Rule, On] : Flags.Rules) {
     if (On)
       Project.DisabledRules.erase(Rule);
     else
       Project.DisabledRules.insert(Rule);
   }
-  appendProblems(chooseGpu(Arch), Base.Problems,
-                 Flags.GpuName.empty() ? Project.GpuNameAt : Location());
-}
-
-Error Session::chooseGpu(StringRef Arch) {
-  append_range(Project.GpuFiles, Flags.GpuFiles);
-  Expected<GpuRegistry> Known = GpuRegistry::load(Project.GpuFiles);
-  if (!Known)
-    return Known.takeError();
-  StringRef Name = Flags.GpuName.empty() ? Project.GpuName : Flags.GpuName;
-  Expected<Gpu> Chosen =
-      Name.empty() ? Known->usualFor(Arch) : Known->find(Name);
-  if (!Chosen)
-    return Chosen.takeError();
-  Base.GpuName = Chosen->Name;
-  if (Name.empty())
-    Base.GpuChoice = is_contained(Chosen->DefaultFor, Arch.rtrim("af"))
+  appendProblems(
+      chooseGpu(Project, Flags.GpuName, Flags.GpuFiles, Arch).moveInto(Target),
+      Base.Problems);
+  if (!Target)
+    return;
+  Base.GpuName = Target->Name;
+  if (Flags.GpuName.empty() && Project.GpuName.empty())
+    Base.GpuChoice = is_contained(Target->DefaultFor, Arch.rtrim("af"))
                          ? "the usual part for " + Arch.str()
                          : "the default";
-  Target = std::move(*Chosen);
-  return Error::success();
 }
 
 StringRef Session::chosenArch() const {

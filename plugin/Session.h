@@ -25,7 +25,6 @@ public:
   Report analyze(SourceKernel Kernel, Normalizer &Cleaner, const Gpu &On);
 
 private:
-  llvm::Error chooseGpu(llvm::StringRef Arch);
   KernelSettings settingsOf(const SourceKernel &Kernel) const;
   std::vector<LaunchPlan> plans(const SourceKernel &Kernel,
                                 const KernelSettings &Settings) const;

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(roofline
+  Compile.cpp
   Table.cpp
   Toolchain.cpp
   analyze/Analyze.cpp

@@ -23,6 +23,7 @@ public:
     constexpr int64_t Growth = 4;
     const Probe Here = describe(Sizes.origin()[Index], Work);
     Overwrites = overwritesOf(Work);
+    Demanded = demandOf(Work);
     // Any kernel's fixed work can outweigh a few elements, which is no news.
     // One for whole tiles does nothing at the smallest sizes.
     for (Integer Size = 1;
@@ -58,6 +59,10 @@ private:
                  Work.Bytes[UniqueBytes].Write);
   }
 
+  static Integer demandOf(const Counts &Work) {
+    return total(Work.Flops) + Work.Bytes[RequestedBytes].total();
+  }
+
   Probe describe(const Integer &Size, const Counts &Work) const {
     return {Size, judge(Work, On).Bound,
             ratio(total(Work.MachineFlops), Work.Bytes[UniqueBytes].total())};
@@ -74,8 +79,8 @@ private:
         (Size > Sizes.origin()[Index] &&
          Work->Bytes[UniqueBytes].total() > MostBytes))
       return std::nullopt;
-    // Rows that outgrow their pitch are written over: no launch is meant so.
-    if (overwritesOf(*Work) > 1.5 * Overwrites)
+    // A pitch changes no work, and rows that outgrow it are written over.
+    if (overwritesOf(*Work) > 1.5 * Overwrites || demandOf(*Work) == Demanded)
       return std::nullopt;
     Probe Found = describe(Size, *Work);
     return Found.Bound == Boundedness::Unknown ? std::nullopt
@@ -100,6 +105,7 @@ private:
   size_t Index;
   const Gpu &On;
   double Overwrites = 0;
+  Integer Demanded;
 };
 
 } // namespace

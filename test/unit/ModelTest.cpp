@@ -96,4 +96,29 @@ TEST(Report, HugeCountsSurviveBetweenProcesses) {
             "2361183241434822606849");
 }
 
+TEST(Report, OpensWithoutTheFieldsOfTheBreakdown) {
+  Report Old = llvm::cantFail(readJson(R"({
+    "version": 1, "gpu": "H100-SXM", "skipped": [], "problems": [], "kernels": [{
+      "name": "k", "display_name": "k", "symbol": "k", "library": false,
+      "file": "k.cu", "line": 2, "column": 17,
+      "findings": [{"rule": "r", "file": "k.cu", "line": 2, "column": 17,
+                    "message": "m", "notes": []}],
+      "launches": [{
+        "grid": [1, 1, 1], "block": [32, 1, 1], "args": {}, "assumed": [],
+        "flops": {"fp32": 32}, "machine_flops": {"fp32": 32},
+        "requested_bytes": {"read": 128, "write": 0}, "unique_bytes": null,
+        "shared_bytes": null, "local_bytes": null, "constant_bytes": null,
+        "dram_bytes": 128, "assumptions": [], "accuracy": {
+          "flops": "exact", "requested_bytes": "exact", "unique_bytes": "exact",
+          "shared_bytes": "exact", "local_bytes": "exact",
+          "constant_bytes": "exact"},
+        "precision": "fp32", "intensity": 0.25, "ridge": 20, "bound": "memory",
+        "compute_seconds": 1, "memory_seconds": 3, "limiter": "dram"}]}]})"));
+  const LaunchReport &Only = Old.Kernels[0].Launches[0];
+  EXPECT_FALSE(Only.Detail);
+  EXPECT_EQ(Only.lowestRoof().Name, Limiter::Dram);
+  EXPECT_EQ(Only.lowestRoof().Seconds, 3);
+  EXPECT_EQ(Old.Kernels[0].Findings[0].Message, "m");
+}
+
 } // namespace

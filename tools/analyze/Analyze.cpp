@@ -2,17 +2,10 @@
 
 #include "model/Comparison.h"
 #include "model/ReportJson.h"
-#include "model/Settings.h"
-#include "tools/Toolchain.h"
+#include "tools/Compile.h"
 #include "tools/analyze/ComparisonView.h"
 #include "tools/analyze/TextView.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
@@ -35,103 +28,25 @@ static Error checkOptions(const AnalyzeOptions &Options) {
   return Wrong;
 }
 
-/// The architecture to parse for: that of the chosen GPU, with all its
-/// features.
-static Expected<std::string> architectureFor(StringRef File, StringRef GpuName,
-                                             const AnalyzeOptions &Options) {
-  std::optional<std::string> Path = Options.ConfigPath;
-  if (Options.ConfigPath.empty())
-    Path = findSettings(sys::path::parent_path(File));
-  std::vector<Note> ReportedByPlugin;
-  ProjectSettings Project =
-      Path ? readSettings(*Path, ReportedByPlugin) : ProjectSettings();
-  append_range(Project.GpuFiles, Options.GpuFiles);
-  Expected<GpuRegistry> Known = GpuRegistry::load(Project.GpuFiles);
-  if (!Known)
-    return Known.takeError();
-
-  StringRef Name = GpuName.empty() ? StringRef(Project.GpuName) : GpuName;
-  Expected<Gpu> Chosen = Name.empty() ? Known->usualFor("") : Known->find(Name);
-  if (!Chosen)
-    return inputError(llvm::toString(Chosen.takeError()),
-                      GpuName.empty() ? Project.GpuNameAt : Location());
-  StringRef Arch = Chosen->Arch;
-  if (!Arch.starts_with("sm_"))
-    return "sm_90";
-  return Arch.str() +
-         (is_contained({"sm_90", "sm_100", "sm_120"}, Arch) ? "a" : "");
-}
-
-static std::vector<std::string> commandFor(const Toolchain &Tools,
-                                           StringRef File, StringRef GpuName,
-                                           StringRef Arch, StringRef ReportPath,
-                                           const AnalyzeOptions &Options) {
-  std::vector<std::string> Words{Tools.Clang,
-                                 "-xcuda",
-                                 "--cuda-device-only",
-                                 "-fsyntax-only",
-                                 "--no-cuda-version-check",
-                                 "-Wno-everything"};
-  append_range(Words, Tools.flags());
-  if (!Tools.CudaRoot.empty())
-    append_values(Words, "-include", Tools.ShareDirectory + "/nvcc_compat.h");
-  auto Pass = [&](StringRef Key, StringRef Value) {
-    if (!Value.empty())
-      Words.push_back(("-fplugin-arg-roofline-" + Key + "=" + Value).str());
-  };
-  Words.emplace_back("-fplugin-arg-roofline-driven");
-  if (Options.LibraryKernels)
-    Words.emplace_back("-fplugin-arg-roofline-library-kernels");
-  if (Options.Explains)
-    Words.emplace_back("-fplugin-arg-roofline-explain");
-  Pass("json", ReportPath);
-  Pass("gpu", GpuName);
-  Pass("config", Options.ConfigPath);
-  Pass("kernel", Options.KernelName);
-  Pass("grid", Options.Grid);
-  Pass("block", Options.Block);
-  for (const std::string &Path : Options.GpuFiles)
-    Pass("gpu-file", Path);
+static Compilation compilationOf(const std::string &File,
+                                 const std::string &GpuName,
+                                 const AnalyzeOptions &Options) {
+  std::vector<std::string> Arguments{"kernel=" + Options.KernelName,
+                                     "grid=" + Options.Grid,
+                                     "block=" + Options.Block};
   for (const std::string &Assignment : Options.Args)
-    Pass("arg", Assignment);
-  if (none_of(Options.CompilerFlags, [](StringRef Flag) {
-        return Flag.starts_with("--cuda-gpu-arch") ||
-               Flag.starts_with("--offload-arch");
-      }))
-    Words.push_back("--cuda-gpu-arch=" + Arch.str());
-  append_range(Words, Options.CompilerFlags);
-  Words.push_back((File.starts_with("-") ? "./" : "") + File.str());
-  return Words;
-}
-
-static Expected<Report> analyzeFile(const Toolchain &Tools, StringRef File,
-                                    StringRef GpuName,
-                                    const AnalyzeOptions &Options) {
-  if (!sys::fs::is_regular_file(File))
-    return inputError(
-        "'" + File +
-        (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
-  Expected<std::string> Arch = architectureFor(File, GpuName, Options);
-  if (!Arch)
-    return Arch.takeError();
-  SmallString<128> ReportPath;
-  if (std::error_code Code =
-          sys::fs::createTemporaryFile("roofline", "json", ReportPath))
-    return inputError("cannot create a temporary file: " + Code.message());
-  FileRemover CleanUp(ReportPath);
-
-  std::vector<std::string> Words =
-      commandFor(Tools, File, GpuName, *Arch, ReportPath, Options);
-  if (Options.Verbose)
-    errs() << join(Words, " ") + "\n";
-  if (sys::ExecuteAndWait(
-          Tools.Clang, SmallVector<StringRef>(Words.begin(), Words.end())) != 0)
-    return inputError("clang could not compile '" + File +
-                      "'; give it the flags that it needs after --");
-  auto Text = MemoryBuffer::getFile(ReportPath);
-  if (!Text || (*Text)->getBufferSize() == 0)
-    return inputError("'" + File + "' was not compiled as CUDA device code");
-  return readJson((*Text)->getBuffer());
+    Arguments.push_back("arg=" + Assignment);
+  if (Options.LibraryKernels)
+    Arguments.emplace_back("library-kernels");
+  if (Options.Explains)
+    Arguments.emplace_back("explain");
+  return {File,
+          Options.CompilerFlags,
+          GpuName,
+          Options.ConfigPath,
+          Options.GpuFiles,
+          Arguments,
+          Options.Verbose};
 }
 
 /// A kernel in a header that several files include is listed once.
@@ -201,9 +116,10 @@ static Report analyzeFiles(const Toolchain &Tools,
     for (size_t F = 0; F < Options.Files.size(); ++F)
       Pool.async([&, G, F] {
         Report &Part = Parts[G][F];
-        appendProblems(analyzeFile(Tools, Options.Files[F], Gpus[G], Options)
-                           .moveInto(Part),
-                       Part.Problems);
+        appendProblems(
+            compile(Tools, compilationOf(Options.Files[F], Gpus[G], Options))
+                .moveInto(Part),
+            Part.Problems);
       });
   Pool.wait();
 

@@ -1,6 +1,7 @@
 #include "tools/calc/Calc.h"
 
 #include "model/Units.h"
+#include "specs/Ceilings.h"
 #include "tools/Table.h"
 
 #include "llvm/Support/JSON.h"
@@ -14,6 +15,17 @@ static json::Value describe(const Gpu &G) {
   for (Precision P : AllPrecisions)
     if (G.Peak[P] > 0)
       Peaks[PrecisionNames[P]] = std::round(G.Peak[P]);
+  Ceilings Rates(G);
+  json::Object Limits;
+  for (auto [Key, Rate] :
+       {std::pair{"l2_bytes_per_second", Rates.L2Bytes},
+        {"l1_bytes_per_second", Rates.L1Bytes},
+        {"shared_bytes_per_second", Rates.SharedBytes},
+        {"warp_instructions_per_second", Rates.WarpInstructions},
+        {"launch_seconds", Rates.LaunchSeconds}})
+    if (Rate.Value > 0)
+      Limits[Key] =
+          json::Object{{"value", Rate.Value}, {"estimate", Rate.IsEstimate}};
   return json::Object{{"name", G.Name},
                       {"aliases", G.Aliases},
                       {"arch", G.Arch},
@@ -22,6 +34,7 @@ static json::Value describe(const Gpu &G) {
                       {"dram_bytes_per_second", G.DramBytesPerSecond},
                       {"l2_bytes", G.L2Bytes},
                       {"peak_flops_per_second", std::move(Peaks)},
+                      {"ceilings", std::move(Limits)},
                       {"calculated", G.Calculated},
                       {"unverified", G.Unverified},
                       {"note", G.Note},
