@@ -128,10 +128,20 @@ private:
                           rounded(ratio(Reread->DramBytes,
                                         Reread->InSectors.total()))));
     if (Given.empty() &&
-        (isClose(Limiter::L2, 0.6) || isClose(Limiter::L1, 0.3)))
+        (isClose(Limiter::L2, 0.6) || isClose(Limiter::L1, 0.5)))
       coalesce();
     if (isClose(Limiter::Shared, 0.3))
       pad();
+    auto Gather = find_if(Detail.Accesses, [&](const AccessCost &A) {
+      return A.OnData && A.Space == Storage::Global &&
+             A.Transactions * 5 > Detail.GlobalSectors.total();
+    });
+    if (Given.empty() && Gather != Detail.Accesses.end())
+      say("coalesce", formatv("data decide the addresses of the {0} at line "
+                              "{1}, and these figures "
+                              "may be their best case; keep those of "
+                              "neighbouring threads together",
+                              describeAccess(*Gather), Gather->Where.Line));
     if (Given.empty())
       say("at-limit", "at the bandwidth limit already: each byte crosses DRAM "
                       "once, so only moving fewer bytes will help");
@@ -150,6 +160,9 @@ private:
   }
 
   void forCache(Limiter Level) {
+    if (waitsForAtomics(Launch.lowestRoof(), Detail, On))
+      return say("reduce", "atomics on one address take their turns; reduce "
+                           "within each block first");
     auto At = [&](const ArrayTraffic &A) {
       return Level == Limiter::L1 ? A.L1Bytes : A.L2Bytes;
     };

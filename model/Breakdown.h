@@ -102,6 +102,8 @@ struct Breakdown {
   Integer Instructions, OverheadInstructions;
   /// Per thread.
   Integer SpecialFunctions, Fp64Conversions;
+  /// The atomic requests to one sector, which L2 takes one after another.
+  Integer SerialAtomics;
 
   std::vector<AccessCost> Accesses;
   std::vector<ArrayTraffic> Arrays;

@@ -120,6 +120,7 @@ void forEachField(Is<Breakdown> auto &R, auto &&Field) {
   Field("overhead_instructions", R.OverheadInstructions);
   Field("special_functions", R.SpecialFunctions);
   Field("fp64_conversions", R.Fp64Conversions);
+  Field("serial_atomics", R.SerialAtomics);
   Field("arrays", R.Arrays);
   Field("accesses", R.Accesses);
   Field("lines", R.Lines);

@@ -19,7 +19,8 @@ Demand::Demand(const Launch &Call, const Counts &Work, const Breakdown &Detail)
       SpecialFunctions(Detail.SpecialFunctions.toDouble()),
       Fp64Conversions(Detail.Fp64Conversions.toDouble()),
       Blocks(Call.blocks().toDouble()), Warps(Call.warps().toDouble()),
-      Instructions(Detail.Instructions.toDouble()) {
+      Instructions(Detail.Instructions.toDouble()),
+      SerialAtomics(Detail.SerialAtomics.toDouble()) {
   for (Precision P : AllPrecisions)
     MachineFlops[P] = Work.MachineFlops[P].toDouble();
   for (const AccessCost &Access : Detail.Accesses)
@@ -78,11 +79,23 @@ std::vector<Roof> Demand::roofs(const Gpu &On, bool WithLaunch) const {
                               {Rates.WarpInstructions.Value}),
                        isFaster);
   }
+  for (Roof &Each : All)
+    if (Each.Name == Limiter::L2)
+      Each = std::max(Each, roofAt(Limiter::L2, SerialAtomics, {On.ClockHz}),
+                      isFaster);
   All.push_back(Latency);
   sort(All, [](const Roof &A, const Roof &B) {
     return std::pair(-A.Seconds, A.Name) < std::pair(-B.Seconds, B.Name);
   });
   return All;
+}
+
+bool waitsForAtomics(const Roof &Lowest, const Breakdown &Detail,
+                     const Gpu &On) {
+  return Lowest.Name == Limiter::L2 &&
+         !isFaster(
+             roofAt(Limiter::L2, Detail.SerialAtomics.toDouble(), {On.ClockHz}),
+             Lowest);
 }
 
 std::vector<Roof> Demand::roofs(const Gpu &On) const { return roofs(On, true); }

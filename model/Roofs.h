@@ -41,8 +41,12 @@ struct Demand {
 private:
   std::vector<Roof> roofs(const Gpu &On, bool WithLaunch) const;
 
-  double Blocks, Warps, Instructions;
+  double Blocks, Warps, Instructions, SerialAtomics;
 };
+
+/// Whether atomics on one sector are what makes \p Lowest so slow.
+bool waitsForAtomics(const Roof &Lowest, const Breakdown &Detail,
+                     const Gpu &On);
 
 /// The bytes that L1 could move in the time that some requests take: it serves
 /// one request a clock at most.

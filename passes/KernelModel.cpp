@@ -39,7 +39,7 @@ static SmallVector<const Value *> objectsOf(const Access &A) {
 
 KernelModel::KernelModel(KernelSource From)
     : Source(std::move(From)), Flow(*Source.Body),
-      Unrolled(*Source.Body, Flow.loops()) {
+      Unrolled(*Source.Body, Flow) {
   SmallPtrSet<const Value *, 8> Read;
   for (const BasicBlock &Block : body()) {
     BlockWork Found = classify(Block);

@@ -20,6 +20,22 @@ bool isFloat(QualType T) {
   return T->isSpecificBuiltinType(BuiltinType::Float);
 }
 
+/// The toolkit's half and eight-bit floats, which take a double as it is.
+bool isNarrowFloat(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && Class->getIdentifier() &&
+         llvm::is_contained(
+             {"__half", "__nv_bfloat16", "__nv_fp8_e4m3", "__nv_fp8_e5m2"},
+             Class->getName());
+}
+
+size_t countReturns(const Stmt &S) {
+  size_t Count = isa<ReturnStmt>(S) ? 1 : 0;
+  for (const Stmt *Child : S.children())
+    Count += Child && !isa<LambdaExpr>(Child) ? countReturns(*Child) : 0;
+  return Count;
+}
+
 /// What an expression of type double is made of.
 class Ingredients {
 public:
@@ -33,8 +49,10 @@ public:
         Floats.push_back(E->getType());
       return true;
     }
-    if (!isDouble(E->getType()))
+    if (!isDouble(E->getType())) {
+      HasInteger |= !E->isEvaluatable(Ast);
       return E->getType()->isIntegralOrEnumerationType();
+    }
     if (llvm::APFloat Value(0.0); !isa<DeclRefExpr, ExplicitCastExpr>(E) &&
                                   E->EvaluateAsFloat(Value, Ast))
       return addConstant(*E, Value);
@@ -55,10 +73,15 @@ public:
   /// The operands to make float, and the types of those that are.
   SmallVector<const Expr *> Causes;
   SmallVector<QualType> Floats;
+  bool HasInteger = false;
 
 private:
   bool addConstant(const Expr &E, llvm::APFloat Value) {
     Causes.push_back(&E);
+    // Adding such a number is a way to round, which needs a double's digits.
+    constexpr int FractionBits = 52;
+    if (ilogb(Value) == FractionBits)
+      return false;
     bool Inexact = false;
     return !(Value.convert(llvm::APFloat::IEEEsingle(),
                            llvm::APFloat::rmNearestTiesToEven, &Inexact) &
@@ -85,6 +108,8 @@ private:
         !Ast.getSourceManager().isInSystemHeader(Callee->getLocation()))
       return false;
     StringRef Name = Callee->getName();
+    if (Name.starts_with("__shfl"))
+      return add(*Call.getArg(Name.ends_with("_sync") ? 1 : 0));
     bool HasFloatForm = llvm::is_contained({"min", "max", "abs"}, Name) ||
                         !Ast.getTranslationUnitDecl()
                              ->lookup(&Ast.Idents.get(Name.str() + "f"))
@@ -126,6 +151,11 @@ public:
                Op && isDouble(Op->getRHS()->getType()) &&
                (Op->isComparisonOp() || Op->isCompoundAssignmentOp())) {
       consider(*Op, {Op->getLHS(), Op->getRHS()}, Op->getType());
+    } else if (const Expr *Stored = narrowedBy(S)) {
+      consider(cast<Expr>(S), {Stored}, Ast.FloatTy);
+    } else if (const auto *Return = dyn_cast<ReturnStmt>(&S)) {
+      if (deducesDouble())
+        consider(*Return->getRetValue(), {Return->getRetValue()}, Ast.DoubleTy);
     } else if (const auto *Declared = dyn_cast<DeclStmt>(&S)) {
       for (const Decl *Each : Declared->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(Each);
@@ -142,6 +172,28 @@ public:
   std::vector<Promotion> Found;
 
 private:
+  /// The double that \p S turns into a half or the like, if it does.
+  static const Expr *narrowedBy(const Stmt &S) {
+    const Expr *From = nullptr;
+    if (const auto *Made = dyn_cast<CXXConstructExpr>(&S);
+        Made && Made->getNumArgs() == 1)
+      From = Made->getArg(0);
+    if (const auto *Assigned = dyn_cast<CXXOperatorCallExpr>(&S);
+        Assigned && Assigned->getOperator() == OO_Equal)
+      From = Assigned->getArg(1);
+    return From && isDouble(From->getType()) &&
+                   isNarrowFloat(cast<Expr>(S).getType())
+               ? From
+               : nullptr;
+  }
+
+  /// With one return only, as all would have to change their type together.
+  bool deducesDouble() const {
+    return isDouble(Function.getReturnType()) &&
+           Function.getDeclaredReturnType()->getContainedAutoType() &&
+           countReturns(*Function.getBody()) == 1;
+  }
+
   void consider(const Expr &Whole, ArrayRef<const Expr *> Operands,
                 QualType Result) {
     Ingredients Parts(Ast);
@@ -151,7 +203,8 @@ private:
     // Integers scaled to an integer are no float code, and may need the digits.
     if (isFloat(Result))
       Parts.Floats.push_back(Result);
-    if (Parts.Floats.empty())
+    if (Parts.Floats.empty() || (Parts.HasInteger && Result->isIntegerType() &&
+                                 !Result->isBooleanType()))
       return;
 
     CharSourceRange Extent = Sources.getExpansionRange(Whole.getSourceRange());

@@ -15,6 +15,7 @@ std::vector<Finding> checkCacheBound(const RuleInput &In) {
   Roof Lowest = Launch.lowestRoof();
   bool AtL1 = Lowest.Name == Limiter::L1;
   if ((!AtL1 && Lowest.Name != Limiter::L2) ||
+      waitsForAtomics(Lowest, *Launch.Detail, In.On) ||
       V.MemorySeconds >= V.ComputeSeconds ||
       Lowest.Seconds <
           std::max(Slower * V.ComputeSeconds, V.ComputeSeconds + Noticeable))

@@ -17,7 +17,7 @@ static double secondsOf(const PromotionCost &Cost, const Gpu &On) {
 }
 
 std::vector<Finding> checkDoublePromotion(const RuleInput &In) {
-  constexpr double Slower = 1.1, LeastShare = 0.03;
+  constexpr double Slower = 1.1, AllTogether = 0.03, EachOne = 0.005;
   constexpr int64_t FewestOperations = 1024;
   const LaunchReport &Launch = In.Launch;
   if (!Launch.Detail || In.On.Peak[Fp64] == 0)
@@ -37,10 +37,16 @@ std::vector<Finding> checkDoublePromotion(const RuleInput &In) {
   double Before = AsWritten.leastSeconds(In.On),
          After = InFloat.leastSeconds(In.On);
   double Work = AsWritten.workSeconds(In.On);
+  double Promoted = 0;
+  for (const PromotionCost &Cost : Launch.Detail->Promotions)
+    Promoted += secondsOf(Cost, In.On);
+  if (Promoted < AllTogether * Work)
+    return {};
+
   std::vector<Finding> Findings;
   for (const PromotionCost &Cost : Launch.Detail->Promotions) {
     double Seconds = secondsOf(Cost, In.On);
-    if (Seconds < LeastShare * Work ||
+    if (Seconds < EachOne * Work ||
         Cost.MachineFlops + Cost.Conversions < FewestOperations)
       continue;
     const Promotion &Source = Cost.Source;
@@ -72,11 +78,8 @@ std::vector<Finding> checkDoublePromotion(const RuleInput &In) {
     Found.Notes.push_back(aboutLaunch(
         In.Kernel, Launch,
         formatv(
-            "does {0} of fp64 and {1} conversions there, in {2} of at least "
-            "{3}",
-            amount(Cost.MachineFlops, "FLOP"),
-            StringRef(amount(Cost.Conversions, "")).rtrim(),
-            withUnit(Seconds, "s"), withUnit(Before, "s"))));
+            "needs at least {0}, and this expression's fp64 instructions {1}",
+            withUnit(Before, "s"), withUnit(Seconds, "s"))));
   }
   return Findings;
 }

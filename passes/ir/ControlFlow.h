@@ -13,6 +13,7 @@ public:
   explicit ControlFlow(llvm::Function &Kernel);
 
   const llvm::LoopInfo &loops() const { return Loops; }
+  const llvm::DominatorTree &dominators() const { return Dominators; }
   /// The level's own blocks and the headers of the loops directly in it, each
   /// after its predecessors.
   llvm::ArrayRef<const llvm::BasicBlock *> nodes(const llvm::Loop *Level) const;

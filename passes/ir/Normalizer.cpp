@@ -4,7 +4,6 @@
 #include "passes/ir/MathLibrary.h"
 #include "passes/ir/Names.h"
 #include "passes/ir/ReadOnlyCopies.h"
-#include "passes/ir/Work.h"
 #include "passes/ptx/Lower.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -177,19 +176,7 @@ Normalizer::Normalizer(Module &M) : Passes(std::make_unique<Pipelines>()) {
     F.removeFnAttr(Attribute::OptimizeNone);
     F.removeFnAttr(Attribute::NoInline);
   }
-  // All extern __shared__ arrays start at one address.
-  GlobalVariable *Dynamic = nullptr;
-  for (GlobalVariable &Array : M.globals())
-    if (Array.isDeclaration() && memoryOf(Array) == Memory::Shared) {
-      if (!Dynamic) {
-        Dynamic = &Array;
-        continue;
-      }
-      Array.replaceAllUsesWith(Dynamic);
-      // It now stands for several, and no one name is right.
-      if (sourceName(Array) != sourceName(*Dynamic))
-        Dynamic->setName("");
-    }
+  mergeDynamicShared(M);
   describeLibdevice(M);
 }
 

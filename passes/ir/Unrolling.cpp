@@ -2,7 +2,6 @@
 
 #include "passes/ir/Slice.h"
 
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/InstIterator.h"
@@ -33,7 +32,21 @@ static const Value *boundOf(const Loop &L) {
   return nullptr;
 }
 
-Unrolling::Unrolling(const Function &Kernel, const LoopInfo &Loops) {
+/// Whether a branch that is left to run time decides how, or when, a block is
+/// entered.
+bool Unrolling::isChosenAtRunTime(const BasicBlock &Join,
+                                  const DominatorTree &Dominators) const {
+  const DomTreeNode *Above = Dominators[&Join]->getIDom();
+  for (const BasicBlock *From : predecessors(&Join))
+    for (const DomTreeNode *Node = Dominators[From];
+         Node && Node != Above->getIDom(); Node = Node->getIDom())
+      if (!isConstant(*Node->getBlock()->getTerminator()))
+        return true;
+  return false;
+}
+
+Unrolling::Unrolling(const Function &Kernel, const ControlFlow &Flow) {
+  const LoopInfo &Loops = Flow.loops();
   SmallVector<const Value *> Seeds(make_pointer_range(Kernel.args()));
   for (const Instruction &I : instructions(Kernel))
     if (isRunTimeSource(I))
@@ -47,6 +60,12 @@ Unrolling::Unrolling(const Function &Kernel, const LoopInfo &Loops) {
       if (!Unrolls && Rolled.insert(L).second)
         append_range(Seeds, make_pointer_range(L->getHeader()->phis()));
     }
+    for (const BasicBlock &Block : Kernel)
+      if (!Loops.isLoopHeader(&Block) &&
+          any_of(Block.phis(),
+                 [&](const PHINode &Phi) { return isConstant(Phi); }) &&
+          isChosenAtRunTime(Block, Flow.dominators()))
+        append_range(Seeds, make_pointer_range(Block.phis()));
   } while (!Seeds.empty());
 }
 

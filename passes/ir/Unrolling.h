@@ -1,21 +1,16 @@
 #ifndef ROOFLINE_PASSES_IR_UNROLLING_H
 #define ROOFLINE_PASSES_IR_UNROLLING_H
 
-#include "llvm/ADT/DenseSet.h"
+#include "passes/ir/ControlFlow.h"
 
-namespace llvm {
-class Function;
-class Loop;
-class LoopInfo;
-class Value;
-} // namespace llvm
+#include "llvm/ADT/DenseSet.h"
 
 namespace roofline {
 
 /// What a compiler knows once it has unrolled the loops with constant bounds.
 class Unrolling {
 public:
-  Unrolling(const llvm::Function &Kernel, const llvm::LoopInfo &Loops);
+  Unrolling(const llvm::Function &Kernel, const ControlFlow &Flow);
 
   bool unrolls(const llvm::Loop &L) const { return !Rolled.contains(&L); }
   /// A local array's address counts as a constant; one that is only ever
@@ -25,6 +20,9 @@ public:
   }
 
 private:
+  bool isChosenAtRunTime(const llvm::BasicBlock &Join,
+                         const llvm::DominatorTree &Dominators) const;
+
   llvm::DenseSet<const llvm::Loop *> Rolled;
   llvm::DenseSet<const llvm::Value *> AtRunTime;
 };

@@ -32,10 +32,11 @@ static std::optional<int64_t> guardedLength(const Trace &Of, unsigned Axis,
 }
 
 /// In out[row * pitch + blockIdx.x * 128 + ...], pitch / 128.
-static std::optional<int64_t> disjointLength(const Trace &Of, unsigned Axis) {
+static std::optional<int64_t> disjointLength(const Trace &Of, unsigned Axis,
+                                             bool IsWrite) {
   std::optional<Integer> Length;
   for (const Touch &T : Of.Touches)
-    if (T.Space == Memory::Global && T.Op->IsWrite)
+    if (T.Space == Memory::Global && T.Op->IsWrite == IsWrite)
       for (const Piece &P : T.Address.Pieces) {
         Affine Offset = AddressParts(Of.Vars, P.Form).Offset;
         Integer Own = abs(Offset.coeff(Of.blockIndex(Axis)));
@@ -57,11 +58,10 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
   Trace Of = sketchLaunch(Kernel, Call, Allowance);
   PartialGrid Fitted = Known;
   for (auto [Axis, Length] : enumerate(Fitted)) {
-    for (bool IsWrite : {true, false})
-      if (!Length)
-        Length = guardedLength(Of, Axis, IsWrite);
-    if (!Length)
-      Length = disjointLength(Of, Axis);
+    for (auto *Find : {guardedLength, disjointLength})
+      for (bool IsWrite : {true, false})
+        if (!Length)
+          Length = Find(Of, Axis, IsWrite);
   }
   return Fitted;
 }

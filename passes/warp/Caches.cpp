@@ -89,18 +89,16 @@ void Inspection::addL2Traffic() {
     // An atomic's read stays in L2.
     Array.L2Bytes =
         lesser(greater(Read, Array.InSectors.Read), Asked.Read) + Asked.Write;
-    Result.L2Bytes += Array.L2Bytes;
   }
-  Result.L2Bytes += Work.SpilledDramBytes;
 }
 
-/// What DRAM moves beyond the footprints goes to the arrays that are read
-/// again.
+/// What DRAM moves beyond the footprints goes to the arrays that are used
+/// again, and passes L2 on its way.
 void Inspection::shareOutDram() {
   Integer Beyond = Work.DramBytes - Work.SpilledDramBytes, Repeated = 0,
           Local = 0;
   auto RepeatsOf = [](const ArrayTraffic &Array) {
-    return greater(Array.L2Bytes - Array.InSectors.total(), 1);
+    return greater(Array.Requested.total() - Array.Unique.total(), 1);
   };
   for (const ArrayTraffic &Array : make_second_range(Arrays)) {
     Beyond -= Array.InSectors.total();
@@ -114,9 +112,25 @@ void Inspection::shareOutDram() {
       Array.DramBytes =
           Array.InSectors.total() + Beyond * RepeatsOf(Array) / Repeated;
     if (Array.Space == Storage::Local && Local != 0)
-      Array.L2Bytes = Array.DramBytes =
-          Work.SpilledDramBytes * Array.L1Bytes / Local;
+      Array.DramBytes = Work.SpilledDramBytes * Array.L1Bytes / Local;
+    Array.L2Bytes = greater(Array.L2Bytes, Array.DramBytes);
+    Result.L2Bytes += Array.L2Bytes;
   }
+}
+
+/// Compilers may combine the lanes of a warp, so only requests are counted.
+void Inspection::addSerialAtomics() {
+  std::map<std::string, Integer> Requests;
+  for (const Touch &T : Of.Touches)
+    if (T.Space == Memory::Global && T.Op->How == Transfer::AtomicRead &&
+        !T.Address.empty() && !restsOn(T.Address.RestsOn, Assumption::Address))
+      Requests[nameOf(T)] +=
+          scaled(warpsOf(T.OccasionIndex), scaleOf(Storage::Global));
+  for (const auto &[Name, Count] : Requests)
+    Result.SerialAtomics = greater(
+        Result.SerialAtomics,
+        Count * SectorBytes /
+            greater(array(Storage::Global, Name).InSectors.Write, SectorBytes));
 }
 
 } // namespace roofline

@@ -3,6 +3,7 @@
 #include "model/Advice.h"
 #include "passes/count/Count.h"
 #include "passes/count/Footprint.h"
+#include "passes/ir/Names.h"
 #include "passes/warp/WarpSample.h"
 
 using namespace llvm;
@@ -49,7 +50,9 @@ std::optional<Storage> Inspection::storageOf(const Touch &T) const {
 std::string Inspection::nameOf(const Touch &T) const {
   if (T.Space == Memory::Local)
     return Kernel.spilledArray(*T.Op)->Name;
-  return T.Address.empty() ? "" : arrayName(Of.Vars, T.Address.Pieces[0].Form);
+  std::string Name =
+      T.Address.empty() ? "" : arrayName(Of.Vars, T.Address.Pieces[0].Form);
+  return Name == DynamicSharedName ? dynamicSharedName(Kernel.body()) : Name;
 }
 
 ArrayTraffic &Inspection::array(Storage Space, const std::string &Name) {
@@ -92,6 +95,7 @@ Breakdown Inspection::run() {
   addArrays();
   addL2Traffic();
   shareOutDram();
+  addSerialAtomics();
   addBlocks();
 
   append_range(Result.Accesses, make_second_range(Accesses));

@@ -28,6 +28,7 @@ private:
   void addArrays();
   void addL2Traffic();
   void shareOutDram();
+  void addSerialAtomics();
 
   // Lines.cpp: work by source line.
   void addBlocks();

@@ -58,11 +58,12 @@ __global__ void triple(float *y, const float3 *x) {
 }
 
 // COUNTS atomic: global_requests == {'read': 0, 'write': warps}; sectors == warps
+// COUNTS atomic: limiter == 'l2'; near(minimum_seconds, warps / 1.98e9, 1e-6); advice == ['reduce']
 // roofline: assume grid=1000 block=256
 __global__ void atomic(int *sum) { atomicAdd(sum, 1); }
 
-// COUNTS gather: labels == 'AE'; sectors == 12 * warps; accuracy == 'EEA'
-// roofline: assume grid=1000 block=256
+// COUNTS gather: labels == 'AE'; sectors == 12 * warps; advice[0] == 'coalesce'; accuracy == 'EEA'
+// roofline: assume grid=100000 block=256
 __global__ void gather(float *y, const float *x, const int *at) { y[I] = x[at[I]]; }
 
 template <int Pitch, bool Swizzled> __device__ void exchange(float *y) {
@@ -182,4 +183,27 @@ __global__ void dead_case(volatile float *y, int n) {
     default:
       for (int k = 0; k < n; ++k) y[k] = 3;
     }
+}
+
+// Only x is read twice, so y crosses DRAM once; and what DRAM moves passes L2.
+// COUNTS two_passes: near(array('y')['dram_bytes'], write, 1e-6); array('x')['dram_bytes'] > unique_read; l2_bytes >= dram
+// roofline: assume grid=512 block=8 n=8192
+__global__ void two_passes(float *y, const float *x, int n) {
+  float sum = 0;
+  for (int k = 0; k < n; ++k) sum += x[I * n + k];
+  for (int k = 0; k < n; ++k) y[I * n + k] = x[I * n + k] * sum;
+}
+
+// COUNTS first_dynamic: array('left')['memory'] == 'shared'
+// COUNTS second_dynamic: array('right')['memory'] == 'shared'
+// roofline: assume grid=1 block=32
+__global__ void first_dynamic() { extern __shared__ int left[]; left[threadIdx.x] = 1; }
+// roofline: assume grid=1 block=32
+__global__ void second_dynamic() { extern __shared__ float right[]; right[threadIdx.x] = 1; }
+
+// COUNTS unguarded_transpose: gx == gy == n // 32; accuracy == 'EAA'
+// roofline: assume n=8192 block=32,32
+__global__ void unguarded_transpose(float *y, const float *x, int n) {
+  int c = blockIdx.x * 32 + threadIdx.x, r = blockIdx.y * 32 + threadIdx.y;
+  y[c * n + r] = x[r * n + c];
 }

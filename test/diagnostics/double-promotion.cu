@@ -61,6 +61,19 @@ __global__ void caller(float *y) { y[I] = tenth(y[I]); }
 __global__ void second_caller(float *y) { y[I] = tenth(y[I]); }
 __global__ void double_caller(double *y) { y[I] = tenth(y[I]); }
 
+__global__ void lambda(float *y) {
+  // CHECK: double-promotion.cu:[[@LINE+2]]:41: warning: '0.3' makes
+  // FIXED: auto scale = [](float v) { return v * 0.3f + 0.7f; };
+  auto scale = [](float v) { return v * 0.3 + 0.7; };
+  y[I] = scale(y[I]);
+}
+
+__global__ void shuffled(float *y) {
+  // CHECK: double-promotion.cu:[[@LINE+2]]:38: warning: '0.1' makes
+  // FIXED: y[I] = __shfl_xor_sync(~0u, y[I] * 0.1f, 1);
+  y[I] = __shfl_xor_sync(~0u, y[I] * 0.1, 1);
+}
+
 // The macro may serve doubles too, so there is no fix-it.
 // CHECK: double-promotion.cu:[[@LINE+2]]:45: warning: '0.9' makes
 // LEFT: warning: '0.9' makes
@@ -73,6 +86,8 @@ __global__ void all_double(double *y, const float *x) { y[I] = 0.1 * x[I] + y[I]
 __global__ void cast(float *y) { y[I] = (double)y[I] * 0.1; }
 __global__ void parameter(float *y, double scale) { y[I] = y[I] * scale * 0.1; }
 __global__ void integers(int *y) { y[I] = y[I] * 0.3; }
+__global__ void subscript(int *y, const float *x) { y[I] = I * 0.7 + x[I]; }
+__global__ void rounding(float *y) { y[I] = (y[I] + 6755399441055744.0) - 6755399441055744.0; }
 __global__ void beyond_float(float *y) { y[I] = y[I] * 1e300 * 1e-300; }
 __global__ void accumulator(float *y, const float *x) {
   double sum = 0.0;

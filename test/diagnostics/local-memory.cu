@@ -30,6 +30,19 @@ __global__ void kept_rolled(float *y) {
   y[I] = v;
 }
 
+// The data decide where the inner loop stops, and so the subscript after it.
+// roofline: assume n=100 grid=10000 block=256
+__global__ void insertion(float *y, const float *x, int n) {
+  float best[16] = {};
+  for (int k = 0; k < n; ++k) {
+    int at = 15;
+    for (; at > 0 && best[at - 1] < x[k]; --at) best[at] = best[at - 1];
+    // CHECK: local-memory.cu:[[@LINE+1]]:14: warning: the per-thread array 'best'
+    best[at] = x[k];
+  }
+  y[I] = best[7];
+}
+
 // roofline: assume grid=10000 block=256
 __global__ void unrolled(float *y) {
   float window[32], v = y[I];

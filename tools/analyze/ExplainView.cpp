@@ -82,14 +82,14 @@ static void printWarps(const Breakdown &Detail, raw_ostream &Out) {
 
 static void printArrays(const Breakdown &Detail, raw_ostream &Out) {
   std::vector<Row> Rows{
-      {"array", "read", "written", "distinct", "L1", "L2", "DRAM"}};
+      {"array", "read", "distinct", "written", "distinct", "L1", "L2", "DRAM"}};
   for (const ArrayTraffic &Array : Detail.Arrays)
     Rows.push_back(
         {arrayName(Array.Name, Array.Space), orDash(Array.Requested.Read, "B"),
-         orDash(Array.Requested.Write, "B"), orDash(Array.Unique.total(), "B"),
-         orDash(Array.L1Bytes, "B"), orDash(Array.L2Bytes, "B"),
-         orDash(Array.DramBytes, "B")});
-  printSection(Rows, "lrrrrrr", Out);
+         orDash(Array.Unique.Read, "B"), orDash(Array.Requested.Write, "B"),
+         orDash(Array.Unique.Write, "B"), orDash(Array.L1Bytes, "B"),
+         orDash(Array.L2Bytes, "B"), orDash(Array.DramBytes, "B")});
+  printSection(Rows, "lrrrrrrr", Out);
 }
 
 /// The accesses that take clearly more transactions than they need.

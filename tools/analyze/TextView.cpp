@@ -77,6 +77,10 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
 
   std::vector<Row> Rows{{"  launch", join(Sizes, ", ")},
                         {"  flops", join(Flops, ", ") + Level(FlopsMetric)}};
+  if (total(Work.MachineFlops) != total(Work.Flops))
+    Rows.push_back({"  machine",
+                    amount(total(Work.MachineFlops), "FLOP") +
+                        " in instructions, which FLOP/byte and the times use"});
   for (Metric M : ByteMetrics)
     if (Work.Bytes[M].total() != 0)
       Rows.push_back({"  " + MetricNames[M].split('_').first.str(),
