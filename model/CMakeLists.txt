@@ -9,6 +9,7 @@ add_library(roofline_model STATIC
   Report.cpp
   Roofs.cpp
   Settings.cpp
+  Standing.cpp
   Units.cpp
   Verdict.cpp
   WriteJson.cpp

@@ -15,6 +15,20 @@ bool ComparedLaunch::flips() const {
   return Somewhere(Boundedness::Memory) && Somewhere(Boundedness::Compute);
 }
 
+void addGpu(Report Next, bool IsFirst, Report &Into) {
+  for (auto Kind : {&Report::Problems, &Report::Warnings}) {
+    for (Note &Each : std::exchange(Next.*Kind, {}))
+      if (!is_contained(Into.*Kind, Each))
+        (Into.*Kind).push_back(std::move(Each));
+    if (IsFirst)
+      Next.*Kind = std::move(Into.*Kind);
+  }
+  if (IsFirst)
+    Into = std::move(Next);
+  else if (!Next.Kernels.empty())
+    Into.OtherGpus.push_back(std::move(Next));
+}
+
 std::vector<const Report *> gpusOf(const Report &R) {
   std::vector<const Report *> All{&R};
   append_range(All, make_pointer_range(R.OtherGpus));

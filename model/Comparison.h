@@ -17,6 +17,9 @@ struct ComparedLaunch {
   bool flips() const;
 };
 
+/// Adds one more GPU's report to \p Into, which gathers the notes of all.
+void addGpu(Report Next, bool IsFirst, Report &Into);
+
 /// \p R itself, then its other GPUs.
 std::vector<const Report *> gpusOf(const Report &R);
 std::vector<ComparedLaunch> compareGpus(const Report &R);

@@ -146,6 +146,7 @@ static bool fromJSON(const Value &V, LaunchReport &Into, Path At) {
   return Map && fromJSON(V, Into.Call, At) && fromJSON(V, Into.Work, At) &&
          fromJSON(V, Into.Result, At) && Map.map("plausible", Into.Plausible) &&
          readBreakdown(V, Into.Detail, At) &&
+         Map.map("measured", Into.Measured) &&
          Map.mapOptional("roofs", Into.Roofs) &&
          Map.mapOptional("formulas", Into.Formulas) &&
          Map.mapOptional("crossovers", Into.Crossovers) &&
@@ -158,6 +159,8 @@ static bool fromJSON(const Value &V, KernelReport &Into, Path At) {
          Map.map("display_name", Into.DisplayName) &&
          Map.map("symbol", Into.Symbol) && Map.map("library", Into.InLibrary) &&
          Map.map("findings", Into.Findings) &&
+         Map.map("measured", Into.Measured) &&
+         Map.mapOptional("parameters", Into.Parameters) &&
          Map.map("launches", Into.Launches);
 }
 
@@ -172,6 +175,8 @@ static bool fromJSON(const Value &V, Report &Into, Path At) {
          Map.mapOptional("gpu_choice", Into.GpuChoice) &&
          Map.map("kernels", Into.Kernels) && Map.map("skipped", Into.Skipped) &&
          Map.map("problems", Into.Problems) &&
+         Map.mapOptional("warnings", Into.Warnings) &&
+         Map.mapOptional("source_files", Into.SourceFiles) &&
          Map.mapOptional("other_gpus", Into.OtherGpus);
 }
 

@@ -14,6 +14,20 @@ Roof LaunchReport::lowestRoof() const {
           Result.leastSeconds()};
 }
 
+void LaunchReport::doubt(Assumption Guess) {
+  Work.Assumptions.push_back(std::move(Guess));
+  Work.Accuracies.fill(Accuracy::Assumed);
+  if (Detail)
+    Detail->SectorAccuracy = Detail->WavefrontAccuracy = Accuracy::Assumed;
+}
+
+LaunchReport uncountedLaunch(Launch Call, const std::string &Reason) {
+  LaunchReport Result{std::move(Call)};
+  Result.doubt({Assumption::Unseen, {}, Reason});
+  Result.Result.Reason = Reason;
+  return Result;
+}
+
 std::string KernelReport::shortName() const {
   constexpr size_t MaxLength = 48;
   if (DisplayName.size() <= MaxLength)

@@ -2,6 +2,7 @@
 #define ROOFLINE_MODEL_REPORT_H
 
 #include "model/Formula.h"
+#include "model/Measured.h"
 #include "model/Roofs.h"
 
 namespace roofline {
@@ -46,9 +47,26 @@ struct LaunchReport {
   std::vector<Formula> Formulas;
   std::vector<Crossover> Crossovers;
   std::vector<Advice> Advised;
+  std::optional<Measurement> Measured;
 
   /// The limiter, with the minimum time.
   Roof lowestRoof() const;
+  /// Lists an assumption that all its figures rest on.
+  void doubt(Assumption Guess);
+};
+
+/// A launch whose figures are all unknown.
+LaunchReport uncountedLaunch(Launch Call, const std::string &Reason);
+
+/// A scalar among a kernel's parameters, for the shim to record.
+struct Parameter {
+  std::string Name;
+  /// "i", "u", "f" or "p", as in a trace.
+  std::string Type;
+  int64_t Bytes = 0;
+  /// Its parameter and its offset in that; and its offset when all are packed.
+  int64_t Index = 0, Offset = 0, PackedOffset = 0;
+  bool DecidesCounts = false;
 };
 
 struct KernelReport {
@@ -62,6 +80,10 @@ struct KernelReport {
   bool InLibrary = false;
   std::vector<LaunchReport> Launches;
   std::vector<Finding> Findings;
+  /// Over all its calls, also those of launches that are not listed.
+  std::optional<Measurement> Measured;
+  /// Only if they were asked for.
+  std::vector<Parameter> Parameters;
 
   /// The display name, without template arguments if they run long.
   std::string shortName() const;
@@ -76,6 +98,10 @@ struct Report {
   std::vector<std::string> Skipped;
   /// Bad settings, bad annotations and faults of the analysis.
   std::vector<Note> Problems;
+  /// What the figures lack, where that is no failure.
+  std::vector<Note> Warnings;
+  /// With the parameters: the file and the headers that are not the system's.
+  std::vector<std::string> SourceFiles;
   /// The same files for the further GPUs of a comparison.
   std::vector<Report> OtherGpus;
 };

@@ -108,6 +108,33 @@ void forEachField(Is<Advice> auto &R, auto &&Field) {
   Field("message", R.Message);
 }
 
+void forEachField(Is<Measurement> auto &R, auto &&Field) {
+  Field("calls", R.Calls);
+  Field("time_ns", R.TimeNs);
+  Field("p10_ns", R.LowNs);
+  Field("p90_ns", R.HighNs);
+  Field("total_ns", R.TotalNs);
+  Field("counted_calls", R.CountedCalls);
+  Field("flops_per_second", R.FlopsPerSecond);
+  Field("dram_bytes_per_second", R.DramBytesPerSecond);
+  Field("compute_efficiency", R.ComputeShare);
+  Field("memory_efficiency", R.MemoryShare);
+  Field("roof_share", R.RoofShare);
+  Field("lost_ns", R.LostNs);
+  Field("verdict", R.Verdict);
+  Field("next_step", R.NextStep);
+}
+
+void forEachField(Is<Parameter> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("type", R.Type);
+  Field("bytes", R.Bytes);
+  Field("index", R.Index);
+  Field("offset", R.Offset);
+  Field("packed_offset", R.PackedOffset);
+  Field("decides_counts", R.DecidesCounts);
+}
+
 /// Its accuracies stand with those of the counts.
 void forEachField(Is<Breakdown> auto &R, auto &&Field) {
   Field("global_requests", R.GlobalRequests);
@@ -132,6 +159,9 @@ concept PlainRecord =
 
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Storage) { return StorageNames; }
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Limiter) { return LimiterNames; }
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Standing) {
+  return StandingNames;
+}
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Accuracy) {
   return AccuracyNames;
 }

@@ -73,9 +73,9 @@ private:
       field<Location>(Key, Where);
   }
 
-  void optionalText(StringRef Key, StringRef Text) {
-    if (!Text.empty())
-      field(Key, Text);
+  void unlessEmpty(StringRef Key, const auto &Items) {
+    if (!Items.empty())
+      field(Key, Items);
   }
 
   template <typename T> void nullIf(bool IsUnknown, StringRef Key, T Value) {
@@ -90,10 +90,12 @@ private:
   void fields(const Report &R) {
     field("version", ReportVersion);
     field("gpu", R.GpuName);
-    optionalText("gpu_choice", R.GpuChoice);
+    unlessEmpty("gpu_choice", R.GpuChoice);
     field("kernels", R.Kernels);
     field("skipped", R.Skipped);
     field("problems", R.Problems);
+    unlessEmpty("warnings", R.Warnings);
+    unlessEmpty("source_files", R.SourceFiles);
     if (R.OtherGpus.empty())
       return;
     field("other_gpus", R.OtherGpus);
@@ -118,7 +120,7 @@ private:
   void fields(const Assumption &A) {
     field("kind", A.Why);
     fields(Note{A.Where, A.Message});
-    optionalText("remedy", A.Remedy);
+    unlessEmpty("remedy", A.Remedy);
   }
 
   void fields(const KernelReport &K) {
@@ -127,12 +129,15 @@ private:
     field("symbol", K.Symbol);
     fields(K.Where);
     field("library", K.InLibrary);
+    if (K.Measured)
+      field("measured", *K.Measured);
+    unlessEmpty("parameters", K.Parameters);
     field("findings", K.Findings);
     field("launches", K.Launches);
   }
 
   void fields(const Launch &Call) {
-    optionalText("name", Call.Name);
+    unlessEmpty("name", Call.Name);
     field("origin", Call.Origin);
     field("grid", Call.Grid);
     field("block", Call.Block);
@@ -183,7 +188,7 @@ private:
     field("compute_seconds", V.ComputeSeconds);
     field("memory_seconds", V.MemorySeconds);
     field("bound", V.Bound);
-    optionalText("reason", V.Reason);
+    unlessEmpty("reason", V.Reason);
     if (V.LacksPrecision)
       field("lacks_precision", true);
   }
@@ -207,6 +212,8 @@ private:
 
   void fields(const LaunchReport &L) {
     fields(L.Call);
+    if (L.Measured)
+      field("measured", *L.Measured);
     fields(L.Work);
     Json.attributeObject("accuracy", [&] { accuracies(L); });
     if (L.Plausible)

@@ -56,6 +56,9 @@ class KernelModel;
 std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
                                               Normalizer &Cleaner);
 
+/// The scalars that a launch passes.
+std::vector<Parameter> parametersOf(const KernelModel &Kernel);
+
 /// What to take for the branches, trip counts and addresses that data decide.
 enum class Scenario : uint8_t {
   Typical,

@@ -33,6 +33,7 @@ add_library(roofline_passes STATIC
   launch/Assess.cpp
   launch/GridFit.cpp
   launch/LaunchPlan.cpp
+  launch/Parameters.cpp
   launch/Planner.cpp
   launch/Roles.cpp
   ptx/LowerAsm.cpp

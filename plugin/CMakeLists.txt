@@ -13,6 +13,7 @@ add_library(roofline_plugin MODULE
   Options.cpp
   Plugin.cpp
   Promotions.cpp
+  RecordedLaunches.cpp
   Session.cpp)
 target_link_libraries(roofline_plugin
   PRIVATE roofline_plugin_support roofline_passes roofline_clang)

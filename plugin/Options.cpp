@@ -25,6 +25,7 @@ static Error parseArgument(StringRef Argument, Options &Into) {
                          .Case("remarks", &Into.Remarks)
                          .Case("werror", &Into.Werror)
                          .Case("library-kernels", &Into.LibraryKernels)
+                         .Case("parameters", &Into.ListsParameters)
                          .Case("explain", &Into.Explains)
                          .Case("driven", &Into.Driven)
                          .Default(nullptr)) {
@@ -48,7 +49,7 @@ static Error parseArgument(StringRef Argument, Options &Into) {
                                  "werror",
                                  "library-kernels",
                                  "explain"};
-  if (!is_contained(Known, Key))
+  if (!is_contained(Known, Key) && Key != "launches")
     return inputError("unknown option '" + Key + "'" + suggestion(Key, Known));
   if (Value.empty())
     return inputError("'" + Key + "' needs a value, as in " + Key + "=...");
@@ -66,6 +67,7 @@ static Error parseArgument(StringRef Argument, Options &Into) {
     *StringSwitch<std::string *>(Key)
          .Case("gpu", &Into.GpuName)
          .Case("config", &Into.ConfigPath)
+         .Case("launches", &Into.LaunchesPath)
          .Case("json", &Into.JsonPath)
          .Default(&Into.KernelName) = Value;
   return Error::success();

@@ -19,6 +19,10 @@ struct Options {
   bool Explains = false;
   /// For the roofline command: JSON only, and counts that survive any reader.
   bool Driven = false;
+  /// For `roofline run`: each kernel's parameters, and no counts.
+  bool ListsParameters = false;
+  /// For `roofline report`: a report whose launches are the ones to count.
+  std::string LaunchesPath;
   std::vector<Note> Problems;
 
   /// Whether nothing but warnings will be shown.

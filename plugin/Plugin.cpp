@@ -87,6 +87,8 @@ public:
     std::optional<Report> Found = analyzeFile(Flags, Pass);
     if (!Found)
       return;
+    if (Flags.ListsParameters)
+      Found->SourceFiles = userFiles();
     if (!Flags.JsonPath.empty())
       if (llvm::Error Wrong = writeReport(*Found, Flags, Pass.MainFile))
         Found->Problems.push_back(
@@ -100,6 +102,18 @@ private:
   template <typename D>
   void defer(void (ASTConsumer::*Event)(D *), D *Declaration) {
     Log.Events.emplace_back([=](ASTConsumer &To) { (To.*Event)(Declaration); });
+  }
+
+  std::vector<std::string> userFiles() const {
+    const SourceManager &Sources = Compiler.getSourceManager();
+    std::set<std::string> Paths;
+    for (unsigned Index = 0; Index < Sources.local_sloc_entry_size(); ++Index)
+      if (const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
+          Entry.isFile() && !isSystem(Entry.getFile().getFileCharacteristic()))
+        if (OptionalFileEntryRef File =
+                Entry.getFile().getContentCache().OrigEntry)
+          Paths.insert(File->getName().str());
+    return {Paths.begin(), Paths.end()};
   }
 
   std::string archList() const {

@@ -10,6 +10,8 @@ Session::Session(const Options &Flags, StringRef MainFile, StringRef Arch)
     : Flags(Flags) {
   Base.Problems = Flags.Problems;
   Project = settingsFor(MainFile, Flags.ConfigPath, Base.Problems);
+  if (!Flags.LaunchesPath.empty())
+    appendProblems(Recorded.emplace().read(Flags.LaunchesPath), Base.Problems);
   for (const auto &[Rule, On] : Flags.Rules) {
     if (On)
       Project.DisabledRules.erase(Rule);
@@ -33,6 +35,8 @@ StringRef Session::chosenArch() const {
 }
 
 bool Session::selects(const KernelReport &Kernel) const {
+  if (Recorded)
+    return Recorded->has(Kernel) && !Kernel.InLibrary;
   if (Flags.KernelName.empty())
     return !Kernel.InLibrary || Flags.LibraryKernels;
   return is_contained({Kernel.Name, Kernel.DisplayName, Kernel.Symbol},
@@ -123,6 +127,25 @@ std::vector<LaunchPlan> Session::plans(const SourceKernel &Kernel,
   return Plans;
 }
 
+void Session::assessPlans(const KernelModel &Model, ArrayRef<LaunchPlan> Plans,
+                          const Gpu &On, Report &Into) const {
+  std::vector<LaunchReport> &Launches = Into.Kernels[0].Launches;
+  for (const LaunchPlan &Plan : Plans) {
+    Expected<LaunchReport> Next = assess(Model, Plan, On);
+    if (!Next) {
+      appendProblems(Next.takeError(), Into.Problems);
+      continue;
+    }
+    if (any_of(Launches, [&](const LaunchReport &Earlier) {
+          return Earlier.Call.isSameAs(Next->Call);
+        }))
+      continue;
+    if (!Flags.JsonPath.empty())
+      generalize(Model, On, Flags.Explains, *Next);
+    Launches.push_back(std::move(*Next));
+  }
+}
+
 Report Session::analyze(SourceKernel Kernel, Normalizer &Cleaner,
                         const Gpu &On) {
   KernelSettings Settings = settingsOf(Kernel);
@@ -130,34 +153,23 @@ Report Session::analyze(SourceKernel Kernel, Normalizer &Cleaner,
   Report Result{Base.GpuName, Base.GpuChoice};
   KernelReport &Entry = Result.Kernels.emplace_back(std::move(Kernel.Report));
   // Hundreds of instantiations seldom show more than the first few do.
-  constexpr size_t MostLaunchesToWarnOf = 12;
-  size_t &Assessed = LaunchesAssessed[{Entry.Where, Entry.Name}];
-  auto IsSettled = [&] {
-    return Flags.onlyWarns() && Assessed >= MostLaunchesToWarnOf &&
-           !Settings.Expected;
-  };
-  if (IsSettled())
-    return Result;
+  if (Flags.onlyWarns() && !Settings.Expected) {
+    constexpr size_t MostLaunches = 12;
+    size_t &Assessed = LaunchesAssessed[{Entry.Where, Entry.Name}];
+    Plans.resize(std::min(Plans.size(), MostLaunches - Assessed));
+    Assessed += Plans.size();
+    if (Plans.empty())
+      return Result;
+  }
 
   std::shared_ptr<const KernelModel> Model =
       buildModel(std::move(Kernel.Source), Cleaner);
-  for (const LaunchPlan &Plan : Plans) {
-    if (IsSettled())
-      break;
-    ++Assessed;
-    Expected<LaunchReport> Next = assess(*Model, Plan, On);
-    if (!Next) {
-      appendProblems(Next.takeError(), Result.Problems);
-      continue;
-    }
-    if (any_of(Entry.Launches, [&](const LaunchReport &Earlier) {
-          return Earlier.Call.isSameAs(Next->Call);
-        }))
-      continue;
-    if (!Flags.JsonPath.empty())
-      generalize(*Model, On, Flags.Explains, *Next);
-    Entry.Launches.push_back(std::move(*Next));
-  }
+  if (Flags.ListsParameters)
+    Entry.Parameters = parametersOf(*Model);
+  else if (Recorded)
+    Entry.Launches = Recorded->assessAll(Entry, *Model, Kernel.Sites, On);
+  else
+    assessPlans(*Model, Plans, On, Result);
   Entry.Findings = applyRules(Entry, Settings, On, Project.DisabledRules);
   if (Flags.JsonPath.empty())
     for (LaunchReport &Launch : Entry.Launches)

@@ -2,7 +2,7 @@
 #define ROOFLINE_PLUGIN_SESSION_H
 
 #include "plugin/Options.h"
-#include "plugin/SourceKernel.h"
+#include "plugin/RecordedLaunches.h"
 
 namespace roofline {
 
@@ -25,6 +25,8 @@ public:
   Report analyze(SourceKernel Kernel, Normalizer &Cleaner, const Gpu &On);
 
 private:
+  void assessPlans(const KernelModel &Model, llvm::ArrayRef<LaunchPlan> Plans,
+                   const Gpu &On, Report &Into) const;
   KernelSettings settingsOf(const SourceKernel &Kernel) const;
   std::vector<LaunchPlan> plans(const SourceKernel &Kernel,
                                 const KernelSettings &Settings) const;
@@ -33,6 +35,7 @@ private:
   ProjectSettings Project;
   std::optional<Gpu> Target;
   Report Base;
+  std::optional<RecordedLaunches> Recorded;
   /// For each kernel of the source, over all its instantiations.
   std::map<std::pair<Location, std::string>, size_t> LaunchesAssessed;
 };

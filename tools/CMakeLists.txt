@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(roofline
   Compile.cpp
+  Sources.cpp
   Table.cpp
   Toolchain.cpp
   analyze/Analyze.cpp
@@ -11,7 +12,14 @@ add_executable(roofline
   calc/Calc.cpp
   calc/ListGpus.cpp
   flags/Flags.cpp
-  main.cpp)
+  main.cpp
+  report/Join.cpp
+  report/ReportCommand.cpp
+  report/TimesView.cpp
+  report/TraceReader.cpp
+  run/Manifest.cpp
+  run/Run.cpp
+  run/TraceFolder.cpp)
 target_compile_definitions(roofline PRIVATE
   ROOFLINE_VERSION="${PROJECT_VERSION}" ROOFLINE_LLVM_BINDIR="${llvm_bindir}")
 target_link_libraries(roofline PRIVATE roofline_model CLI11::CLI11)

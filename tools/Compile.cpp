@@ -8,6 +8,7 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
 
@@ -61,7 +62,8 @@ static std::vector<std::string> commandFor(const Toolchain &Tools,
   return Words;
 }
 
-Expected<Report> compile(const Toolchain &Tools, const Compilation &Job) {
+static Expected<Report> compile(const Toolchain &Tools,
+                                const Compilation &Job) {
   const std::string &File = Job.File;
   if (!sys::fs::is_regular_file(File))
     return inputError(
@@ -87,6 +89,19 @@ Expected<Report> compile(const Toolchain &Tools, const Compilation &Job) {
   if (!Text || (*Text)->getBufferSize() == 0)
     return inputError("'" + File + "' was not compiled as CUDA device code");
   return readJson((*Text)->getBuffer());
+}
+
+std::vector<Report> compileAll(const Toolchain &Tools,
+                               ArrayRef<Compilation> Jobs) {
+  std::vector<Report> Parts(Jobs.size());
+  DefaultThreadPool Pool;
+  for (size_t I = 0; I < Jobs.size(); ++I)
+    Pool.async([&, I] {
+      appendProblems(compile(Tools, Jobs[I]).moveInto(Parts[I]),
+                     Parts[I].Problems);
+    });
+  Pool.wait();
+  return Parts;
 }
 
 } // namespace roofline

@@ -18,7 +18,9 @@ struct Compilation {
   bool Verbose = false;
 };
 
-llvm::Expected<Report> compile(const Toolchain &Tools, const Compilation &Job);
+/// In parallel. A failure becomes a problem in that job's report.
+std::vector<Report> compileAll(const Toolchain &Tools,
+                               llvm::ArrayRef<Compilation> Jobs);
 
 } // namespace roofline
 

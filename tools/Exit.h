@@ -1,7 +1,8 @@
 #ifndef ROOFLINE_TOOLS_EXIT_H
 #define ROOFLINE_TOOLS_EXIT_H
 
-#include "llvm/Support/Error.h"
+#include "model/Report.h"
+
 #include "llvm/Support/WithColor.h"
 
 namespace roofline {
@@ -13,6 +14,20 @@ inline ExitStatus fail(llvm::Error Wrong) {
     llvm::WithColor::error(llvm::errs(), "roofline") << E.message() << '\n';
   });
   return BadInput;
+}
+
+inline void warn(const Note &What) {
+  llvm::WithColor::warning(llvm::errs(), "roofline")
+      << InputError(What.Where, What.Message).message() << '\n';
+}
+
+/// Prints the warnings and problems of a report that has been shown.
+inline ExitStatus finish(const Report &Shown) {
+  llvm::outs().flush();
+  llvm::for_each(Shown.Warnings, warn);
+  for (const Note &Problem : Shown.Problems)
+    fail(inputError(Problem.Message, Problem.Where));
+  return Shown.Problems.empty() ? Done : BadInput;
 }
 
 } // namespace roofline

@@ -13,6 +13,12 @@ using namespace llvm;
 
 namespace roofline {
 
+std::string installedPath(StringRef Relative) {
+  std::string Self = sys::fs::getMainExecutable(nullptr, nullptr);
+  return (sys::path::parent_path(sys::path::parent_path(Self)) + "/" + Relative)
+      .str();
+}
+
 static Expected<std::string> findClang() {
   std::string Versioned = "clang++-" + std::to_string(LLVM_VERSION_MAJOR);
   if (std::optional<std::string> Named =
@@ -60,10 +66,8 @@ static Expected<std::string> findToolkit(ArrayRef<std::string> CompilerFlags) {
 
 Expected<Toolchain> Toolchain::find(ArrayRef<std::string> CompilerFlags,
                                     bool BuiltinHeaders) {
-  std::string Self = sys::fs::getMainExecutable(nullptr, nullptr);
-  std::string Prefix =
-      sys::path::parent_path(sys::path::parent_path(Self)).str();
-  Toolchain Found{"", Prefix + "/lib/roofline.so", Prefix + "/share/roofline"};
+  Toolchain Found{"", installedPath("lib/roofline.so"),
+                  installedPath("share/roofline")};
   if (!sys::fs::exists(Found.Plugin))
     return inputError("the plugin is missing: expected it at '" + Found.Plugin +
                       "'");

@@ -1,6 +1,8 @@
 #include "tools/analyze/Analyze.h"
 #include "tools/calc/Calc.h"
 #include "tools/flags/Flags.h"
+#include "tools/report/ReportCommand.h"
+#include "tools/run/Run.h"
 
 #include "llvm/Support/InitLLVM.h"
 
@@ -85,6 +87,47 @@ static void addCalc(CLI::App &App, CalcOptions &Into) {
                  "--time-ms 0.8 --dtype fp32");
 }
 
+static void addSources(CLI::App &Command, std::string &BuildFolder,
+                       std::vector<std::string> &Files) {
+  Command
+      .add_option("-p", BuildFolder, "The folder with compile_commands.json")
+      ->type_name("BUILD_DIR");
+  Command.add_option("--source", Files, "A CUDA file that needs no flags")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+static CLI::App &addRun(CLI::App &App, RunOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "run",
+      "Run the program that follows --, and record the times of its kernels");
+  addSources(Command, Into.BuildFolder, Into.Sources);
+  Command
+      .add_option("-o,--output", Into.Output,
+                  "The trace's folder (default: roofline.trace)")
+      ->type_name("TRACE");
+  Command.add_flag(
+      "--print-env", Into.PrintsEnvironment,
+      "Prepare the folder, and print the variables that turn tracing on");
+  Command.footer("Example:\n  roofline run -p build -- ./app");
+  return Command;
+}
+
+static CLI::App &addReport(CLI::App &App, ReportOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "report", "Set the times of a trace against each kernel's roofs");
+  Command.add_option("TRACE", Into.Traces,
+                     "Trace folders or files (default: roofline.trace)");
+  addSources(Command, Into.BuildFolder, Into.Sources);
+  Command
+      .add_option("-g,--gpu", Into.GpuName, "GPU (default: that of the trace)")
+      ->type_name("NAME");
+  addGpuFiles(Command, Into.GpuFiles);
+  addFormat(Command, Into.Format);
+  Command.footer("Example:\n  roofline report roofline.trace --format json");
+  return Command;
+}
+
 static int run(int Argc, char **Argv) {
   CLI::App App("Counts FLOPs and bytes in CUDA kernels, with no GPU.",
                "roofline");
@@ -95,6 +138,10 @@ static int run(int Argc, char **Argv) {
   CalcOptions Calc;
   CLI::App &AnalyzeCommand = addAnalyze(App, Analyze);
   addCalc(App, Calc);
+  RunOptions Run;
+  ReportOptions Times;
+  CLI::App &RunCommand = addRun(App, Run),
+           &ReportCommand = addReport(App, Times);
   CLI::App &FlagsCommand = *App.add_subcommand(
       "flags", "Print the clang flags that load the plugin and find CUDA");
   FlagsCommand.footer(
@@ -103,12 +150,16 @@ static int run(int Argc, char **Argv) {
   char **End = Argv + Argc;
   char **Separator = std::find(Argv, End, llvm::StringRef("--"));
   if (Separator != End)
-    Analyze.CompilerFlags.assign(Separator + 1, End);
+    Run.Program = Analyze.CompilerFlags = {Separator + 1, End};
   try {
     App.parse(static_cast<int>(Separator - Argv), Argv);
   } catch (const CLI::ParseError &Usage) {
     return App.exit(Usage) == 0 ? Done : BadInput;
   }
+  if (RunCommand.parsed())
+    return runProgram(Run);
+  if (ReportCommand.parsed())
+    return runReport(Times);
   if (FlagsCommand.parsed())
     return printFlags();
   return AnalyzeCommand.parsed() ? runAnalyze(Analyze) : runCalc(Calc);

@@ -6,8 +6,6 @@
 #include "tools/analyze/ComparisonView.h"
 #include "tools/analyze/TextView.h"
 
-#include "llvm/Support/ThreadPool.h"
-
 using namespace llvm;
 
 namespace roofline {
@@ -110,35 +108,19 @@ static Report analyzeFiles(const Toolchain &Tools,
                            const AnalyzeOptions &Options) {
   std::vector<std::string> Gpus = Options.GpuNames;
   Gpus.resize(std::max<size_t>(Gpus.size(), 1));
-  std::vector Parts(Gpus.size(), std::vector<Report>(Options.Files.size()));
-  DefaultThreadPool Pool;
-  for (size_t G = 0; G < Gpus.size(); ++G)
-    for (size_t F = 0; F < Options.Files.size(); ++F)
-      Pool.async([&, G, F] {
-        Report &Part = Parts[G][F];
-        appendProblems(
-            compile(Tools, compilationOf(Options.Files[F], Gpus[G], Options))
-                .moveInto(Part),
-            Part.Problems);
-      });
-  Pool.wait();
+  std::vector<Compilation> Jobs;
+  for (const std::string &GpuName : Gpus)
+    for (const std::string &File : Options.Files)
+      Jobs.push_back(compilationOf(File, GpuName, Options));
+  std::vector<Report> Parts = compileAll(Tools, Jobs);
 
   Report Whole;
-  std::vector<Note> Problems;
-  for (std::vector<Report> &OnGpu : Parts) {
-    Report Next = joinFiles(OnGpu, Options);
-    for (Note &Problem : std::exchange(Next.Problems, {}))
-      if (!is_contained(Problems, Problem))
-        Problems.push_back(std::move(Problem));
-    if (Whole.GpuName.empty())
-      Whole = std::move(Next);
-    else if (!Next.GpuName.empty() &&
-             none_of(gpusOf(Whole), [&](const Report *Earlier) {
-               return Earlier->GpuName == Next.GpuName;
-             }))
-      Whole.OtherGpus.push_back(std::move(Next));
-  }
-  Whole.Problems = std::move(Problems);
+  std::set<std::string> Seen;
+  for (size_t At = 0; At < Parts.size(); At += Options.Files.size())
+    if (Report Next = joinFiles(
+            MutableArrayRef(Parts).slice(At, Options.Files.size()), Options);
+        Next.GpuName.empty() || Seen.insert(Next.GpuName).second)
+      addGpu(std::move(Next), Whole.GpuName.empty(), Whole);
   return Whole;
 }
 
@@ -168,11 +150,7 @@ ExitStatus runAnalyze(const AnalyzeOptions &Options) {
     writeJson(Whole, outs());
   else if (!Whole.Kernels.empty() || Whole.Problems.empty())
     printText(Whole, Options.Explains);
-  outs().flush();
-  ExitStatus Status = Done;
-  for (const Note &Problem : Whole.Problems)
-    Status = fail(inputError(Problem.Message, Problem.Where));
-  return Status;
+  return finish(Whole);
 }
 
 } // namespace roofline

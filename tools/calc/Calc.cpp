@@ -101,7 +101,6 @@ std::vector<std::string> advise(const Run &R, const Efficiency &E) {
   if (!Advice.empty())
     return Advice;
 
-  constexpr double NearRoof = 0.7;
   bool Memory = E.Bound == Boundedness::Memory;
   if ((Memory ? E.MemoryShare : E.ComputeShare) >= NearRoof)
     return {

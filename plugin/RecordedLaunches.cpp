@@ -1,0 +1,65 @@
+#include "plugin/RecordedLaunches.h"
+
+#include "model/ReportJson.h"
+#include "runtime/format/KernelName.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Error RecordedLaunches::read(const std::string &Path) {
+  auto Text = MemoryBuffer::getFile(Path);
+  if (!Text)
+    return inputError(Text.getError().message(), {Path});
+  Expected<Report> Wanted = readJson((*Text)->getBuffer());
+  if (!Wanted)
+    return Wanted.takeError();
+  for (KernelReport &Kernel : Wanted->Kernels)
+    ByName[Kernel.Symbol] = std::move(Kernel.Launches);
+  return Error::success();
+}
+
+bool RecordedLaunches::has(const KernelReport &Kernel) const {
+  return ByName.contains(portableKernelName(Kernel.Symbol));
+}
+
+static LaunchReport assessOne(const Launch &Call, const KernelModel &Model,
+                              ArrayRef<LaunchPlan> Sites, const Gpu &On) {
+  // With no arguments on record, a kernel's only site may say what they were.
+  bool UsesSite = Call.Args.empty() && Sites.size() == 1;
+  LaunchPlan Plan = UsesSite ? Sites[0] : LaunchPlan();
+  Plan.Given = {.Grid = Call.Grid, .Block = Call.Block, .Args = Call.Args};
+  Expected<LaunchReport> Result = assess(Model, Plan, On);
+  if (!Result)
+    return uncountedLaunch(Call, llvm::toString(Result.takeError()));
+
+  if (!Call.Assumed.empty()) {
+    Result->Call.Assumed.insert(Call.Assumed.begin(), Call.Assumed.end());
+    Result->doubt(
+        {Assumption::Size,
+         {},
+         "a graph launched it; its arguments are taken to be those of "
+         "the last call with this grid and block"});
+  } else if (UsesSite && any_of(parametersOf(Model), [](const Parameter &Each) {
+               return Each.DecidesCounts && Each.Type != "p";
+             })) {
+    Result->doubt({Assumption::Size, Plan.Site,
+                   "the trace has no arguments; they are taken from here"});
+  }
+  return std::move(*Result);
+}
+
+std::vector<LaunchReport>
+RecordedLaunches::assessAll(const KernelReport &Kernel,
+                            const KernelModel &Model,
+                            ArrayRef<LaunchPlan> Sites, const Gpu &On) const {
+  std::vector<LaunchReport> Results;
+  for (const LaunchReport &Wanted :
+       ByName.at(portableKernelName(Kernel.Symbol)))
+    Results.push_back(assessOne(Wanted.Call, Model, Sites, On));
+  return Results;
+}
+
+} // namespace roofline

@@ -1,0 +1,28 @@
+find_path(CUPTI_INCLUDE_DIR cupti.h
+  HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda /opt/cuda
+  PATH_SUFFIXES include extras/CUPTI/include)
+find_package(CUDAToolkit 12.2 QUIET)
+if(NOT CUPTI_INCLUDE_DIR OR NOT TARGET CUDA::cupti)
+  message(WARNING "No CUDA toolkit with CUPTI was found, so 'roofline run' and "
+    "'roofline measure' will not work. Set CUDAToolkit_ROOT to name one.")
+  return()
+endif()
+find_package(Threads REQUIRED)
+
+add_library(roofline_cupti INTERFACE)
+target_include_directories(roofline_cupti INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(roofline_cupti SYSTEM INTERFACE ${CUPTI_INCLUDE_DIR})
+target_compile_options(roofline_cupti
+  INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+            $<$<BOOL:${ROOFLINE_WERROR}>:-Werror>)
+target_link_libraries(roofline_cupti INTERFACE CUDA::cupti Threads::Threads)
+
+add_library(roofline_rt SHARED
+  shim/Injection.cpp
+  shim/LaunchLog.cpp
+  shim/Parameters.cpp
+  shim/Recorder.cpp
+  shim/TraceFile.cpp)
+target_link_libraries(roofline_rt PRIVATE roofline_cupti)
+# Its thread and its exit handler outlive any dlclose.
+target_link_options(roofline_rt PRIVATE LINKER:-z,nodelete)

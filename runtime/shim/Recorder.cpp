@@ -1,0 +1,133 @@
+#include "runtime/shim/Recorder.h"
+
+#include <charconv>
+#include <cstring>
+#include <utility>
+
+namespace roofline {
+
+void Recorder::put(std::string_view Word,
+                   std::initializer_list<uint64_t> Numbers) {
+  Text += Word;
+  for (uint64_t Number : Numbers) {
+    std::array<char, 24> Digits{' '};
+    Text.append(Digits.data(),
+                std::to_chars(&Digits[1], Digits.end(), Number).ptr);
+  }
+}
+
+void Recorder::putCount(std::string_view Word, size_t Count) {
+  if (Count == 0)
+    return;
+  put(Word, {Count});
+  Text += '\n';
+}
+
+void Recorder::endWithName(std::string_view Name) {
+  Text += ' ';
+  for (char Letter : Name.empty() ? "?" : Name)
+    Text += static_cast<unsigned char>(Letter) < ' ' ? '?' : Letter;
+  Text += '\n';
+}
+
+size_t Recorder::kernelNumber(const LaunchLog::Kernel &Of) {
+  auto [Entry, IsNew] = KernelNumbers.try_emplace(&Of, KernelNumbers.size());
+  if (IsNew) {
+    put("kernel", {Entry->second});
+    Text += " " + (Of.Layout ? Of.Layout->Description : "-");
+    endWithName(Of.Name);
+  }
+  return Entry->second;
+}
+
+size_t Recorder::shapeNumber(const KernelRecord &Record, const LaunchSize &Size,
+                             const LaunchLog::Match &Launch) {
+  constexpr size_t MostBytes = 4 << 20, BytesPerEntry = 96;
+  size_t Kernel = kernelNumber(*Launch.Of);
+  const std::array<uint32_t, 3> Rest{static_cast<uint32_t>(Kernel),
+                                     Record.deviceId,
+                                     static_cast<uint32_t>(Launch.Source)};
+  ShapeKey.assign(reinterpret_cast<const char *>(Size.data()), sizeof(Size))
+      .append(reinterpret_cast<const char *>(Rest.data()), sizeof(Rest))
+      .append(Launch.Values);
+  if (auto Known = ShapeNumbers.find(ShapeKey); Known != ShapeNumbers.end())
+    return Known->second;
+
+  // Numbers are then given out anew, and a later line redefines each.
+  if ((ShapeBytes += BytesPerEntry + ShapeKey.size()) > MostBytes) {
+    ShapeNumbers.clear();
+    ShapeBytes = 0;
+  }
+  size_t Number =
+      ShapeNumbers.emplace(ShapeKey, ShapeNumbers.size()).first->second;
+  put("shape", {Number, Kernel, Record.deviceId, Size[0], Size[1], Size[2],
+                Size[3], Size[4], Size[5]});
+  Text += {' ', static_cast<char>(Launch.Source)};
+  for (size_t At = 0; At < Launch.Values.size(); At += sizeof(uint64_t)) {
+    uint64_t Bits = 0;
+    std::memcpy(&Bits, &Launch.Values[At], sizeof(Bits));
+    put("", {Bits});
+  }
+  Text += '\n';
+  return Number;
+}
+
+void Recorder::addKernel(const KernelRecord &Record) {
+  auto Unsigned = [](int32_t Extent) { return static_cast<uint32_t>(Extent); };
+  LaunchSize Size{Unsigned(Record.gridX),  Unsigned(Record.gridY),
+                  Unsigned(Record.gridZ),  Unsigned(Record.blockX),
+                  Unsigned(Record.blockY), Unsigned(Record.blockZ)};
+  LaunchLog::Match Launch =
+      Launches.claim(Record.correlationId, Record.name ? Record.name : "", Size,
+                     Record.graphNodeId == 0);
+  // It was still running at exit, or CUPTI had no room for its times.
+  if (Record.start == 0 || Record.end < Record.start) {
+    ++Untimed;
+    return;
+  }
+  size_t Shape = shapeNumber(Record, Size, Launch);
+  put("launch", {Shape, Record.streamId, Record.start, Record.end});
+  Text += '\n';
+}
+
+void Recorder::addDevice(const CUpti_ActivityDevice5 &Record) {
+  if (Record.isCudaVisible == 0)
+    return;
+  put("device", {Record.id, Record.numMultiprocessors,
+                 Record.computeCapabilityMajor, Record.computeCapabilityMinor});
+  endWithName(Record.name ? Record.name : "");
+}
+
+void Recorder::addBuffer(uint8_t *Buffer, size_t ValidBytes, size_t Dropped) {
+  std::scoped_lock Held(Lock);
+  CUpti_Activity *Record = nullptr;
+  CUptiResult Status = CUPTI_SUCCESS;
+  while (ValidBytes != 0 &&
+         (Status = cuptiActivityGetNextRecord(Buffer, ValidBytes, &Record)) ==
+             CUPTI_SUCCESS) {
+    if (Record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
+      addKernel(*reinterpret_cast<const KernelRecord *>(Record));
+    else if (Record->kind == CUPTI_ACTIVITY_KIND_DEVICE)
+      addDevice(*reinterpret_cast<const CUpti_ActivityDevice5 *>(Record));
+  }
+  // An incomplete record hides the rest of its buffer.
+  if (Status == CUPTI_ERROR_INVALID_KIND) {
+    size_t Read = Record ? reinterpret_cast<uint8_t *>(Record) - Buffer +
+                               sizeof(KernelRecord)
+                         : 0;
+    Dropped +=
+        Read < ValidBytes ? (ValidBytes - Read) / sizeof(KernelRecord) : 0;
+  }
+  putCount("dropped", Dropped);
+  putCount("untimed", std::exchange(Untimed, 0));
+  File.append(Text);
+  Text.clear();
+}
+
+void Recorder::finish(size_t Dropped) {
+  std::scoped_lock Held(Lock);
+  putCount("dropped", Dropped);
+  File.append(std::exchange(Text, {}) + "end\n");
+}
+
+} // namespace roofline

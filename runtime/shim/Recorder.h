@@ -1,0 +1,50 @@
+#ifndef ROOFLINE_RUNTIME_SHIM_RECORDER_H
+#define ROOFLINE_RUNTIME_SHIM_RECORDER_H
+
+#include "runtime/shim/LaunchLog.h"
+#include "runtime/shim/TraceFile.h"
+
+#include <cupti.h>
+
+namespace roofline {
+
+#if CUPTI_API_VERSION >= 130000
+using KernelRecord = CUpti_ActivityKernel10;
+#else
+using KernelRecord = CUpti_ActivityKernel9;
+#endif
+
+/// Turns CUPTI's activity records into the lines of a trace.
+class Recorder {
+public:
+  Recorder(TraceFile &File, LaunchLog &Launches)
+      : File(File), Launches(Launches) {}
+
+  /// \p Dropped is the number of records that CUPTI lost since the last buffer.
+  void addBuffer(uint8_t *Buffer, size_t ValidBytes, size_t Dropped);
+  /// Marks the trace as whole.
+  void finish(size_t Dropped);
+
+private:
+  void addKernel(const KernelRecord &Record);
+  void addDevice(const CUpti_ActivityDevice5 &Record);
+  size_t kernelNumber(const LaunchLog::Kernel &Of);
+  size_t shapeNumber(const KernelRecord &Record, const LaunchSize &Size,
+                     const LaunchLog::Match &Launch);
+  /// Appends the word and the numbers, without ending the line.
+  void put(std::string_view Word, std::initializer_list<uint64_t> Numbers);
+  void putCount(std::string_view Word, size_t Count);
+  void endWithName(std::string_view Name);
+
+  TraceFile &File;
+  LaunchLog &Launches;
+  std::mutex Lock;
+  std::string Text, ShapeKey;
+  std::unordered_map<const LaunchLog::Kernel *, size_t> KernelNumbers;
+  std::unordered_map<std::string, size_t> ShapeNumbers;
+  size_t ShapeBytes = 0, Untimed = 0;
+};
+
+} // namespace roofline
+
+#endif

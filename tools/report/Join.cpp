@@ -1,0 +1,201 @@
+#include "tools/report/Join.h"
+
+#include "model/ReportJson.h"
+#include "model/Standing.h"
+#include "runtime/format/KernelName.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+/// Counting takes milliseconds, so only the launches with most time are.
+constexpr size_t MostPerKernel = 256, MostInAll = 1024;
+
+double totalOf(const TimedLaunch &Launch) {
+  return std::reduce(Launch.Nanoseconds.begin(), Launch.Nanoseconds.end());
+}
+
+void keepLongest(TimedGpu &Times) {
+  std::vector<double> Totals;
+  for (TimedKernel &Kernel : make_second_range(Times.Kernels)) {
+    std::vector<std::pair<double, TimedLaunch>> Ranked;
+    for (TimedLaunch &Launch : Kernel.Launches)
+      Ranked.emplace_back(totalOf(Launch), std::move(Launch));
+    sort(Ranked, [](const auto &A, const auto &B) {
+      const Launch &X = A.second.Call, &Y = B.second.Call;
+      return std::tie(B.first, X.Grid, X.Block, X.Args, X.Assumed) <
+             std::tie(A.first, Y.Grid, Y.Block, Y.Args, Y.Assumed);
+    });
+    Kernel.Launches.clear();
+    for (auto &[Total, Launch] : Ranked) {
+      if (Kernel.Launches.size() < MostPerKernel)
+        Totals.push_back(Total);
+      Kernel.Launches.push_back(std::move(Launch));
+    }
+  }
+  sort(Totals, std::greater());
+  double Least = Totals.size() > MostInAll ? Totals[MostInAll] : -1;
+  for (TimedKernel &Kernel : make_second_range(Times.Kernels))
+    while (Kernel.Launches.size() > 1 &&
+           (Kernel.Launches.size() > MostPerKernel ||
+            totalOf(Kernel.Launches.back()) <= Least)) {
+      append_range(Kernel.Others, Kernel.Launches.back().Nanoseconds);
+      Kernel.Launches.pop_back();
+    }
+}
+
+/// A kernel's counts, and what stands against using them.
+struct Counted {
+  KernelReport Kernel;
+  std::optional<Location> Namesake;
+  std::string ChangedFile;
+};
+
+std::string changedFileOf(const RecordedSource &Source) {
+  for (const auto &[Path, Digest] : Source.Digests)
+    if (digestOf(Path) != Digest)
+      return Path;
+  return "";
+}
+
+/// The plugin is asked by a report that has the launches and nothing else.
+Expected<std::vector<Report>> countLaunches(const TimedGpu &Times,
+                                            std::vector<Compilation> Jobs) {
+  Expected<Toolchain> Tools = Toolchain::find({}, false);
+  if (!Tools)
+    return Tools.takeError();
+  Report Wanted;
+  for (const auto &[Name, Kernel] : Times.Kernels) {
+    Wanted.Kernels.push_back({.Symbol = Name});
+    for (const TimedLaunch &Launch : Kernel.Launches)
+      Wanted.Kernels.back().Launches.push_back({Launch.Call});
+  }
+  SmallString<128> Path;
+  if (std::error_code Code =
+          sys::fs::createTemporaryFile("roofline", "json", Path))
+    return inputError("cannot create a temporary file: " + Code.message());
+  FileRemover CleanUp(Path);
+  if (Error Wrong = writeToOutput(Path, [&](raw_ostream &Out) {
+        writeJson(Wanted, Out, HugeCounts::AsStrings);
+        return Error::success();
+      }))
+    return Wrong;
+  for (Compilation &Job : Jobs)
+    Job.PluginArguments = {"launches=" + Path.str().str()};
+  return compileAll(*Tools, Jobs);
+}
+
+std::map<std::string, Counted> countKernels(const TimedGpu &Times,
+                                            ArrayRef<RecordedSource> Sources,
+                                            Report &Into) {
+  // With no digests, the file was not looked at when the program ran.
+  auto Needed = to_vector(make_pointer_range(
+      make_filter_range(Sources, [&](const RecordedSource &Source) {
+        return Source.Digests.empty() ||
+               any_of(Source.Kernels, [&](const std::string &Name) {
+                 return Times.Kernels.contains(Name);
+               });
+      })));
+  std::vector<Compilation> Jobs;
+  for (const RecordedSource *Source : Needed)
+    Jobs.push_back(Source->Job);
+  std::vector<Report> Parts;
+  if (!Jobs.empty())
+    appendProblems(countLaunches(Times, std::move(Jobs)).moveInto(Parts),
+                   Into.Problems);
+
+  std::map<std::string, Counted> ByName;
+  for (auto [Source, Part] : zip(Needed, Parts)) {
+    append_range(Into.Problems, Part.Problems);
+    std::string Changed = changedFileOf(*Source);
+    if (Note Warning{{Changed},
+                     "this file has changed since the run, so counts from it "
+                     "may not be what ran"};
+        !Changed.empty() && !is_contained(Into.Warnings, Warning))
+      Into.Warnings.push_back(std::move(Warning));
+    for (KernelReport &Kernel : Part.Kernels) {
+      auto [Entry, IsNew] =
+          ByName.try_emplace(portableKernelName(Kernel.Symbol));
+      Counted &Known = Entry->second;
+      if (IsNew)
+        Known = {std::move(Kernel), std::nullopt, Changed};
+      else if (Kernel.Where.Line != Known.Kernel.Where.Line ||
+               !sys::fs::equivalent(Kernel.Where.File, Known.Kernel.Where.File))
+        Known.Namesake = Kernel.Where;
+    }
+  }
+  return ByName;
+}
+
+/// "void ns::k<int>(float*)" is shown as "ns::k<int>", and named "k".
+KernelReport withoutSource(const std::string &PortableName) {
+  KernelReport Kernel{.Symbol = PortableName};
+  StringRef Shown = PortableName;
+  if (size_t At = Shown.size(); Shown.ends_with(")")) {
+    for (int Depth = 0;
+         At-- > 0 && (Depth += (Shown[At] == ')') - (Shown[At] == '(')) > 0;)
+      ;
+    Shown = Shown.take_front(At);
+  }
+  Shown.consume_front("void ");
+  StringRef Qualified = Shown.split('<').first;
+  Kernel.DisplayName = Shown;
+  Kernel.Name = Qualified.substr(Qualified.rfind(':') + 1);
+  return Kernel;
+}
+
+KernelReport timedKernel(const std::string &Name, TimedKernel &Times,
+                         Counted *Counts, bool IsGpuKnown) {
+  std::string WhyNot =
+      IsGpuKnown ? "its source was not given" : "the GPU is not known";
+  if (Counts && Counts->Namesake)
+    WhyNot = "two kernels have its name, at " + Counts->Kernel.Where.str() +
+             " and " + Counts->Namesake->str();
+  else if (Counts)
+    WhyNot = "its analysis failed";
+  bool HasCounts = Counts && !Counts->Namesake &&
+                   Counts->Kernel.Launches.size() == Times.Launches.size();
+  KernelReport Kernel =
+      HasCounts ? std::move(Counts->Kernel) : withoutSource(Name);
+  std::vector<double> All = Times.Others;
+  for (auto [Index, Timed] : enumerate(Times.Launches)) {
+    if (!HasCounts)
+      Kernel.Launches.push_back(uncountedLaunch(Timed.Call, WhyNot));
+    LaunchReport &Launch = Kernel.Launches[Index];
+    if (HasCounts && !Counts->ChangedFile.empty())
+      Launch.doubt({Assumption::Convention,
+                    {Counts->ChangedFile},
+                    "this file has changed since the run"});
+    Launch.Measured = summarize(Timed.Nanoseconds);
+    append_range(All, Timed.Nanoseconds);
+  }
+  Kernel.Measured = summarize(All);
+  return Kernel;
+}
+
+} // namespace
+
+Report joinWithCounts(TimedGpu Times, ArrayRef<RecordedSource> Sources,
+                      const Gpu *On) {
+  Report Result;
+  keepLongest(Times);
+  std::map<std::string, Counted> Counts;
+  if (On)
+    Counts = countKernels(Times, Sources, Result);
+  for (auto &[Name, Kernel] : Times.Kernels) {
+    auto Found = Counts.find(Name);
+    Result.Kernels.push_back(timedKernel(
+        Name, Kernel, Found == Counts.end() ? nullptr : &Found->second, On));
+    judgeTimes(Result.Kernels.back(), On ? *On : Gpu());
+  }
+  rankByTimeLost(Result.Kernels);
+  return Result;
+}
+
+} // namespace roofline

@@ -1,0 +1,121 @@
+#include "tools/report/TimesView.h"
+
+#include "model/Comparison.h"
+#include "model/Units.h"
+#include "tools/Table.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static std::string duration(std::optional<double> Nanoseconds) {
+  return Nanoseconds ? withUnit(*Nanoseconds * 1e-9, "s") : "-";
+}
+
+static std::string rate(std::optional<double> PerSecond, StringRef Unit) {
+  return PerSecond ? withUnit(*PerSecond, Unit) : "-";
+}
+
+static std::string percent(std::optional<double> Share) {
+  constexpr double Least = 0.001;
+  if (!Share)
+    return "-";
+  return *Share > 0 && *Share < Least ? "<0.1%" : rounded(100 * *Share) + "%";
+}
+
+static std::string describe(Standing Verdict) {
+  constexpr StringRef Phrases[] = {"no counts", "at the roof", "above the roof",
+                                   "below both roofs", "launch-bound"};
+  return Phrases[static_cast<size_t>(Verdict)].str();
+}
+
+static bool isGuessed(const LaunchReport &Launch) {
+  return !Launch.Roofs.empty() &&
+         std::max(Launch.Work.Accuracies[FlopsMetric],
+                  Launch.Work.Accuracies[UniqueBytes]) == Accuracy::Assumed;
+}
+
+static Row rowOf(const KernelReport &Kernel) {
+  const Measurement &M = *Kernel.Measured;
+  return {Kernel.shortName(),
+          itostr(M.Calls),
+          duration(M.TotalNs),
+          duration(M.TimeNs),
+          M.Calls > 1 && M.TimeNs > 0 ? percent((M.HighNs - M.LowNs) / M.TimeNs)
+                                      : "-",
+          rate(M.FlopsPerSecond, "FLOP/s"),
+          rate(M.DramBytesPerSecond, "B/s"),
+          percent(M.ComputeShare),
+          percent(M.MemoryShare),
+          percent(M.RoofShare),
+          duration(M.LostNs),
+          describe(M.Verdict) +
+              (any_of(Kernel.Launches, isGuessed) ? " (assumed)" : "")};
+}
+
+static void printLaunches(const KernelReport &Kernel, raw_ostream &Out) {
+  constexpr size_t MostShown = 4;
+  const Measurement &Whole = *Kernel.Measured;
+  std::vector<Row> Rows;
+  for (const LaunchReport &Launch :
+       ArrayRef(Kernel.Launches).take_front(MostShown)) {
+    const Measurement &M = *Launch.Measured;
+    Rows.push_back(
+        {"  " + describeSizes(Launch.Call),
+         itostr(M.Calls) + " x " + duration(M.TimeNs),
+         Launch.Roofs.empty()
+             ? Launch.Result.Reason
+             : percent(M.RoofShare) + " of the " +
+                   nameOf(
+                       Launch.Roofs[M.Verdict == Standing::LaunchBound ? 1 : 0]
+                           .Name)
+                       .str() +
+                   " roof"});
+  }
+  Out << '\n' << Kernel.shortName() << " at " << Kernel.Where.str() << '\n';
+  printTable(Rows, "lrl", Out);
+  if (Kernel.Launches.size() > MostShown)
+    Out << "  and " << Kernel.Launches.size() - MostShown << " more launches\n";
+  if (Whole.CountedCalls != 0 && Whole.CountedCalls < Whole.Calls)
+    Out << "  the rates are of the " << Whole.CountedCalls
+        << " calls that were counted\n";
+  if (Whole.CountedCalls != 0)
+    Out << (Whole.Verdict == Standing::AboveRoof ? "  why: " : "  next: ")
+        << Whole.NextStep << '\n';
+}
+
+static void printGpu(const Report &R, raw_ostream &Out) {
+  std::vector<Row> Rows{{"kernel", "calls", "total", "median", "spread",
+                         "throughput", "bandwidth", "compute", "memory", "roof",
+                         "lost", "verdict"}};
+  append_range(Rows, map_range(R.Kernels, rowOf));
+  Out << "GPU: " << (R.GpuName.empty() ? "not known" : R.GpuName) << "\n\n";
+  printTable(Rows, "lrrrrrrrrrrl", Out);
+
+  std::map<StringRef, SmallVector<std::string>> Uncounted;
+  for (const KernelReport &Kernel : R.Kernels) {
+    if (Kernel.Where.File.empty())
+      Uncounted[Kernel.Measured->NextStep].push_back(Kernel.shortName());
+    else
+      printLaunches(Kernel, Out);
+  }
+  for (const auto &[Reason, Names] : Uncounted)
+    Out << '\n'
+        << Names[0] << " has no counts: " << Reason
+        << (Names.size() > 1
+                ? " (likewise " + utostr(Names.size() - 1) + " more)"
+                : "")
+        << '\n';
+}
+
+void printTimes(const Report &R, raw_ostream &Out) {
+  if (R.Kernels.empty())
+    Out << "No launches were recorded.\n";
+  for (const Report *OnGpu : gpusOf(R))
+    if (!OnGpu->Kernels.empty())
+      printGpu(*OnGpu, OnGpu == &R ? Out : Out << '\n');
+}
+
+} // namespace roofline
