@@ -1,11 +1,7 @@
 #ifndef ROOFLINE_MODEL_MEASURED_H
 #define ROOFLINE_MODEL_MEASURED_H
 
-#include "llvm/ADT/StringRef.h"
-
-#include <array>
-#include <optional>
-#include <string>
+#include "model/Roofs.h"
 
 namespace roofline {
 
@@ -33,6 +29,8 @@ struct Measurement {
   std::optional<double> FlopsPerSecond, DramBytesPerSecond;
   /// Of the two classic peaks, and of the lowest roof. None is clamped.
   std::optional<double> ComputeShare, MemoryShare, RoofShare;
+  /// For one launch: the lowest roof, if launching cost nothing.
+  std::optional<Limiter> RoofName;
   /// What running at the roof would save.
   std::optional<double> LostNs;
   Standing Verdict = Standing::Unknown;

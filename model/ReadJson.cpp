@@ -120,13 +120,20 @@ static bool fromJSON(const Value &V, Launch &Into, Path At) {
 
 static bool fromJSON(const Value &V, Verdict &Into, Path At) {
   ObjectMapper Map(V, At);
+  auto MapFigure = [&](StringLiteral Key, double &Figure) {
+    std::optional<double> Given;
+    bool IsRead = Map.map(Key, Given);
+    Figure = Given.value_or(0);
+    return IsRead;
+  };
   return Map && Map.map("bound", Into.Bound) &&
          Map.map("precision", Into.Dominant) &&
          Map.mapOptional("reason", Into.Reason) &&
          Map.mapOptional("lacks_precision", Into.LacksPrecision) &&
-         Map.map("intensity", Into.Intensity) && Map.map("ridge", Into.Ridge) &&
-         Map.map("compute_seconds", Into.ComputeSeconds) &&
-         Map.map("memory_seconds", Into.MemorySeconds);
+         Map.map("intensity", Into.Intensity) &&
+         MapFigure("ridge", Into.Ridge) &&
+         MapFigure("compute_seconds", Into.ComputeSeconds) &&
+         MapFigure("memory_seconds", Into.MemorySeconds);
 }
 
 static bool readBreakdown(const Value &V, std::optional<Breakdown> &Into,

@@ -119,6 +119,7 @@ void forEachField(Is<Measurement> auto &R, auto &&Field) {
   Field("dram_bytes_per_second", R.DramBytesPerSecond);
   Field("compute_efficiency", R.ComputeShare);
   Field("memory_efficiency", R.MemoryShare);
+  Field("roof", R.RoofName);
   Field("roof_share", R.RoofShare);
   Field("lost_ns", R.LostNs);
   Field("verdict", R.Verdict);

@@ -27,12 +27,12 @@ Measurement summarize(MutableArrayRef<double> Nanoseconds) {
           std::reduce(Nanoseconds.begin(), Nanoseconds.end())};
 }
 
-/// The minimum time, if launching cost nothing.
-static double workSeconds(const LaunchReport &Launch, const Gpu &On) {
+/// The lowest roof, if launching cost nothing.
+static const Roof &workRoof(const LaunchReport &Launch, const Gpu &On) {
   const Roof &Lowest = Launch.Roofs[0];
   bool IsFloor = Lowest.Name == Limiter::Latency &&
                  Lowest.Seconds <= Ceilings(On).LaunchSeconds.Value;
-  return Launch.Roofs[IsFloor ? 1 : 0].Seconds;
+  return Launch.Roofs[IsFloor ? 1 : 0];
 }
 
 static void addRates(ArrayRef<const LaunchReport *> Launches, const Gpu &On,
@@ -47,8 +47,8 @@ static void addRates(ArrayRef<const LaunchReport *> Launches, const Gpu &On,
     Flops += Calls * total(Launch->Work.MachineFlops).toDouble();
     Bytes += Calls * Launch->Work.DramBytes.toDouble();
     Compute += Calls * Launch->Result.ComputeSeconds;
-    Least += Calls * workSeconds(*Launch, On);
-    Lost += Calls * std::max(Each - workSeconds(*Launch, On), 0.0);
+    Least += Calls * workRoof(*Launch, On).Seconds;
+    Lost += Calls * std::max(Each - workRoof(*Launch, On).Seconds, 0.0);
   }
   Into.FlopsPerSecond = Flops / Seconds;
   Into.DramBytesPerSecond = Bytes / Seconds;
@@ -60,7 +60,7 @@ static void addRates(ArrayRef<const LaunchReport *> Launches, const Gpu &On,
 
 static std::string explainExcess(const LaunchReport &Launch, const Gpu &On) {
   const Counts &Work = Launch.Work;
-  const Roof &Lowest = Launch.Roofs[0];
+  const Roof &Lowest = workRoof(Launch, On);
   // An array that is updated in place takes its room once.
   Integer Footprint = 0;
   for (const ArrayTraffic &Array : Launch.Detail->Arrays)
@@ -105,11 +105,12 @@ static void judge(LaunchReport &Launch, ArrayRef<Finding> Findings,
   constexpr double WithinLaunches = 4, Rounding = 1.005;
   Measurement &Times = *Launch.Measured;
   addRates(&Launch, On, Times);
+  Times.RoofName = workRoof(Launch, On).Name;
   double Floor = Ceilings(On).LaunchSeconds.Value;
   if (*Times.RoofShare > Rounding) {
     Times.Verdict = Standing::AboveRoof;
     Times.NextStep = explainExcess(Launch, On);
-  } else if (workSeconds(Launch, On) < Floor &&
+  } else if (workRoof(Launch, On).Seconds < Floor &&
              Times.TimeNs * Nano <= WithinLaunches * Floor) {
     Times.Verdict = Standing::LaunchBound;
     Times.NextStep = Launch.Advised[0].Message;

@@ -184,9 +184,11 @@ private:
   void fields(const Verdict &V) {
     field("precision", V.Dominant);
     field("intensity", V.Intensity);
-    field("ridge", V.Ridge);
-    field("compute_seconds", V.ComputeSeconds);
-    field("memory_seconds", V.MemorySeconds);
+    // A launch that was never counted has met no GPU.
+    bool IsUnjudged = V.Ridge == 0;
+    nullIf(IsUnjudged, "ridge", V.Ridge);
+    nullIf(IsUnjudged, "compute_seconds", V.ComputeSeconds);
+    nullIf(IsUnjudged, "memory_seconds", V.MemorySeconds);
     field("bound", V.Bound);
     unlessEmpty("reason", V.Reason);
     if (V.LacksPrecision)

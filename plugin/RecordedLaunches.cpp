@@ -35,6 +35,7 @@ static LaunchReport assessOne(const Launch &Call, const KernelModel &Model,
   if (!Result)
     return uncountedLaunch(Call, llvm::toString(Result.takeError()));
 
+  std::vector<Parameter> Parameters = parametersOf(Model);
   if (!Call.Assumed.empty()) {
     Result->Call.Assumed.insert(Call.Assumed.begin(), Call.Assumed.end());
     Result->doubt(
@@ -42,12 +43,20 @@ static LaunchReport assessOne(const Launch &Call, const KernelModel &Model,
          {},
          "a graph launched it; its arguments are taken to be those of "
          "the last call with this grid and block"});
-  } else if (UsesSite && any_of(parametersOf(Model), [](const Parameter &Each) {
+  } else if (UsesSite && any_of(Parameters, [](const Parameter &Each) {
                return Each.DecidesCounts && Each.Type != "p";
              })) {
     Result->doubt({Assumption::Size, Plan.Site,
                    "the trace has no arguments; they are taken from here"});
   }
+  // That a pointer is set goes without saying.
+  for (const Parameter &Each : Parameters)
+    if (auto Value = Call.Args.find(Each.Name); Each.Type == "p" &&
+                                                Value != Call.Args.end() &&
+                                                toDouble(Value->second) != 0) {
+      Result->Call.Args.erase(Each.Name);
+      Result->Call.Assumed.erase(Each.Name);
+    }
   return std::move(*Result);
 }
 

@@ -1,10 +1,10 @@
+find_package(CUDAToolkit 12.4 QUIET)
 find_path(CUPTI_INCLUDE_DIR cupti.h
-  HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda /opt/cuda
-  PATH_SUFFIXES include extras/CUPTI/include)
-find_package(CUDAToolkit 12.2 QUIET)
+  HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include)
 if(NOT CUPTI_INCLUDE_DIR OR NOT TARGET CUDA::cupti)
-  message(WARNING "No CUDA toolkit with CUPTI was found, so 'roofline run' and "
-    "'roofline measure' will not work. Set CUDAToolkit_ROOT to name one.")
+  message(WARNING "CUDA 12.4 or later with CUPTI was not found, so "
+    "'roofline run' and 'roofline measure' will not work. "
+    "Set CUDAToolkit_ROOT to name one.")
   return()
 endif()
 find_package(Threads REQUIRED)
@@ -26,3 +26,5 @@ add_library(roofline_rt SHARED
 target_link_libraries(roofline_rt PRIVATE roofline_cupti)
 # Its thread and its exit handler outlive any dlclose.
 target_link_options(roofline_rt PRIVATE LINKER:-z,nodelete)
+
+add_subdirectory(measure)

@@ -28,6 +28,8 @@ toolkit = next((flag for flag in flags if flag.startswith("--cuda-path=")), "")
 if toolkit:
     config.available_features.add("cuda")
     config.environment["CUDA_PATH"] = toolkit.partition("=")[2]
+if toolkit and (build / "lib/libroofline_rt.so").exists():
+    config.available_features.add("shim")
 if (project.parent / "shared/score").exists():
     config.available_features.add("scoring-sets")
 

@@ -13,6 +13,7 @@ add_executable(roofline
   calc/ListGpus.cpp
   flags/Flags.cpp
   main.cpp
+  measure/Measure.cpp
   report/Join.cpp
   report/ReportCommand.cpp
   report/TimesView.cpp

@@ -1,6 +1,7 @@
 #include "tools/analyze/Analyze.h"
 #include "tools/calc/Calc.h"
 #include "tools/flags/Flags.h"
+#include "tools/measure/Measure.h"
 #include "tools/report/ReportCommand.h"
 #include "tools/run/Run.h"
 
@@ -128,6 +129,18 @@ static CLI::App &addReport(CLI::App &App, ReportOptions &Into) {
   return Command;
 }
 
+static CLI::App &addMeasure(CLI::App &App, MeasureOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "measure", "Measure a GPU's ceilings, and write them as a GPU file");
+  Command
+      .add_option("-o,--output", Into.Output, "The file (default: gpu.yaml)")
+      ->type_name("FILE");
+  Command.add_option("--device", Into.Device, "The GPU's number (default: 0)")
+      ->type_name("N");
+  Command.footer("Example:\n  roofline measure -o gpu.yaml");
+  return Command;
+}
+
 static int run(int Argc, char **Argv) {
   CLI::App App("Counts FLOPs and bytes in CUDA kernels, with no GPU.",
                "roofline");
@@ -142,6 +155,8 @@ static int run(int Argc, char **Argv) {
   ReportOptions Times;
   CLI::App &RunCommand = addRun(App, Run),
            &ReportCommand = addReport(App, Times);
+  MeasureOptions Measure;
+  CLI::App &MeasureCommand = addMeasure(App, Measure);
   CLI::App &FlagsCommand = *App.add_subcommand(
       "flags", "Print the clang flags that load the plugin and find CUDA");
   FlagsCommand.footer(
@@ -160,6 +175,8 @@ static int run(int Argc, char **Argv) {
     return runProgram(Run);
   if (ReportCommand.parsed())
     return runReport(Times);
+  if (MeasureCommand.parsed())
+    return runMeasure(Measure);
   if (FlagsCommand.parsed())
     return printFlags();
   return AnalyzeCommand.parsed() ? runAnalyze(Analyze) : runCalc(Calc);

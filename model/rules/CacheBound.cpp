@@ -25,7 +25,7 @@ std::vector<Finding> checkCacheBound(const RuleInput &In) {
   const Breakdown &Detail = *Launch.Detail;
   std::map<StringRef, std::pair<double, const AccessCost *>> Loads;
   for (const AccessCost &Access : Detail.Accesses) {
-    if (Access.Space != Storage::Global || Access.IsWrite)
+    if (Access.Space != Storage::Global || Access.IsWrite || Access.OnData)
       continue;
     auto &[Bytes, Busiest] = Loads[Access.Array];
     Bytes = AtL1 ? Bytes + l1Load(Access.Requests, Access.Transactions)

@@ -15,8 +15,12 @@ std::vector<Finding> checkLocalMemory(const RuleInput &In) {
       return Array.Name == Access.Array;
     });
   };
+  std::set<StringRef> Guessed;
+  for (const AccessCost &Access : Detail.Accesses)
+    if (Access.Space == Storage::Local && Access.OnGuess)
+      Guessed.insert(Access.Array);
   std::vector<Waste> All = groupByArray(Detail, [&](const AccessCost &Access) {
-    return Access.Space == Storage::Local && !Access.OnGuess &&
+    return Access.Space == Storage::Local && !Guessed.contains(Access.Array) &&
            !Declared(Access)->InLibrary;
   });
   for (Waste &W : All) {

@@ -6,6 +6,7 @@
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -23,13 +24,51 @@ static bool isRunTimeSource(const Instruction &I) {
   return yieldsData(I);
 }
 
-/// The test that bounds a loop, whatever else may end it early.
-static const Value *boundOf(const Loop &L) {
-  for (const BasicBlock *Block : {L.getLoopLatch(), L.getHeader()})
-    if (const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
-        Branch && Branch->isConditional())
-      return Branch->getCondition();
-  return nullptr;
+static const Value *testOf(const BasicBlock &Block) {
+  const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+  return Branch && Branch->isConditional() ? Branch->getCondition() : nullptr;
+}
+
+/// An upper limit on \p V. `if (n > 8) n = 8` is still a branch here.
+static int64_t mostOf(const Value &V) {
+  using namespace PatternMatch;
+  if (const auto *Phi = dyn_cast<PHINode>(&V);
+      Phi && Phi->getNumIncomingValues() == 2)
+    for (unsigned Kept : {0, 1}) {
+      const auto *Limit =
+          dyn_cast<ConstantInt>(Phi->getIncomingValue(1 - Kept));
+      CmpPredicate How;
+      if (Limit &&
+          match(Phi->getIncomingBlock(Kept)->getTerminator(),
+                m_Br(m_ICmp(How, m_Specific(Phi->getIncomingValue(Kept)),
+                            m_Specific(Limit)),
+                     m_BasicBlock(), m_BasicBlock())) &&
+          (ICmpInst::isGT(How) || ICmpInst::isGE(How)))
+        return Limit->getSExtValue();
+    }
+  return V.getType()->isIntegerTy() && V.getType()->getIntegerBitWidth() <= 64
+             ? computeConstantRange(&V, true).getSignedMax().getSExtValue()
+             : INT64_MAX;
+}
+
+/// Whether \p Test ends \p L after a number of trips that has a known limit, as
+/// `i < 8 && i < n` and `i < min(n, 8)` do.
+bool Unrolling::limits(const Value &Test, const Loop &L) const {
+  using namespace PatternMatch;
+  constexpr int64_t Unasked = 8, WithPragma = 255;
+  if (isConstant(Test))
+    return true;
+  const Value *A = nullptr, *B = nullptr;
+  if (match(&Test, m_LogicalOp(m_Value(A), m_Value(B))))
+    return limits(*A, L) || limits(*B, L);
+  const auto *Compare = dyn_cast<ICmpInst>(&Test);
+  if (!Compare || !isConstant(*Compare->getOperand(0)) ||
+      isa<Constant>(Compare->getOperand(0)))
+    return false;
+  bool IsAsked = getBooleanLoopAttribute(&L, "llvm.loop.unroll.enable");
+  const Value &Bound = *Compare->getOperand(1);
+  return L.isLoopInvariant(&Bound) &&
+         mostOf(Bound) <= (IsAsked ? WithPragma : Unasked);
 }
 
 /// Whether a branch that is left to run time decides how, or when, a block is
@@ -54,8 +93,12 @@ Unrolling::Unrolling(const Function &Kernel, const ControlFlow &Flow) {
   do {
     spread(std::exchange(Seeds, {}), AtRunTime);
     for (const Loop *L : Loops.getLoopsInPreorder()) {
-      const Value *Bound = boundOf(*L);
-      bool Unrolls = Bound && isConstant(*Bound) &&
+      auto IsBound = [&](const BasicBlock *Block) {
+        return L->isLoopExiting(Block) &&
+               Flow.dominators().dominates(Block, L->getLoopLatch()) &&
+               testOf(*Block) && limits(*testOf(*Block), *L);
+      };
+      bool Unrolls = any_of(L->blocks(), IsBound) &&
                      !getBooleanLoopAttribute(L, "llvm.loop.unroll.disable");
       if (!Unrolls && Rolled.insert(L).second)
         append_range(Seeds, make_pointer_range(L->getHeader()->phis()));

@@ -20,6 +20,7 @@ public:
   }
 
 private:
+  bool limits(const llvm::Value &Test, const llvm::Loop &L) const;
   bool isChosenAtRunTime(const llvm::BasicBlock &Join,
                          const llvm::DominatorTree &Dominators) const;
 

@@ -28,13 +28,15 @@ void Inspection::findImpossibleOccasions() {
 bool Inspection::restsOnGuess(const Touch &T, const AccessCost &Cost) const {
   if (Impossible.contains(T.OccasionIndex))
     return true;
-  // A large array that data fill and walk is a stack or a list, which has
-  // nowhere else to go.
-  constexpr int64_t FitsElsewhere = 256;
+  // A large array that data fill and walk is a stack or a list, and a huge one
+  // fits no shared memory: neither has anywhere else to go.
+  constexpr int64_t Large = 256, Huge = 8192;
   if (Cost.Space == Storage::Local)
-    return Kernel.spilledArray(*T.Op)->Bytes > FitsElsewhere &&
-           restsOn(Of.Occasions[T.OccasionIndex].Domain.RestsOn,
-                   Assumption::Data);
+    return Kernel.spilledArray(*T.Op)->Bytes >
+           (restsOn(Of.Occasions[T.OccasionIndex].Domain.RestsOn,
+                    Assumption::Data)
+                ? Large
+                : Huge);
 
   // How rows share a warp depends on the block's shape; a wide stride along a
   // row does not.
@@ -48,7 +50,8 @@ bool Inspection::restsOnGuess(const Touch &T, const AccessCost &Cost) const {
   if (!restsOn(T.AddressRestsOn, Assumption::Size))
     return false;
   auto Array = Work.Footprints.find(Cost.Array);
-  return Cost.Space == Storage::Shared || Array == Work.Footprints.end() ||
+  return Cost.Space == Storage::Shared || !Cost.Stride ||
+         Array == Work.Footprints.end() ||
          3 * Array->second.Gaps.side(Cost.IsWrite) >
              Array->second.InSectors.side(Cost.IsWrite);
 }

@@ -1,8 +1,3 @@
-if(CUDAToolkit_VERSION VERSION_LESS 12.4 OR NOT CUDAToolkit_NVCC_EXECUTABLE)
-  message(STATUS "roofline measure is left out: it needs nvcc 12.4 or later")
-  return()
-endif()
-
 # Machine code for each family, since a driver that is older than the toolkit
 # cannot compile its PTX. sm_86 needs its own to use all its fp32 lanes.
 set(architectures

@@ -32,7 +32,7 @@ void LaunchLog::noteLaunch(uint32_t Correlation, std::string_view Symbol,
 
   PendingBytes +=
       Order.emplace_back(Correlation, BytesPerEntry + Values->size()).second;
-  Pending.insert_or_assign(Correlation, Waiting{&Of, std::move(*Values)});
+  Pending.insert_or_assign(Correlation, Waiting{&Of, Size, std::move(*Values)});
   for (; PendingBytes > MostBytes; Order.pop_front()) {
     Pending.erase(Order.front().first);
     PendingBytes -= Order.front().second;
@@ -49,12 +49,15 @@ LaunchLog::Match LaunchLog::claim(uint32_t Correlation, std::string_view Symbol,
                ? Match{&Of}
                : Match{&Of, ArgumentSource::Earlier, Last->second};
   }
-  auto Entry = Pending.extract(Correlation);
+  // A kernel that another one launches may carry that one's number.
+  auto Found = Pending.find(Correlation);
+  if (Found == Pending.end() || Found->second.Of->Layout != Of.Layout ||
+      Found->second.Size != Size)
+    return {&Of};
+  auto Entry = Pending.extract(Found);
   for (; !Order.empty() && !Pending.contains(Order.front().first);
        Order.pop_front())
     PendingBytes -= Order.front().second;
-  if (!Entry || Entry.mapped().Of->Layout != Of.Layout)
-    return {&Of};
   return {&Of, ArgumentSource::Launch, std::move(Entry.mapped().Values)};
 }
 

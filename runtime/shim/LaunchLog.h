@@ -48,6 +48,7 @@ private:
   };
   struct Waiting {
     const Kernel *Of;
+    LaunchSize Size;
     std::string Values;
   };
   struct Hash : std::hash<std::string_view> {

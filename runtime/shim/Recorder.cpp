@@ -8,12 +8,14 @@ namespace roofline {
 
 void Recorder::put(std::string_view Word,
                    std::initializer_list<uint64_t> Numbers) {
-  Text += Word;
+  constexpr size_t MostNumbers = 9, MostLetters = 21;
+  std::array<char, MostNumbers * MostLetters> Digits;
+  char *End = Digits.data();
   for (uint64_t Number : Numbers) {
-    std::array<char, 24> Digits{' '};
-    Text.append(Digits.data(),
-                std::to_chars(&Digits[1], Digits.end(), Number).ptr);
+    *End++ = ' ';
+    End = std::to_chars(End, Digits.end(), Number).ptr;
   }
+  Text.append(Word).append(Digits.data(), End - Digits.data());
 }
 
 void Recorder::putCount(std::string_view Word, size_t Count) {
@@ -42,7 +44,6 @@ size_t Recorder::kernelNumber(const LaunchLog::Kernel &Of) {
 
 size_t Recorder::shapeNumber(const KernelRecord &Record, const LaunchSize &Size,
                              const LaunchLog::Match &Launch) {
-  constexpr size_t MostBytes = 4 << 20, BytesPerEntry = 96;
   size_t Kernel = kernelNumber(*Launch.Of);
   const std::array<uint32_t, 3> Rest{static_cast<uint32_t>(Kernel),
                                      Record.deviceId,
@@ -50,16 +51,10 @@ size_t Recorder::shapeNumber(const KernelRecord &Record, const LaunchSize &Size,
   ShapeKey.assign(reinterpret_cast<const char *>(Size.data()), sizeof(Size))
       .append(reinterpret_cast<const char *>(Rest.data()), sizeof(Rest))
       .append(Launch.Values);
-  if (auto Known = ShapeNumbers.find(ShapeKey); Known != ShapeNumbers.end())
-    return Known->second;
-
-  // Numbers are then given out anew, and a later line redefines each.
-  if ((ShapeBytes += BytesPerEntry + ShapeKey.size()) > MostBytes) {
-    ShapeNumbers.clear();
-    ShapeBytes = 0;
-  }
-  size_t Number =
-      ShapeNumbers.emplace(ShapeKey, ShapeNumbers.size()).first->second;
+  size_t Number = std::hash<std::string>()(ShapeKey) % Shapes.size();
+  if (Shapes[Number] == ShapeKey)
+    return Number;
+  Shapes[Number].swap(ShapeKey);
   put("shape", {Number, Kernel, Record.deviceId, Size[0], Size[1], Size[2],
                 Size[3], Size[4], Size[5]});
   Text += {' ', static_cast<char>(Launch.Source)};

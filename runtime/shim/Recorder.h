@@ -31,7 +31,7 @@ private:
   size_t kernelNumber(const LaunchLog::Kernel &Of);
   size_t shapeNumber(const KernelRecord &Record, const LaunchSize &Size,
                      const LaunchLog::Match &Launch);
-  /// Appends the word and the numbers, without ending the line.
+  /// Appends the word and up to nine numbers, without ending the line.
   void put(std::string_view Word, std::initializer_list<uint64_t> Numbers);
   void putCount(std::string_view Word, size_t Count);
   void endWithName(std::string_view Name);
@@ -41,8 +41,10 @@ private:
   std::mutex Lock;
   std::string Text, ShapeKey;
   std::unordered_map<const LaunchLog::Kernel *, size_t> KernelNumbers;
-  std::unordered_map<std::string, size_t> ShapeNumbers;
-  size_t ShapeBytes = 0, Untimed = 0;
+  /// A shape's number is its hash. One that takes another's place is written
+  /// anew, so memory stays bounded however many there are.
+  std::array<std::string, 4096> Shapes;
+  size_t Untimed = 0;
 };
 
 } // namespace roofline

@@ -53,3 +53,10 @@ __global__ void left_of_the_ridge(float *y, const float *x, int taps) {
   for (int k = 0; k < taps; ++k) sum += x[I + k];
   y[I] = sum;
 }
+
+// roofline: assume n=64 grid=10000 block=256
+__global__ void looked_up(float *y, const float *table, const int *row, int n) {
+  float sum = 0;
+  for (int k = 0; k < n * n; ++k) sum += table[row[I] * 8 + k % 8] * 3.0f;
+  y[I] = sum;
+}

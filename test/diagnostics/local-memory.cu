@@ -51,6 +51,25 @@ __global__ void unrolled(float *y) {
   y[I] = v;
 }
 
+// roofline: assume n=16 grid=10000 block=256
+__global__ void clamped_bound(float *y, int n) {
+  float window[16], v = y[I];
+  if (n > 16) n = 16;
+#pragma unroll
+  for (int k = 0; k < n; ++k) window[k] = v += 1.0f;
+#pragma unroll
+  for (int k = 0; k < 16 && k < n; ++k) v *= window[15 - k];
+  y[I] = v;
+}
+
+// roofline: assume n=4096 grid=1000 block=256
+__global__ void huge(float *y, int n) {
+  float history[4096], v = y[I];
+  for (int k = 0; k < n; ++k) history[k] = v += 1.0f;
+  for (int k = 0; k < n; ++k) v *= history[n - 1 - k];
+  y[I] = v;
+}
+
 // roofline: assume grid=10000 block=256
 __global__ void seldom_used(float *y, int pick) {
   float corners[2] = {y[I], 1.0f}, v = corners[pick & 1];

@@ -49,6 +49,10 @@ __global__ void table_of_unknown_size(Bytes *y, const Bytes *table, int kinds, i
   if (I < n) y[blockIdx.x].a = copy[0].a;
 }
 __global__ void gather(float *y, const float *x, const int *at) { y[I] = x[at[I] * 64]; }
+__global__ void butterfly(float *y, int span) {
+  int low = I & (span - 1), at = ((I - low) << 2) + low;
+  for (int k = 0; k < 4; ++k) y[at + k * span] = k;
+}
 __global__ void stride_nobody_gave(float *x, int n, int incx) { if (I < n) x[I * incx] = 0; }
 
 // roofline: assume grid=4 block=256

@@ -1,4 +1,2 @@
-if(TARGET roofline_measure_host)
-  add_executable(roofline-measure-fake FakeCuda.cpp)
-  target_link_libraries(roofline-measure-fake PRIVATE roofline_measure_host)
-endif()
+add_executable(roofline-measure-fake FakeCuda.cpp)
+target_link_libraries(roofline-measure-fake PRIVATE roofline_measure_host)

@@ -3,7 +3,7 @@
 //   device ID SMS NAME
 //   launch HOW SYMBOL GRID BLOCK NANOSECONDS CALLS ARGUMENT...
 //   on DEVICE | threads N | running MS | hold 0|1 | sleep MS
-//   reset | fork | kill | exit STATUS | clock
+//   reset | fork | kill | exit STATUS | usage
 //
 // An argument is i:, l: or f: and a value (int, 64 bits, float); a struct joins
 // some with commas. The value # is the number of the call.
@@ -16,6 +16,7 @@
 #include <iostream>
 #include <iterator>
 #include <sstream>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -30,9 +31,11 @@ struct Arguments {
     for (std::string Word; Words >> Word;) {
       std::istringstream Members(Word);
       bool IsFirst = true;
-      for (std::string Member; std::getline(Members, Member, ','); IsFirst = false) {
+      for (std::string Member; std::getline(Members, Member, ',');
+           IsFirst = false) {
         size_t Bytes = Member[0] == 'l' ? 8 : 4;
-        size_t Alignment = IsFirst && Word.find("l:") != std::string::npos ? 8 : Bytes;
+        size_t Alignment =
+            IsFirst && Word.find("l:") != std::string::npos ? 8 : Bytes;
         Size = (Size + Alignment - 1) / Alignment * Alignment;
         if (IsFirst)
           Pointers.push_back(&Packed[Size]);
@@ -41,7 +44,9 @@ struct Arguments {
         } else {
           int64_t Whole = std::stoll(Member.substr(2));
           float Real = std::stof(Member.substr(2));
-          std::memcpy(&Packed[Size], Member[0] == 'f' ? static_cast<void *>(&Real) : &Whole, Bytes);
+          std::memcpy(&Packed[Size],
+                      Member[0] == 'f' ? static_cast<void *>(&Real) : &Whole,
+                      Bytes);
         }
         Size += Bytes;
       }
@@ -72,7 +77,9 @@ uint32_t callWith(CUpti_CallbackId Id, const Launch &What, Arguments &With) {
     Call = {nullptr, What.Grid, 1, 1, What.Block, 1, 1};
   Call.kernelParams = With.Pointers.data();
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  void *Extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, With.Packed.data(), CU_LAUNCH_PARAM_BUFFER_SIZE, &With.Size, CU_LAUNCH_PARAM_END};
+  void *Extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, With.Packed.data(),
+                   CU_LAUNCH_PARAM_BUFFER_SIZE, &With.Size,
+                   CU_LAUNCH_PARAM_END};
   if constexpr (requires { Call.extra; })
     if (What.How == "extra") {
       Call.kernelParams = nullptr;
@@ -82,9 +89,10 @@ uint32_t callWith(CUpti_CallbackId Id, const Launch &What, Arguments &With) {
 }
 
 uint32_t call(const Launch &What, Arguments &With) {
-#define CALL_IF(Name, Function) \
-  if (What.How == (Name)) \
-    return callWith<Function##_params>(CUPTI_DRIVER_TRACE_CBID_##Function, What, With);
+#define CALL_IF(Name, Function)                                                \
+  if (What.How == (Name))                                                      \
+    return callWith<Function##_params>(CUPTI_DRIVER_TRACE_CBID_##Function,     \
+                                       What, With);
   CALL_IF("ptsz", cuLaunchKernel_ptsz)
   CALL_IF("ex", cuLaunchKernelEx)
   CALL_IF("ex_ptsz", cuLaunchKernelEx_ptsz)
@@ -93,7 +101,8 @@ uint32_t call(const Launch &What, Arguments &With) {
 #undef CALL_IF
   if (What.How == "graph")
     return callDriver(CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, nullptr, nullptr);
-  return callWith<cuLaunchKernel_params>(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, What, With);
+  return callWith<cuLaunchKernel_params>(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel,
+                                         What, With);
 }
 
 class Program {
@@ -109,7 +118,9 @@ public:
     if (Command == "device")
       addDevice(Number, Words);
     else if (Command == "on" || Command == "threads" || Command == "running")
-      (Command == "on" ? Device : Command == "threads" ? Threads : Running) = Number;
+      (Command == "on"        ? Device
+       : Command == "threads" ? Threads
+                              : Running) = Number;
     else if (Command == "hold")
       holdBuffers(Number != 0);
     else if (Command == "sleep")
@@ -122,11 +133,19 @@ public:
       std::exit(Number);
     else if (Command == "fork")
       wait(nullptr);
-    else if (Command == "clock")
-      std::cout << std::clock() * (1e9 / CLOCKS_PER_SEC) << " ns of processor time\n";
+    else if (Command == "usage")
+      printUsage();
   }
 
 private:
+  /// Nanoseconds of processor time on all threads, and kilobytes at most.
+  static void printUsage() {
+    rusage Used{};
+    getrusage(RUSAGE_SELF, &Used);
+    std::cout << std::clock() * (1'000'000'000 / CLOCKS_PER_SEC) << ' '
+              << Used.ru_maxrss << '\n';
+  }
+
   /// CUPTI's names outlive their records.
   static const char *keep(const std::string &Name) {
     static auto &Names = *new std::deque<std::string>;
@@ -159,7 +178,8 @@ private:
     std::istringstream Words(Line.substr(strlen("launch")));
     Launch What;
     int Calls = 0;
-    Words >> What.How >> What.Symbol >> What.Grid >> What.Block >> What.Nanoseconds >> Calls;
+    Words >> What.How >> What.Symbol >> What.Grid >> What.Block >>
+        What.Nanoseconds >> Calls;
     Arguments With(Words);
     KernelRecord Record{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL};
     Record.name = Name;
@@ -197,7 +217,8 @@ int main() {
   }
   Program Script;
   // The whole script first, so that a forked child shares no position in it.
-  std::istringstream Lines(std::string(std::istreambuf_iterator<char>(std::cin), {}));
+  std::istringstream Lines(
+      std::string(std::istreambuf_iterator<char>(std::cin), {}));
   for (std::string Line; std::getline(Lines, Line);)
     Script.run(Line);
 }

@@ -46,6 +46,7 @@ class Session(unittest.TestCase):
             env=os.environ | given | variables,
         )
         self.assertEqual(done.returncode, status, done.stderr)
+        self.printed = done.stdout
         return done.stderr
 
     def lines(self, kind):

@@ -58,6 +58,8 @@ class VerdictTest(Session):
         [launch] = kernels["ampere_sgemm_128x64_nn"]["launches"]
         self.assertEqual((launch["flops"], launch["measured"]["time_ns"]), (None, 5000000))
 
+        self.assertIsNone(launch["memory_seconds"])
+
         text = roofline("report", self.trace).stdout
         self.assertRegex(
             text, r"saxpy +5 +1.68 ms +300 us +60% +447 GFLOP/s +2.68 TB/s +0.67% +80% +80% +300 us"
@@ -102,11 +104,16 @@ class VerdictTest(Session):
 
     def test_a_million_distinct_launches_in_bounded_memory(self):
         script = H100 + f"launch kernel {SAXPY} 4096 256 5000 1000000 i:# f:1 l:1 l:1\n"
-        self.play(script)
+        self.play(script + "usage\n")
+        self.assertLess(int(self.printed.split()[1]), 100_000)
         times = self.report()["saxpy"]["measured"]
         self.assertEqual(times["calls"], 1000000)
         self.assertLess(times["counted_calls"], 1000)
         self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 500_000)
+
+    def test_launches_that_never_run_take_bounded_memory(self):
+        self.play(saxpy(1000, 50, 2000000, "captured") + "usage\n")
+        self.assertLess(int(self.printed.split()[1]), 100_000)
 
 
 class FileTest(Session):
@@ -151,7 +158,9 @@ class RunTest(Session):
     def setUp(self):
         super().setUp()
         # The toolkit's stub passes for a driver.
-        (self.folder / "libcuda.so.1").symlink_to(f"{os.environ['CUDA_PATH']}/lib64/stubs/libcuda.so")
+        (self.folder / "libcuda.so.1").symlink_to(
+            f"{os.environ['CUDA_PATH']}/lib64/stubs/libcuda.so"
+        )
         self.options = {"cwd": self.folder, "env": os.environ | {"LD_LIBRARY_PATH": self.folder}}
         self.trace = self.folder / "roofline.trace"
 
@@ -163,7 +172,7 @@ class RunTest(Session):
         entries = [{"directory": ".", "file": "host.cpp", "command": "g++ -c host.cpp"}]
         for name, text in sources.items():
             (self.folder / f"{name}.cu").write_text(text)
-            command = f"nvcc -arch=sm_90 --options-file flags.rsp -D N=64 -x cu -c ../{name}.cu"
+            command = f"nvcc -arch=sm_90 --options-file flags.rsp -D EXTRA=64 -x cu -c ../{name}.cu"
             entries.append({"directory": ".", "file": f"../{name}.cu", "command": command})
         (self.folder / "my build" / "compile_commands.json").write_text(json.dumps(entries))
 
@@ -171,9 +180,13 @@ class RunTest(Session):
         return roofline("run", *flags, "--", PROGRAM, input=script, **self.options)
 
     def test_a_build_its_exit_status_and_a_changed_header(self):
-        kernel = "__global__ void k(float *y, int n) { if (threadIdx.x < n + N) y[threadIdx.x] *= SCALE; }"
+        kernel = """__global__ void k(float *y, int n) {
+          if (threadIdx.x < n + EXTRA) y[threadIdx.x] *= SCALE;
+        }"""
         self.build(a='#include "scale.h"\n' + kernel)
-        done = self.run_program(H100 + "launch kernel _Z1kPfi 1 256 9 1 l:1 i:36\nexit 5", "-p", "my build")
+        done = self.run_program(
+            H100 + "launch kernel _Z1kPfi 1 256 9 1 l:1 i:36\nexit 5", "-p", "my build"
+        )
         self.assertEqual((done.returncode, done.stderr), (5, ""))
         self.assertIn("launch-bound", roofline("report", cwd=self.folder).stdout)
         [launch] = self.report()["k"]["launches"]
@@ -211,7 +224,9 @@ class RunTest(Session):
         if "libcuda.so.1" not in subprocess.getoutput("/sbin/ldconfig -p"):
             cases.append(([], os.environ, "no NVIDIA driver"))
         for flags, variables, reason in cases:
-            done = roofline("run", *flags, "--", "sh", "-c", "exit 9", cwd=self.folder, env=variables)
+            done = roofline(
+                "run", *flags, "--", "sh", "-c", "exit 9", cwd=self.folder, env=variables
+            )
             self.assertEqual((done.returncode, done.stderr.count("\n")), (9, 1), done.stderr)
             self.assertIn(reason, done.stderr)
         self.assertEqual((self.folder / "notes" / "mine.txt").read_text(), "kept")
@@ -223,6 +238,7 @@ class RunTest(Session):
         self.assertEqual(done.stdout, "alive\n")
 
     def test_printed_variables_survive_a_shell(self):
-        command = 'eval "$(roofline run -o "it\'s \\$here" --print-env)"; printenv ROOFLINE_TRACE CUDA_INJECTION64_PATH'
+        command = 'eval "$(roofline run -o "it\'s \\$here" --print-env)"; '
+        command += "printenv ROOFLINE_TRACE CUDA_INJECTION64_PATH"
         done = subprocess.run(command, shell=True, capture_output=True, text=True, **self.options)
         self.assertEqual(done.stdout.splitlines(), [f"{self.folder}/it's $here", str(SHIM)])

@@ -1,10 +1,10 @@
 #include "tools/measure/Measure.h"
 
 #include "specs/GpuFile.h"
+#include "tools/Toolchain.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
@@ -14,10 +14,7 @@ using namespace llvm;
 namespace roofline {
 
 static Expected<std::string> findBenchmarks() {
-  std::string Self = sys::fs::getMainExecutable(nullptr, nullptr);
-  std::string Path = (sys::path::parent_path(sys::path::parent_path(Self)) +
-                      "/lib/roofline-measure")
-                         .str();
+  std::string Path = installedPath("lib/roofline-measure");
   if (sys::fs::can_execute(Path))
     return Path;
   return inputError("the benchmarks are missing: expected them at '" + Path +
@@ -90,7 +87,7 @@ ExitStatus runMeasure(const MeasureOptions &Options) {
   Expected<Gpu> Measured = loadAlone(Draft);
   if (!Measured)
     return fail(inputError("the measurements are not a valid GPU file: " +
-                           toString(Measured.takeError())));
+                           llvm::toString(Measured.takeError())));
   if (std::error_code Refused = sys::fs::rename(Draft, Destination))
     return fail(cannotWrite(Options.Output, Refused.message()));
   printUsage(Options.Output, Measured->Name);

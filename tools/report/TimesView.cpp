@@ -55,25 +55,26 @@ static Row rowOf(const KernelReport &Kernel) {
               (any_of(Kernel.Launches, isGuessed) ? " (assumed)" : "")};
 }
 
+static std::string describeShare(const LaunchReport &Launch) {
+  const Measurement &M = *Launch.Measured;
+  if (Launch.Roofs.empty())
+    return Launch.Result.Reason;
+  if (M.Verdict == Standing::LaunchBound)
+    return describe(M.Verdict);
+  return percent(M.RoofShare) + " of the " + nameOf(*M.RoofName).str() +
+         " roof" + (M.Verdict == Standing::AboveRoof ? ": " + M.NextStep : "");
+}
+
 static void printLaunches(const KernelReport &Kernel, raw_ostream &Out) {
   constexpr size_t MostShown = 4;
   const Measurement &Whole = *Kernel.Measured;
   std::vector<Row> Rows;
   for (const LaunchReport &Launch :
-       ArrayRef(Kernel.Launches).take_front(MostShown)) {
-    const Measurement &M = *Launch.Measured;
-    Rows.push_back(
-        {"  " + describeSizes(Launch.Call),
-         itostr(M.Calls) + " x " + duration(M.TimeNs),
-         Launch.Roofs.empty()
-             ? Launch.Result.Reason
-             : percent(M.RoofShare) + " of the " +
-                   nameOf(
-                       Launch.Roofs[M.Verdict == Standing::LaunchBound ? 1 : 0]
-                           .Name)
-                       .str() +
-                   " roof"});
-  }
+       ArrayRef(Kernel.Launches).take_front(MostShown))
+    Rows.push_back({"  " + describeSizes(Launch.Call),
+                    itostr(Launch.Measured->Calls) + " x " +
+                        duration(Launch.Measured->TimeNs),
+                    describeShare(Launch)});
   Out << '\n' << Kernel.shortName() << " at " << Kernel.Where.str() << '\n';
   printTable(Rows, "lrl", Out);
   if (Kernel.Launches.size() > MostShown)
@@ -81,9 +82,8 @@ static void printLaunches(const KernelReport &Kernel, raw_ostream &Out) {
   if (Whole.CountedCalls != 0 && Whole.CountedCalls < Whole.Calls)
     Out << "  the rates are of the " << Whole.CountedCalls
         << " calls that were counted\n";
-  if (Whole.CountedCalls != 0)
-    Out << (Whole.Verdict == Standing::AboveRoof ? "  why: " : "  next: ")
-        << Whole.NextStep << '\n';
+  if (Whole.CountedCalls != 0 && Whole.Verdict != Standing::AboveRoof)
+    Out << "  next: " << Whole.NextStep << '\n';
 }
 
 static void printGpu(const Report &R, raw_ostream &Out) {

@@ -169,13 +169,15 @@ private:
     }
     auto [Entry, IsNew] = Of->Launches.try_emplace(Key, TimedLaunch{Call});
     Shapes[Number] = &Entry->second.Nanoseconds;
-    for (auto [Each, Bits] :
-         zip(Fields.take_front(IsNew ? Fields.size() : 0), Values))
-      if (std::optional<Scalar> Value = Each.decode(Bits)) {
-        Entry->second.Call.Args[Each.Name] = *Value;
-        if (Source[0] == static_cast<char>(ArgumentSource::Earlier) &&
-            Each.DecidesCounts)
-          Entry->second.Call.Assumed.insert(Each.Name);
+    if (!IsNew)
+      return true;
+    Launch &First = Entry->second.Call;
+    for (auto [Each, Bits] : zip(Fields, Values))
+      if (std::optional<Scalar> Value = Each.decode(Bits);
+          Value && Each.DecidesCounts) {
+        First.Args[Each.Name] = *Value;
+        if (Source[0] == static_cast<char>(ArgumentSource::Earlier))
+          First.Assumed.insert(Each.Name);
       }
     return true;
   }
@@ -204,10 +206,10 @@ public:
                                  "the process did not exit normally, so its "
                                  "last launches may be missing"});
     if (File.Dropped != 0)
-      Result.Warnings.push_back(
-          {{Path},
-           utostr(File.Dropped) + " records were dropped, as launches came "
-                                  "faster than they were written"});
+      Result.Warnings.push_back({{Path},
+                                 utostr(File.Dropped) +
+                                     " records were dropped, as launches came "
+                                     "faster than they were written"});
     if (File.Untimed != 0)
       Result.Warnings.push_back(
           {{Path},

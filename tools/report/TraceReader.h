@@ -7,7 +7,7 @@ namespace roofline {
 
 /// The calls of a kernel that have the same counts.
 struct TimedLaunch {
-  /// With the arguments of the first call. Those of a graph's node are assumed.
+  /// With the arguments that decide counts. A graph's node has assumed ones.
   Launch Call;
   std::vector<double> Nanoseconds;
 };
