@@ -184,6 +184,7 @@ private:
     if (Given.empty())
       say("vectorize", "move more bytes with each request: use vector types, "
                        "and keep all lanes of a warp busy");
+    useTensorCores();
   }
 
   void forShared() {
@@ -192,6 +193,7 @@ private:
       say("tile",
           "tile in registers, so that each value from shared memory serves "
           "several outputs; for a reduction, use warp shuffles");
+    useTensorCores();
   }
 
   /// A matrix product reuses its operands far more than a stencil or a
@@ -203,18 +205,28 @@ private:
                Reuse * Work.Bytes[UniqueBytes].Read;
   }
 
-  void forCompute() {
+  /// What a precision's peak is of the dominant one's.
+  double gain(Precision Other) const {
+    return On.Peak[Other] / On.Peak[Launch.Result.Dominant];
+  }
+
+  void useTensorCores() {
     Precision Main = Launch.Result.Dominant;
-    auto Gain = [&](Precision Other) { return On.Peak[Other] / On.Peak[Main]; };
     constexpr Precision TensorFor[] = {TensorFp64, TensorTf32, TensorFp16,
                                        TensorBf16};
-    if (Main <= Bf16 && Gain(TensorFor[Main]) >= Notable &&
+    if (Main <= Bf16 && gain(TensorFor[Main]) >= Notable &&
+        Launch.Result.ComputeSeconds > Launch.Result.MemorySeconds &&
         resemblesMatrixProduct())
       say("tensor-cores",
           formatv("use tensor cores if this is a matrix product: the {0} peak "
                   "is {1} times the {2} peak",
                   PrecisionNames[TensorFor[Main]],
-                  rounded(Gain(TensorFor[Main])), PrecisionNames[Main]));
+                  rounded(gain(TensorFor[Main])), PrecisionNames[Main]));
+  }
+
+  void forCompute() {
+    Precision Main = Launch.Result.Dominant;
+    useTensorCores();
     if (Main == Fp32 && Work.MachineFlops[Main] >= 2 * Work.Flops[Main])
       say("fast-math", "most instructions are inside divisions and math "
                        "functions; use the fast intrinsics if accuracy allows");
@@ -225,11 +237,11 @@ private:
                                 {TensorFp16, TensorFp8},
                                 {TensorBf16, TensorFp8},
                                 {TensorFp8, TensorFp4}})
-      if (Main == Wide && Gain(Narrow) >= Notable)
+      if (Main == Wide && gain(Narrow) >= Notable)
         say("narrow",
             formatv("narrow the type if accuracy allows: the {0} peak is {1} "
                     "times the {2} peak",
-                    PrecisionNames[Narrow], rounded(Gain(Narrow)),
+                    PrecisionNames[Narrow], rounded(gain(Narrow)),
                     PrecisionNames[Main]));
     if (Given.empty())
       say("at-limit", "at the compute limit already, so only doing less "

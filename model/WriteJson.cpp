@@ -99,6 +99,10 @@ private:
     if (R.OtherGpus.empty())
       return;
     field("other_gpus", R.OtherGpus);
+    // In a trace, each GPU ran launches of its own.
+    if (any_of(R.Kernels,
+               [](const KernelReport &K) { return K.Measured.has_value(); }))
+      return;
     Json.attributeArray("flips", [&] {
       for (const ComparedLaunch &Row : compareGpus(R))
         if (Row.flips())

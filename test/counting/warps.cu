@@ -121,7 +121,7 @@ template <int Pitch> __global__ void matrix_rows(unsigned *y) {
 void rows(unsigned *y) { matrix_rows<128><<<100, 128>>>(y); matrix_rows<144><<<100, 128>>>(y); }
 
 // Two requests for each multiply-add, and L1 serves one a clock. Blocks share nothing in it.
-// COUNTS naive: bound == 'compute'; limiter == 'l1'; near(minimum_seconds, 2 * n * warps / (132 * 1.98e9), 0.01); advice == ['tile']
+// COUNTS naive: bound == 'compute'; limiter == 'l1'; near(minimum_seconds, 2 * n * warps / (132 * 1.98e9), 0.01); advice == ['tile', 'tensor-cores']
 // COUNTS naive: l2_bytes == gx * gy * (32 + 8) * n * 4 + 4 * n * n; array('a')['dram_bytes'] == 4 * n * n
 // roofline: assume n=1024 grid=32,128 block=32,8
 __global__ void naive(float *c, const float *a, const float *b, int n) {
@@ -139,7 +139,7 @@ __device__ float chain(float v) {
   for (int k = 0; k < 10000; ++k) v = v * v + 1.0f;
   return v;
 }
-// COUNTS busy: limiter == 'compute'; near(attainable_flops_per_second, 66.9e12, 1e-6)
+// COUNTS busy: limiter == 'compute'; near(attainable_flops_per_second, 66.9e12, 1e-6); advice == ['narrow']
 // roofline: assume grid=10000 block=256
 __global__ void busy(float *y) { y[I] = chain(y[I]); }
 // COUNTS one_block: limiter == 'latency'; near(minimum_seconds, 132 * fp32 / 66.9e12, 0.01); advice == ['parallelize']

@@ -144,6 +144,7 @@ class FileTest(Session):
     def test_bad_files_are_refused_with_their_line(self):
         for text, message in (
             ("Name,Calls\n", ": this is not a trace"),
+            (self.text.replace("\n", "\r"), ": its lines end in carriage returns"),
             (self.text.replace("-trace 1", "-trace 2"), ":1: this roofline reads version 1"),
             (self.text.replace("launch 0", "launch 9", 1), ":6: this 'launch' line is damaged"),
             (self.text.replace(" 256 ", " 0 "), ":5: this 'shape' line is damaged"),
@@ -202,6 +203,18 @@ class RunTest(Session):
         self.build(a=kernel, b=kernel)
         self.run_program(H100 + "launch kernel _Z1kPf 1 1 9 1 l:1\n", "-p", "my build")
         self.assertIn("two kernels have its name", self.report()["k"]["measured"]["next_step"])
+
+    def test_one_header_counts_unless_its_builds_differ(self):
+        self.build(a="", b="")
+        (self.folder / "k.h").write_text(
+            "static __global__ void k(float *y) { for (int i = 0; i < TRIPS; ++i) y[i] *= 2; }\n"
+            "static void f() { k<<<1, 1>>>(0); }\n"
+        )
+        for trips, counted in ((4, 1), (8, 0)):
+            for name, value in (("a", 4), ("b", trips)):
+                (self.folder / f"{name}.cu").write_text(f'#define TRIPS {value}\n#include "k.h"')
+            self.run_program(H100 + "launch kernel _Z1kPf 1 1 9 1 l:1\n", "-p", "my build")
+            self.assertEqual(self.report()["k"]["measured"]["counted_calls"], counted)
 
     def test_an_earlier_run_is_kept_but_ranks_share_a_folder(self):
         for calls in (1, 2):

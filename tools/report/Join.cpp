@@ -15,7 +15,7 @@ namespace roofline {
 namespace {
 
 /// Counting takes milliseconds, so only the launches with most time are.
-constexpr size_t MostPerKernel = 256, MostInAll = 1024;
+constexpr size_t MostPerKernel = 128, MostInAll = 1024;
 
 double totalOf(const TimedLaunch &Launch) {
   return std::reduce(Launch.Nanoseconds.begin(), Launch.Nanoseconds.end());
@@ -56,6 +56,18 @@ struct Counted {
   std::optional<Location> Namesake;
   std::string ChangedFile;
 };
+
+/// One definition can be built twice, with other macros.
+bool isSameKernel(const KernelReport &A, const KernelReport &B) {
+  return A.Where.Line == B.Where.Line &&
+         sys::fs::equivalent(A.Where.File, B.Where.File) &&
+         llvm::equal(A.Launches, B.Launches,
+                     [](const LaunchReport &X, const LaunchReport &Y) {
+                       return X.Work.MachineFlops == Y.Work.MachineFlops &&
+                              X.Work.DramBytes == Y.Work.DramBytes &&
+                              X.lowestRoof().Seconds == Y.lowestRoof().Seconds;
+                     });
+}
 
 std::string changedFileOf(const RecordedSource &Source) {
   for (const auto &[Path, Digest] : Source.Digests)
@@ -125,8 +137,7 @@ std::map<std::string, Counted> countKernels(const TimedGpu &Times,
       Counted &Known = Entry->second;
       if (IsNew)
         Known = {std::move(Kernel), std::nullopt, Changed};
-      else if (Kernel.Where.Line != Known.Kernel.Where.Line ||
-               !sys::fs::equivalent(Kernel.Where.File, Known.Kernel.Where.File))
+      else if (!isSameKernel(Kernel, Known.Kernel))
         Known.Namesake = Kernel.Where;
     }
   }

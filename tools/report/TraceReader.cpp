@@ -73,6 +73,9 @@ public:
     std::string Opening = std::string(TraceMagic) + " ";
     if (!Text.starts_with(Opening) && !StringRef(Opening).starts_with(Text))
       return inputError("this is not a trace of 'roofline run'", {Path});
+    if (Text.split('\n').first.rtrim().contains('\r'))
+      return inputError("its lines end in carriage returns, not in newlines",
+                        {Path});
     unsigned Number = 0;
     for (StringRef Line : split(Text.take_front(Text.rfind('\n') + 1), '\n')) {
       Words Each{Line.rtrim()};

@@ -64,6 +64,10 @@ Error describeSources(const std::string &Folder,
   Expected<Toolchain> Tools = Toolchain::find({}, false);
   if (!Tools)
     return Tools.takeError();
+  if (constexpr size_t Many = 10; Sources.size() >= Many)
+    WithColor::note(errs(), "roofline")
+        << "parsing " << Sources.size()
+        << " CUDA files before the program starts\n";
   for (Compilation &Job : Sources)
     Job.PluginArguments = {"parameters"};
 
