@@ -53,10 +53,14 @@ static void noteOtherLines(const Waste &W, Finding &Found) {
 std::vector<Finding>
 reportWaste(const RuleInput &In, ArrayRef<Waste> All,
             function_ref<Finding(const Waste &)> Describe) {
-  constexpr double Slower = 1.25, BusyShare = 0.25, OfTheWorst = 0.25,
-                   Noticeable = 1e-6;
+  constexpr double BusyShare = 0.25, OfTheWorst = 0.25, Noticeable = 1e-6;
   constexpr size_t MaxFindings = 3;
   const LaunchReport &Launch = In.Launch;
+  // A wrong guess about the data can account for a slight slowdown by itself.
+  bool GuessesData = any_of(Launch.Work.Assumptions, [](const Assumption &A) {
+    return A.Why == Assumption::Data;
+  });
+  double Slower = GuessesData ? 1.5 : 1.25;
   // One array's waste can hide another's, so they are priced together.
   Demand Lean(Launch.Call, Launch.Work, *Launch.Detail);
   std::vector<std::pair<Roof, const Waste *>> Ranked;

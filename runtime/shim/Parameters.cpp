@@ -39,10 +39,12 @@ readParameterTable(const std::string &Path) {
     if (!IsSound)
       break;
     Place.Type = static_cast<ScalarType>(Type);
-    Description = Type + std::to_string(Place.Bytes) + Description;
-    Current->Description = Current->Scalars.empty()
-                               ? Description
-                               : Current->Description + "," + Description;
+    if (Current->Scalars.empty())
+      Current->Description.clear();
+    else
+      Current->Description += ',';
+    Current->Description += Type + std::to_string(Place.Bytes);
+    Current->Description += Description;
     Current->Scalars.push_back(Place);
   }
   if (IsSound)

@@ -55,6 +55,16 @@ __global__ void butterfly(float *y, int span) {
 }
 __global__ void stride_nobody_gave(float *x, int n, int incx) { if (I < n) x[I * incx] = 0; }
 
+// 16 bytes an element where 12 would do.
+__global__ void slight(float *y, const float *x, const float *z) {
+  // CHECK: uncoalesced.cu:[[@LINE+1]]:{{.*}} 'slight' needs 1.3 times as long
+  y[I] = x[2 * I] + z[I];
+}
+__global__ void slight_on_a_guess(float *y, const float *x, const float *z) {
+  float v = x[2 * I] + z[I];
+  if (v > 0) y[I] = v;
+}
+
 // roofline: assume grid=4 block=256
 __global__ void too_small_to_matter(float *y) { y[I * 64] = 0; }
 

@@ -146,12 +146,12 @@ class FileTest(Session):
             ("Name,Calls\n", ": this is not a trace"),
             (self.text.replace("\n", "\r"), ": its lines end in carriage returns"),
             (self.text.replace("-trace 1", "-trace 2"), ":1: this roofline reads version 1"),
-            (self.text.replace("launch 0", "launch 9", 1), ":6: this 'launch' line is damaged"),
+            (self.text.replace("launch ", "launch 99999", 1), ":6: this 'launch' line is damaged"),
             (self.text.replace(" 256 ", " 0 "), ":5: this 'shape' line is damaged"),
         ):
             self.file.write_text(text)
             done = roofline("report", self.trace)
-            self.assertEqual((done.returncode, done.stdout), (2, ""))
+            self.assertEqual((done.returncode, done.stdout), (2, ""), text)
             self.assertIn(self.file.name + message, done.stderr)
 
 
