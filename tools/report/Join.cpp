@@ -25,6 +25,7 @@ void keepLongest(TimedGpu &Times) {
   std::vector<double> Totals;
   for (TimedKernel &Kernel : make_second_range(Times.Kernels)) {
     std::vector<std::pair<double, TimedLaunch>> Ranked;
+    Ranked.reserve(Kernel.Launches.size());
     for (TimedLaunch &Launch : Kernel.Launches)
       Ranked.emplace_back(totalOf(Launch), std::move(Launch));
     sort(Ranked, [](const auto &A, const auto &B) {
@@ -148,11 +149,11 @@ std::map<std::string, Counted> countKernels(const TimedGpu &Times,
 KernelReport withoutSource(const std::string &PortableName) {
   KernelReport Kernel{.Symbol = PortableName};
   StringRef Shown = PortableName;
-  if (size_t At = Shown.size(); Shown.ends_with(")")) {
-    for (int Depth = 0;
-         At-- > 0 && (Depth += (Shown[At] == ')') - (Shown[At] == '(')) > 0;)
-      ;
-    Shown = Shown.take_front(At);
+  for (int Depth = 0; Shown.ends_with(")") || (Depth > 0 && !Shown.empty());) {
+    Depth += (Shown.back() == ')') - (Shown.back() == '(');
+    Shown = Shown.drop_back();
+    if (Depth == 0)
+      break;
   }
   Shown.consume_front("void ");
   StringRef Qualified = Shown.split('<').first;

@@ -155,7 +155,7 @@ private:
     ArrayRef<Field> Fields = Kernel->second.second;
     if (Source[0] == static_cast<char>(ArgumentSource::None))
       Fields = {};
-    std::string Key(Sizes.data(), Source.end());
+    std::string Key(Sizes.begin(), Source.end());
     SmallVector<uint64_t> Values;
     for (const Field &Each : Fields) {
       Values.push_back(Line.number<uint64_t>());

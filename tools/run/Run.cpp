@@ -95,6 +95,7 @@ int runProgram(const RunOptions &Options) {
     for (const auto &[Name, Value] : *Variables)
       setenv(Name, Value.c_str(), 1);
   std::vector<char *> Words;
+  Words.reserve(Options.Program.size() + 1);
   for (const std::string &Word : Options.Program)
     Words.push_back(const_cast<char *>(Word.c_str()));
   Words.push_back(nullptr);
