@@ -37,7 +37,8 @@ void deliver(bool Forced, size_t Kept) {
     std::scoped_lock Held(Fake.Lock);
     size_t Left = Fake.Buffers.size();
     std::erase_if(Fake.Buffers, [&](Buffer &Each) {
-      std::erase_if(Each.Running, [](auto &Kernel) { return Kernel.second <= Clock::now(); });
+      std::erase_if(Each.Running,
+                    [](auto &Kernel) { return Kernel.second <= Clock::now(); });
       if (Left-- <= Kept || (!Forced && (Fake.Holds || !Each.Running.empty())))
         return false;
       Ready.push_back(Each);
@@ -51,11 +52,13 @@ void deliver(bool Forced, size_t Kept) {
   }
 }
 
-template <typename Record> void append(const Record &New, std::chrono::milliseconds Running) {
+template <typename Record>
+void append(const Record &New, std::chrono::milliseconds Running) {
   if (!Fake.Kinds.contains(New.kind))
     return;
   std::unique_lock Held(Fake.Lock);
-  bool IsFull = Fake.Buffers.empty() || Fake.Buffers.back().Used + sizeof(New) > Fake.Buffers.back().Size;
+  bool IsFull = Fake.Buffers.empty() || Fake.Buffers.back().Used + sizeof(New) >
+                                            Fake.Buffers.back().Size;
   if (size_t MostRecords = 0; IsFull) {
     Buffer Fresh;
     Fake.Request(&Fresh.Data, &Fresh.Size, &MostRecords);
@@ -69,7 +72,8 @@ template <typename Record> void append(const Record &New, std::chrono::milliseco
   void *Place = std::memcpy(Last.Data + Last.Used, &New, sizeof(New));
   Last.Used += sizeof(New);
   if (Running.count() != 0)
-    Last.Running.emplace_back(static_cast<KernelRecord *>(Place), Clock::now() + Running);
+    Last.Running.emplace_back(static_cast<KernelRecord *>(Place),
+                              Clock::now() + Running);
   Held.unlock();
   if (IsFull)
     deliver(false, 1);
@@ -77,12 +81,14 @@ template <typename Record> void append(const Record &New, std::chrono::milliseco
 
 } // namespace
 
-uint32_t callDriver(CUpti_CallbackId Id, const char *Symbol, const void *Parameters) {
+uint32_t callDriver(CUpti_CallbackId Id, const char *Symbol,
+                    const void *Parameters) {
   CUpti_CallbackData Data{};
   Data.functionParams = Parameters;
   Data.symbolName = Symbol;
   Data.correlationId = ++Fake.Correlation;
-  if (Fake.Subscriber && Fake.Callbacks.contains({CUPTI_CB_DOMAIN_DRIVER_API, Id}))
+  if (Fake.Subscriber &&
+      Fake.Callbacks.contains({CUPTI_CB_DOMAIN_DRIVER_API, Id}))
     for (CUpti_ApiCallbackSite Site : {CUPTI_API_ENTER, CUPTI_API_EXIT}) {
       Data.callbackSite = Site;
       Fake.Subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, Id, &Data);
@@ -92,11 +98,14 @@ uint32_t callDriver(CUpti_CallbackId Id, const char *Symbol, const void *Paramet
 
 void destroyContext() {
   constexpr CUpti_CallbackId Id = CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING;
-  if (CUpti_ResourceData Data{}; Fake.Callbacks.contains({CUPTI_CB_DOMAIN_RESOURCE, Id}))
+  if (CUpti_ResourceData Data{};
+      Fake.Callbacks.contains({CUPTI_CB_DOMAIN_RESOURCE, Id}))
     Fake.Subscriber(nullptr, CUPTI_CB_DOMAIN_RESOURCE, Id, &Data);
 }
 
-void emit(const KernelRecord &Record, std::chrono::milliseconds Running) { append(Record, Running); }
+void emit(const KernelRecord &Record, std::chrono::milliseconds Running) {
+  append(Record, Running);
+}
 void emit(const CUpti_ActivityDevice5 &Record) { append(Record, {}); }
 
 void holdBuffers(bool Holds) {
@@ -110,7 +119,8 @@ void holdBuffers(bool Holds) {
 using roofline::Fake;
 #pragma GCC visibility push(default)
 
-CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *, CUpti_CallbackFunc Callback, void *) {
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *,
+                           CUpti_CallbackFunc Callback, void *) {
   if (std::getenv("FAKE_OTHER_PROFILER"))
     return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
   Fake.Subscriber = Callback;
@@ -122,13 +132,16 @@ CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle) {
   return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiEnableCallback(uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain Domain, CUpti_CallbackId Id) {
+CUptiResult cuptiEnableCallback(uint32_t, CUpti_SubscriberHandle,
+                                CUpti_CallbackDomain Domain,
+                                CUpti_CallbackId Id) {
   Fake.Callbacks.emplace(Domain, Id);
   return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc Request,
-                                           CUpti_BuffersCallbackCompleteFunc Complete) {
+CUptiResult
+cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc Request,
+                               CUpti_BuffersCallbackCompleteFunc Complete) {
   Fake.Request = Request;
   Fake.Complete = Complete;
   return CUPTI_SUCCESS;
@@ -139,7 +152,8 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind Kind) {
   return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext, uint32_t, size_t *Dropped) {
+CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext, uint32_t,
+                                              size_t *Dropped) {
   *Dropped = Fake.Dropped.exchange(0);
   return CUPTI_SUCCESS;
 }
@@ -150,4 +164,3 @@ CUptiResult cuptiActivityFlushAll(uint32_t Flags) {
 }
 
 #pragma GCC visibility pop
-

@@ -11,7 +11,8 @@
 namespace roofline {
 
 /// Returns the call's correlation number.
-uint32_t callDriver(CUpti_CallbackId Id, const char *Symbol, const void *Parameters);
+uint32_t callDriver(CUpti_CallbackId Id, const char *Symbol,
+                    const void *Parameters);
 void destroyContext();
 
 /// The record is incomplete until \p Running has passed, and a forced flush
