@@ -141,11 +141,11 @@ WorkSet unsettledWork(const Trace &Of, bool ByAddress) {
 /// Follows all threads of a small launch, or a seeded sample. Returns how many;
 /// 0 if they are too costly or settle nothing.
 int64_t followThreads(const KernelModel &Kernel, const Launch &Call,
-                      Scenario Data, Trace &Into) {
+                      Scenario Data, Budget *Allowance, Trace &Into) {
   constexpr int64_t FewestSamples = 4;
   bool All = Call.threads() <= MaxSamples;
   std::mt19937_64 Random(MaxSamples);
-  Budget Steps(SampleSteps);
+  Budget Steps(SampleSteps, Allowance);
   int64_t Followed = 0, Costliest = 0;
   for (; Followed < lesser(Call.threads(), MaxSamples) &&
          Steps.left() > 2 * Costliest;
@@ -177,7 +177,7 @@ Counts countWithin(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
   WorkSet Unsettled = unsettledWork(Whole, false);
   int64_t Followed = 0;
   if (!Unsettled.empty() || !unsettledWork(Whole, true).empty())
-    Followed = followThreads(Kernel, Call, Data, Sample);
+    Followed = followThreads(Kernel, Call, Data, Allowance, Sample);
   bool FollowedAll = Followed == Call.threads();
 
   Trace &Main = FollowedAll ? Sample : Whole;
