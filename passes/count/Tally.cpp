@@ -68,8 +68,8 @@ Tally::Times Tally::count(const Occasion &When) {
       Own = Budget(StepsPerShape / 1000);
     std::optional<Integer> Points = countPoints(Shape, Own);
     if (!Points) {
-      auto WalkSteps =
-          static_cast<int64_t>(Shape.effort() * Shape.Bounds.size());
+      auto WalkSteps = std::max<int64_t>(
+          1, static_cast<int64_t>(Shape.effort() * Shape.Bounds.size()));
       int64_t Taken =
           Hurried ? 1
                   : std::clamp(4 * StepsPerShape / WalkSteps, FewWalks, Walks);

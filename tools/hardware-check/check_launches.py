@@ -14,6 +14,8 @@ UNTIMED_SCENARIOS = ("graph", "streams", "threads", "exit")
 TIMED_SCENARIOS = ("plain", "names", "cooperative", "config", "driver", "reset", "status")
 SCENARIOS = TIMED_SCENARIOS + UNTIMED_SCENARIOS
 EXIT_STATUSES = {"status": 7}
+# A report leaves out pointers that are not null, and values on which no count depends.
+UNREPORTED_ARGS = ("out", "scale")
 
 TIME_TOLERANCE = 0.02
 # Events also span the gaps before and after a kernel.
@@ -31,7 +33,8 @@ class Call:
     @staticmethod
     def of(kernel: str, launch: Json) -> "Call":
         shape = (kernel, tuple(launch["grid"]), tuple(launch["block"]))
-        return Call(shape, tuple(sorted(launch["args"].items())))
+        args = [item for item in launch["args"].items() if item[0] not in UNREPORTED_ARGS]
+        return Call(shape, tuple(sorted(args)))
 
     def __str__(self) -> str:
         return f"{self.shape[0]}({', '.join(f'{name}={value}' for name, value in self.args)})"
