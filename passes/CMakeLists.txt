@@ -11,6 +11,7 @@ add_library(roofline_passes STATIC
   formula/Resizer.cpp
   formula/SizePolynomial.cpp
   ir/ControlFlow.cpp
+  ir/HoistedLoads.cpp
   ir/IndexArrays.cpp
   ir/InstructionCosts.cpp
   ir/Markers.cpp

@@ -1,5 +1,6 @@
 #include "passes/ir/Normalizer.h"
 
+#include "passes/ir/HoistedLoads.h"
 #include "passes/ir/IndexArrays.h"
 #include "passes/ir/MathLibrary.h"
 #include "passes/ir/Names.h"
@@ -193,6 +194,8 @@ void Normalizer::run(Function &Kernel) {
   resolveReadOnlyCopies(Kernel);
   assumeChecksPass(Kernel);
   Passes->clean(Kernel);
+  if (forwardStoresToHoistedLoads(Kernel))
+    Passes->shrink(Kernel);
   Passes->scalarizeIndexArrays(Kernel);
   lowerNvidiaOperations(Kernel);
   // Lowering a switch can cut off the cases that it proves impossible.

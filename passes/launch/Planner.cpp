@@ -147,6 +147,11 @@ void Planner::assignRoles() {
     if (!AtLarge || toDouble(AtLarge->Value) > MaxBlockThreads)
       claim(Axis, Role::BlockSize);
   }
+  SizeBindings Defaults = bind({});
+  BlockIsPlaceholder = all_of(*Plan.Block, [&](const Size &Axis) {
+    std::optional<SizeValue> Found = evaluate(Axis, Defaults);
+    return Found && toDouble(Found->Value) == 1;
+  });
 }
 
 SizeBindings Planner::bind(const Sizing &With) const {
@@ -162,7 +167,9 @@ SizeBindings Planner::bind(const Sizing &With) const {
     else if (As == Role::BlockSize)
       Guess = BlockSide;
     bool Keeps = With.UsesDefaults || As > Role::Extent;
-    double Least = As == Role::Extent ? 2 : 1;
+    double Least =
+        As == Role::Extent || (As == Role::BlockSize && BlockIsPlaceholder) ? 2
+                                                                            : 1;
     Values[Node] = {Keeps && Node->Value && toDouble(*Node->Value) >= Least
                         ? *Node->Value
                         : Integer(Guess),

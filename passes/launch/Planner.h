@@ -50,6 +50,8 @@ private:
   llvm::MapVector<const SizeExpr *, Role> Unknowns;
   /// For an unknown dimension of the block.
   int64_t BlockSide = 1;
+  /// The block starts out as one thread, which the program then replaces.
+  bool BlockIsPlaceholder = false;
   /// The site's grid belongs to other values than the user's.
   bool GridIsStale = false;
 };

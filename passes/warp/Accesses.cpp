@@ -107,7 +107,8 @@ AccessCost &Inspection::accessCost(const Touch &T) {
 
 void Inspection::addRequests(const RequestGroup &Group) {
   const Touch &Lead = *Group.Lead;
-  const Integer &Threads = Times[Lead.OccasionIndex].Count;
+  Integer Threads =
+      lesser(Times[Lead.OccasionIndex].Count, Times[Group.OccasionIndex].Count);
   if (Threads == 0)
     return;
   WarpSample Sample = sampleWarps(Of, Call.Block, Lead.Address, ForWarps);

@@ -31,13 +31,30 @@ std::optional<int64_t> distance(const Piecewise &A, const Piecewise &B) {
   return Gap.constant().toInt64();
 }
 
+bool isBarrier(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call &&
+         Call->getCalledOperand()->getName().starts_with("llvm.nvvm.bar");
+}
+
+bool mayOverlap(const Access &A, const Access &B) {
+  const Value *First = getUnderlyingObject(A.Pointer, 0),
+              *Second = getUnderlyingObject(B.Pointer, 0);
+  return First == Second ||
+         (!isIdentifiedObject(First) && !isIdentifiedObject(Second));
+}
+
+const Value *fixedBase(const Access &A) {
+  return A.Pointer->stripInBoundsConstantOffsets();
+}
+
 class RequestFormer {
 public:
   RequestFormer(const KernelModel &Kernel, const Trace &Of)
-      : Kernel(Kernel), Of(Of) {}
+      : Kernel(Kernel), Of(Of), Runs(Of.Blocks.begin(), Of.Blocks.end()) {}
 
   RequestGroup form(std::vector<Span> Spans) {
-    RequestGroup AsWritten{Spans[0].From};
+    RequestGroup AsWritten{Spans[0].From, Spans[0].From->OccasionIndex};
     const Touch &Lead = *AsWritten.Lead;
     if (Lead.Op->How != Transfer::Plain) {
       AsWritten.Requests.push_back({&Lead, 0, Spans[0].Bytes});
@@ -49,12 +66,13 @@ public:
       split(Each, Each.From->Op->Alignment, AsWritten.Requests);
     AsWritten.IsAsWritten = AsWritten.Requests.size() == Spans.size();
 
-    RequestGroup Joined{&Lead};
+    RequestGroup Joined{&Lead, Lead.OccasionIndex};
     Joined.IsAsWritten = false;
     unroll(Spans, Joined);
     join(std::move(Spans), Joined);
-    return Joined.Requests.size() <
-                   AsWritten.Requests.size() * Joined.Iterations
+    return Joined.OccasionIndex != Lead.OccasionIndex ||
+                   Joined.Requests.size() <
+                       AsWritten.Requests.size() * Joined.Iterations
                ? Joined
                : AsWritten;
   }
@@ -81,21 +99,40 @@ private:
     if (!IsNew)
       return Entry->second;
     auto Conflicts = [&](const Access &Other) {
-      if (Other.Space != T.Space || Other.IsWrite == T.Op->IsWrite)
-        return false;
-      const Value *Second = getUnderlyingObject(Other.Pointer, 0);
-      return Second == Object ||
-             (!isIdentifiedObject(Object) && !isIdentifiedObject(Second));
+      return Other.Space == T.Space && Other.IsWrite != T.Op->IsWrite &&
+             mayOverlap(*T.Op, Other);
     };
-    auto IsBarrier = [](const Instruction &I) {
-      const auto *Call = dyn_cast<CallBase>(&I);
-      return Call &&
-             Call->getCalledOperand()->getName().starts_with("llvm.nvvm.bar");
-    };
-    return Entry->second = any_of(L.blocks(), [&](const BasicBlock *Block) {
-             const BlockWork *Work = Kernel.workOf(*Block);
-             return any_of(*Block, IsBarrier) ||
-                    (Work && any_of(Work->Accesses, Conflicts));
+    return Entry->second = hasBarrierOr(L, Conflicts);
+  }
+
+  bool hasBarrierOr(const Loop &L,
+                    function_ref<bool(const Access &)> Conflicts) const {
+    return any_of(L.blocks(), [&](const BasicBlock *Block) {
+      const BlockWork *Work = Kernel.workOf(*Block);
+      return any_of(*Block, isBarrier) ||
+             (Work && any_of(Work->Accesses, Conflicts));
+    });
+  }
+
+  /// Compilers know that address spaces are apart, which the clean-up does not.
+  /// So they keep a place in a register through a loop that only reaches its
+  /// space at fixed distances from it.
+  bool staysInRegister(const Loop &L, const Touch &T) {
+    const Value *Base = fixedBase(*T.Op);
+    if (!L.isLoopInvariant(Base) || !L.getLoopLatch() ||
+        !Kernel.flow().dominators().dominates(T.Op->At->getParent(),
+                                              L.getLoopLatch()))
+      return false;
+    auto [Entry, IsNew] = Promoted.try_emplace({&L, Base, T.Op->IsWrite});
+    if (!IsNew)
+      return Entry->second;
+    return Entry->second = !hasBarrierOr(L, [&](const Access &Other) {
+             return (Other.Space == T.Space ||
+                     Other.Space == Memory::Generic) &&
+                    (Other.IsWrite || T.Op->IsWrite) &&
+                    (fixedBase(Other) != Base ||
+                     Other.How != Transfer::Plain) &&
+                    mayOverlap(*T.Op, Other);
            });
   }
 
@@ -109,6 +146,13 @@ private:
     auto Shaping = shapingVariables(Of.Vars, Lead.Address);
     for (Var Counter : reverse(Of.Occasions[Lead.OccasionIndex].Counters)) {
       const Loop *L = Of.Vars[Counter].Scope;
+      if (L && Into.Unrolled.empty() && all_of(Spans, [&](const Span &S) {
+            return staysInRegister(*L, *S.From);
+          }))
+        if (std::optional<size_t> Entries = entriesOf(*L, Lead)) {
+          Into.OccasionIndex = *Entries;
+          continue;
+        }
       if (!L || isInTheWay(*L, Lead))
         return;
       Integer Step = Lead.Address.Pieces[0].Form.coeff(Counter);
@@ -131,6 +175,14 @@ private:
       if (!Fully || Into.Iterations > MostSpans)
         return;
     }
+  }
+
+  /// The occasion on which \p L is entered on the way to \p T.
+  std::optional<size_t> entriesOf(const Loop &L, const Touch &T) const {
+    auto After = Runs.upper_bound({L.getLoopPreheader(), T.OccasionIndex});
+    if (After == Runs.begin() || (--After)->first != L.getLoopPreheader())
+      return std::nullopt;
+    return After->second;
   }
 
   bool changesUnknown(const Touch &T, Var Counter) const {
@@ -184,7 +236,9 @@ private:
 
   const KernelModel &Kernel;
   const Trace &Of;
-  std::map<std::tuple<const Loop *, const Value *, bool>, bool> Blocked;
+  std::set<std::pair<const BasicBlock *, size_t>> Runs;
+  std::map<std::tuple<const Loop *, const Value *, bool>, bool> Blocked,
+      Promoted;
 };
 
 } // namespace

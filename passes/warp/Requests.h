@@ -18,6 +18,8 @@ struct Request {
 /// The instructions that a compiler makes of accesses at fixed distances.
 struct RequestGroup {
   const Touch *Lead;
+  /// The lead's, or the entry to the loops that keep its value in a register.
+  size_t OccasionIndex;
   std::vector<Request> Requests;
   /// The counters of loops whose iterations are among the requests, and how
   /// many iterations those are.

@@ -107,3 +107,15 @@ __global__ void past_64_bits(float *x, unsigned long long rounds) {
   for (unsigned long long r = 0; r < rounds; ++r) v = fmaf(v, 0.5f, 1.0f);
   x[I] = v;
 }
+
+struct List { int length, unused; float items[6]; };
+// COUNTS bound_just_stored: fp32 == 3 * threads; accuracy[0] == 'E'
+// roofline: assume grid=1000 block=256
+__global__ void bound_just_stored(float *y, List *all) {
+  List *own = all + blockIdx.x * blockDim.x + threadIdx.x;
+  own->length = 3;
+  own->unused = 0;
+  float sum = 1;
+  for (int k = 0; k < own->length; ++k) sum += own->items[k];
+  y[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+}

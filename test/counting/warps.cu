@@ -207,3 +207,29 @@ __global__ void unguarded_transpose(float *y, const float *x, int n) {
   int c = blockIdx.x * 32 + threadIdx.x, r = blockIdx.y * 32 + threadIdx.y;
   y[c * n + r] = x[r * n + c];
 }
+
+// Shared loads cannot see the sum, so nvcc keeps it in a register.
+// COUNTS kept_in_register: global_requests == {'read': 2 * warps, 'write': warps}; labels[0] == 'S'
+// roofline: assume grid=100000 block=256 n=200
+__global__ void kept_in_register(float *y, const float *x, int n) {
+  __shared__ float tile[256];
+  tile[threadIdx.x] = x[I];
+  __syncthreads();
+  for (int k = 0; k < n; ++k) y[I] += tile[k];
+}
+
+// 'x' may be 'y', so every iteration stores.
+// COUNTS not_kept: global_requests['write'] == n * warps
+// roofline: assume grid=100000 block=256 n=200
+__global__ void not_kept(float *y, const float *x, int n) {
+  for (int k = 0; k < n; ++k) y[I] += x[k];
+}
+
+// COUNTS kept_only_sometimes: global_requests['write'] == n // 2 * warps
+// roofline: assume grid=100000 block=256 n=200
+__global__ void kept_only_sometimes(float *y, int n) {
+  __shared__ float tile[256];
+  tile[threadIdx.x] = n;
+  __syncthreads();
+  for (int k = 0; k < n; ++k) if (k % 2) y[I] += tile[k];
+}

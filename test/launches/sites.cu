@@ -8,6 +8,7 @@
 SCALE(locals) SCALE(members) SCALE(helper) SCALE(called) SCALE(by_api) SCALE(by_ex)
 SCALE(by_pointer) SCALE(reassigned) SCALE(from_argv) SCALE(with_default) SCALE(in_loop)
 SCALE(escaped) SCALE(never) SCALE(untied) SCALE(rounded_up) SCALE(in_branch) SCALE(by_goto) SCALE(difference)
+SCALE(replaced_block)
 
 constexpr int ceil_div(int a, int b) { return (a + b - 1) / b; }
 void fill(int *);
@@ -99,6 +100,10 @@ int main(int argc, char **argv) {
   untied<<<atoi(argv[3]), 256>>>(x, 10000);
   // COUNTS difference: accuracy == 'AAA'; bound == 'memory'; n > 1
   difference<<<64, 256>>>(x, atoi(argv[4]) - atoi(argv[5]));
+  dim3 placeholder(1, 1, 1);
+  if (argc > 6) placeholder.x = 32;
+  // COUNTS replaced_block: accuracy == 'AAA'; bx > 1; '<block>' in assumed
+  replaced_block<<<64, placeholder>>>(x, 10000);
   // COUNTS never: accuracy == 'AAA'; n > 1
   if (false) never<<<1, 1>>>(x, 1);
 }
