@@ -24,6 +24,7 @@ struct Launch {
   std::string Name;
   /// The launch site, comment or setting that it comes from.
   Location Origin;
+  /// Zeros where a profile does not give them.
   Dim3 Grid{1, 1, 1}, Block{1, 1, 1};
   std::map<std::string, Scalar> Args;
   /// The arguments that nobody gave, with "<grid>" and "<block>" likewise.

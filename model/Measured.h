@@ -1,7 +1,8 @@
 #ifndef ROOFLINE_MODEL_MEASURED_H
 #define ROOFLINE_MODEL_MEASURED_H
 
-#include "model/Roofs.h"
+#include "model/Counters.h"
+#include "model/Verdict.h"
 
 namespace roofline {
 
@@ -19,10 +20,14 @@ inline constexpr std::array<llvm::StringRef, 5> StandingNames{
 inline constexpr double NearRoof = 0.7;
 
 /// The times of some calls, set against their counts.
-struct Measurement {
+struct Measurement : Counters {
   int64_t Calls = 0;
   /// The median, the 10th and the 90th percentile, and the sum.
-  double TimeNs = 0, LowNs = 0, HighNs = 0, TotalNs = 0;
+  std::optional<double> TimeNs, LowNs, HighNs, TotalNs;
+  /// Profilers' summaries give only means, so times from their files are means.
+  bool TimeIsMean = false;
+  /// The static counts are for sizes that may not be those which ran.
+  bool SizesUnknown = false;
 
   /// The calls that have counts. What follows is of those, at their medians.
   int64_t CountedCalls = 0;
@@ -35,6 +40,19 @@ struct Measurement {
   std::optional<double> LostNs;
   Standing Verdict = Standing::Unknown;
   std::string NextStep;
+
+  /// For one launch with counters: its place by those.
+  std::optional<Precision> Dominant;
+  std::optional<Boundedness> Bound;
+  std::optional<double> Intensity, InstructionsPerSecond;
+  std::vector<CountedLevel> Levels;
+  /// Static over counted.
+  Figures StaticRatios;
+
+  std::optional<double> seconds() const {
+    // The GPU's clock is coarse enough to give a short kernel no time at all.
+    return TimeNs ? std::optional(std::max(*TimeNs, 1.0) * 1e-9) : TimeNs;
+  }
 };
 
 } // namespace roofline

@@ -103,17 +103,19 @@ static bool fromJSON(const Value &V, Scalar &Into, Path At) {
 
 static bool fromJSON(const Value &V, Launch &Into, Path At) {
   ObjectMapper Map(V, At);
-  std::vector<int64_t> Grid, Block;
+  std::optional<std::vector<int64_t>> Grid, Block;
   std::vector<std::string> Assumed;
   if (!Map || !Map.mapOptional("name", Into.Name) ||
       !Map.mapOptional("origin", Into.Origin) || !Map.map("grid", Grid) ||
       !Map.map("block", Block) || !Map.map("args", Into.Args) ||
       !Map.map("assumed", Assumed))
     return false;
-  if (Grid.size() != Into.Grid.size() || Block.size() != Into.Block.size())
-    return fail(At, "expected three dimensions");
-  copy(Grid, Into.Grid.begin());
-  copy(Block, Into.Block.begin());
+  for (auto [Given, Size] :
+       {std::pair{&Grid, &Into.Grid}, {&Block, &Into.Block}}) {
+    if (*Given && (*Given)->size() != Size->size())
+      return fail(At, "expected three dimensions");
+    copy(Given->value_or(std::vector<int64_t>(Size->size())), Size->begin());
+  }
   Into.Assumed.insert(Assumed.begin(), Assumed.end());
   return true;
 }

@@ -32,7 +32,27 @@ std::string KernelReport::shortName() const {
   constexpr size_t MaxLength = 48;
   if (DisplayName.size() <= MaxLength)
     return DisplayName;
+  // With no place in the source, only its arguments tell it from its like.
+  if (size_t Open = DisplayName.find(Name + "<");
+      Where.File.empty() && Open != std::string::npos)
+    return DisplayName.size() - Open <= MaxLength
+               ? DisplayName.substr(Open)
+               : Name +
+                     DisplayName.substr(Open + Name.size(),
+                                        std::max(MaxLength, Name.size() + 5) -
+                                            Name.size() - 4) +
+                     "...>";
   return Name + (StringRef(DisplayName).ends_with(">") ? "<...>" : "");
+}
+
+bool isMeasured(const Report &R) {
+  return !R.Kernels.empty() &&
+         all_of(R.Kernels, [](const KernelReport &Kernel) {
+           return Kernel.Measured &&
+                  all_of(Kernel.Launches, [](const LaunchReport &Launch) {
+                    return Launch.Measured.has_value();
+                  });
+         });
 }
 
 std::string describeSizes(const Launch &Call) {
@@ -42,6 +62,8 @@ std::string describeSizes(const Launch &Call) {
     if (std::holds_alternative<Integer>(Value))
       (Call.Assumed.contains(Name) ? Assumed : Given)
           .push_back(Name + " = " + toString(Value));
+  if (Call.Grid == Dim3{})
+    return "";
   if (Given.empty() && Assumed.empty())
     for (const auto &[Key, Text] :
          {std::pair{GridKey, "grid = " + toString(Call.Grid)},

@@ -51,6 +51,10 @@ struct LaunchReport {
 
   /// The limiter, with the minimum time.
   Roof lowestRoof() const;
+  /// Whether it has static counts that describe the measured calls.
+  bool hasCountsOfRun() const {
+    return Detail && !Roofs.empty() && !Measured->SizesUnknown;
+  }
   /// Lists an assumption that all its figures rest on.
   void doubt(Assumption Guess);
 };
@@ -105,6 +109,9 @@ struct Report {
   /// The same files for the further GPUs of a comparison.
   std::vector<Report> OtherGpus;
 };
+
+/// Whether it comes from a trace or a profile. Each launch then has Measured.
+bool isMeasured(const Report &R);
 
 /// "n = 4096, k = 3 (assumed)": the integer arguments, or else the grid.
 std::string describeSizes(const Launch &Call);

@@ -108,6 +108,23 @@ void forEachField(Is<Advice> auto &R, auto &&Field) {
   Field("message", R.Message);
 }
 
+void forEachField(Is<ProfiledCeilings> auto &R, auto &&Field) {
+  Field("flops_per_second", R.FlopsPerSecond);
+  Field("dram_bytes_per_second", R.DramBytesPerSecond);
+  Field("l2_bytes_per_second", R.L2BytesPerSecond);
+  Field("sms", R.Sms);
+  Field("clock_hz", R.ClockHz);
+  Field("l2_size_bytes", R.L2Bytes);
+}
+
+void forEachField(Is<CountedLevel> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("intensity", R.Intensity);
+  Field("transactions", R.Transactions);
+  Field("instruction_intensity", R.InstructionIntensity);
+  Field("instruction_roof", R.InstructionRoof);
+}
+
 void forEachField(Is<Measurement> auto &R, auto &&Field) {
   Field("calls", R.Calls);
   Field("time_ns", R.TimeNs);
@@ -124,6 +141,26 @@ void forEachField(Is<Measurement> auto &R, auto &&Field) {
   Field("lost_ns", R.LostNs);
   Field("verdict", R.Verdict);
   Field("next_step", R.NextStep);
+  Field("time_is_mean", R.TimeIsMean);
+  Field("sizes_unknown", R.SizesUnknown);
+  Field("id", R.Id);
+  Field("flops", R.Flops);
+  Field("estimated", R.Estimated);
+  Field("flops_gap", R.FlopsGap);
+  Field("dram_bytes", R.DramBytes);
+  Field("l2_bytes", R.L2Bytes);
+  Field("l1_bytes", R.L1Bytes);
+  Field("thread_instructions", R.ThreadInstructions);
+  Field("warp_instructions", R.WarpInstructions);
+  Field("global_sectors", R.GlobalSectors);
+  Field("shared_wavefronts", R.SharedWavefronts);
+  Field("precision", R.Dominant);
+  Field("intensity", R.Intensity);
+  Field("bound", R.Bound);
+  Field("instructions_per_second", R.InstructionsPerSecond);
+  Field("levels", R.Levels);
+  Field("static_ratios", R.StaticRatios);
+  Field("ceilings", R.Ceilings);
 }
 
 void forEachField(Is<Parameter> auto &R, auto &&Field) {

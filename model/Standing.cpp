@@ -1,5 +1,6 @@
 #include "model/Standing.h"
 
+#include "model/Placement.h"
 #include "model/Units.h"
 #include "model/rules/Describe.h"
 #include "specs/Ceilings.h"
@@ -23,44 +24,55 @@ Measurement summarize(MutableArrayRef<double> Nanoseconds) {
                      Nanoseconds[static_cast<size_t>(std::ceil(Place))],
                      Place - std::floor(Place));
   };
-  return {static_cast<int64_t>(Nanoseconds.size()), At(0.5), At(0.1), At(0.9),
-          std::reduce(Nanoseconds.begin(), Nanoseconds.end())};
+  return {{},      static_cast<int64_t>(Nanoseconds.size()),
+          At(0.5), At(0.1),
+          At(0.9), std::reduce(Nanoseconds.begin(), Nanoseconds.end())};
 }
 
 /// The lowest roof, if launching cost nothing.
-static const Roof &workRoof(const LaunchReport &Launch, const Gpu &On) {
-  const Roof &Lowest = Launch.Roofs[0];
-  bool IsFloor = Lowest.Name == Limiter::Latency &&
-                 Lowest.Seconds <= Ceilings(On).LaunchSeconds.Value;
-  return Launch.Roofs[IsFloor ? 1 : 0];
+static const Roof &workRoof(ArrayRef<Roof> Roofs, const Gpu &On) {
+  bool IsFloor = Roofs[0].Name == Limiter::Latency &&
+                 Roofs[0].Seconds <= Ceilings(On).LaunchSeconds.Value;
+  return Roofs[IsFloor ? 1 : 0];
 }
 
-static void addRates(ArrayRef<const LaunchReport *> Launches, const Gpu &On,
-                     Measurement &Into) {
-  double Seconds = 0, Flops = 0, Bytes = 0, Compute = 0, Least = 0, Lost = 0;
-  for (const LaunchReport *Launch : Launches) {
-    auto Calls = static_cast<double>(Launch->Measured->Calls);
-    // The GPU's clock is coarse enough to give a short kernel no time at all.
-    double Each = std::max(Launch->Measured->TimeNs, 1.0) * Nano;
-    Into.CountedCalls += Launch->Measured->Calls;
-    Seconds += Calls * Each;
-    Flops += Calls * total(Launch->Work.MachineFlops).toDouble();
-    Bytes += Calls * Launch->Work.DramBytes.toDouble();
-    Compute += Calls * Launch->Result.ComputeSeconds;
-    Least += Calls * workRoof(*Launch, On).Seconds;
-    Lost += Calls * std::max(Each - workRoof(*Launch, On).Seconds, 0.0);
+static void addStaticRates(LaunchReport &Launch, const Gpu &On) {
+  Measurement &M = *Launch.Measured;
+  double Seconds = *M.seconds();
+  M.FlopsPerSecond = total(Launch.Work.MachineFlops).toDouble() / Seconds;
+  M.DramBytesPerSecond = Launch.Work.DramBytes.toDouble() / Seconds;
+  M.ComputeShare = Launch.Result.ComputeSeconds / Seconds;
+  M.MemoryShare = *M.DramBytesPerSecond / On.DramBytesPerSecond;
+}
+
+/// Each rate is over the time of the launches that have it.
+static void addUp(ArrayRef<LaunchReport> Launches, Measurement &Into) {
+  for (auto Rate :
+       {&Measurement::FlopsPerSecond, &Measurement::DramBytesPerSecond,
+        &Measurement::ComputeShare, &Measurement::MemoryShare,
+        &Measurement::RoofShare}) {
+    double Sum = 0, Seconds = 0;
+    for (const LaunchReport &Launch : Launches)
+      if (const Measurement &M = *Launch.Measured; M.*Rate) {
+        double All = static_cast<double>(M.Calls) * *M.seconds();
+        Sum += *(M.*Rate) * All;
+        Seconds += All;
+      }
+    if (Seconds > 0)
+      Into.*Rate = Sum / Seconds;
   }
-  Into.FlopsPerSecond = Flops / Seconds;
-  Into.DramBytesPerSecond = Bytes / Seconds;
-  Into.ComputeShare = Compute / Seconds;
-  Into.MemoryShare = Bytes / Seconds / On.DramBytesPerSecond;
-  Into.RoofShare = Least / Seconds;
-  Into.LostNs = Lost / Nano;
+  Into.CountedCalls = 0;
+  Into.LostNs.reset();
+  for (const LaunchReport &Launch : Launches) {
+    Into.CountedCalls += Launch.Measured->CountedCalls;
+    if (Launch.Measured->LostNs)
+      Into.LostNs = Into.LostNs.value_or(0) + *Launch.Measured->LostNs;
+  }
 }
 
 static std::string explainExcess(const LaunchReport &Launch, const Gpu &On) {
   const Counts &Work = Launch.Work;
-  const Roof &Lowest = workRoof(Launch, On);
+  const Roof &Lowest = workRoof(Launch.Roofs, On);
   // An array that is updated in place takes its room once.
   Integer Footprint = 0;
   for (const ArrayTraffic &Array : Launch.Detail->Arrays)
@@ -100,51 +112,118 @@ static std::string adviseBelowRoofs(const LaunchReport &Launch,
          "barriers and scattered addresses";
 }
 
-static void judge(LaunchReport &Launch, ArrayRef<Finding> Findings,
-                  const Gpu &On) {
-  constexpr double WithinLaunches = 4, Rounding = 1.005;
-  Measurement &Times = *Launch.Measured;
-  addRates(&Launch, On, Times);
-  Times.RoofName = workRoof(Launch, On).Name;
-  double Floor = Ceilings(On).LaunchSeconds.Value;
-  if (*Times.RoofShare > Rounding) {
-    Times.Verdict = Standing::AboveRoof;
-    Times.NextStep = explainExcess(Launch, On);
-  } else if (workRoof(Launch, On).Seconds < Floor &&
-             Times.TimeNs * Nano <= WithinLaunches * Floor) {
-    Times.Verdict = Standing::LaunchBound;
-    Times.NextStep = Launch.Advised[0].Message;
-  } else if (*Times.RoofShare >= NearRoof) {
-    Times.Verdict = Standing::AtRoof;
-    Times.NextStep = Launch.Advised[0].Message;
-    if (Launch.Advised[0].Kind == "at-limit" && Launch.Advised.size() > 1)
-      Times.NextStep = Launch.Advised[1].Message;
-  } else {
-    Times.Verdict = Standing::BelowRoofs;
-    Times.NextStep = adviseBelowRoofs(Launch, Findings);
+static std::string adviseFromSource(const LaunchReport &Launch,
+                                    ArrayRef<Finding> Findings, const Gpu &On) {
+  Standing Verdict = Launch.Measured->Verdict;
+  if (Verdict == Standing::AboveRoof)
+    return explainExcess(Launch, On);
+  if (Verdict == Standing::BelowRoofs)
+    return adviseBelowRoofs(Launch, Findings);
+  bool HasMore = Verdict == Standing::AtRoof &&
+                 Launch.Advised[0].Kind == "at-limit" &&
+                 Launch.Advised.size() > 1;
+  return Launch.Advised[HasMore ? 1 : 0].Message;
+}
+
+static std::string adviseFromCounters(const Measurement &M, const Gpu &On) {
+  constexpr std::array<StringRef, LimiterNames.size()> ToLift{
+      "move fewer bytes: fuse it with a neighbour, or use a narrower type",
+      "do less arithmetic, or use a narrower type or the tensor cores",
+      "reuse data in shared memory, and coalesce the stores",
+      "coalesce the accesses, and reuse data in registers",
+      "remove bank conflicts, and reuse data in registers",
+      "simplify the index arithmetic, and use vector accesses"};
+  switch (M.Verdict) {
+  case Standing::AboveRoof:
+    return "this GPU is faster than " + On.Name +
+           " is taken to be; check --gpu, or run 'roofline measure'";
+  case Standing::LaunchBound:
+    return "it is too small to fill the GPU; fuse or batch its launches";
+  case Standing::AtRoof:
+    return ToLift[static_cast<size_t>(*M.RoofName)].str();
+  default:
+    if (!M.Flops)
+      return "the profile has no FLOP counts, so it may be at the compute "
+             "roof; 'roofline profile' collects them";
+    return M.FlopsGap.empty() ? "its source may tell why; give it with -p or "
+                                "--source"
+                              : M.FlopsGap;
   }
 }
 
-void judgeTimes(KernelReport &Kernel, const Gpu &On) {
-  SmallVector<const LaunchReport *> Counted;
-  for (LaunchReport &Launch : Kernel.Launches) {
-    if (Launch.Roofs.empty()) {
-      Launch.Measured->NextStep = Launch.Result.Reason;
-      continue;
-    }
-    judge(Launch, Kernel.Findings, On);
-    Counted.push_back(&Launch);
+static void setAgainst(const Roof &Lowest, const Gpu &On, Measurement &M) {
+  constexpr double WithinLaunches = 4, Rounding = 1.005;
+  double Floor = Ceilings(On).LaunchSeconds.Value, Seconds = *M.seconds();
+  M.RoofName = Lowest.Name;
+  M.RoofShare = Lowest.Seconds / Seconds;
+  M.LostNs = static_cast<double>(M.Calls) *
+             std::max(Seconds - Lowest.Seconds, 0.0) / Nano;
+  if (M.RoofShare > Rounding)
+    M.Verdict = Standing::AboveRoof;
+  else if (Lowest.Seconds < Floor && Seconds <= WithinLaunches * Floor)
+    M.Verdict = Standing::LaunchBound;
+  else
+    M.Verdict =
+        M.RoofShare >= NearRoof ? Standing::AtRoof : Standing::BelowRoofs;
+}
+
+static std::string whyUnjudged(const LaunchReport &Launch) {
+  if (!Launch.Measured->TimeNs)
+    return "the profile has no time for it";
+  if (Launch.Measured->SizesUnknown && !Launch.Measured->hasWork())
+    return "its sizes are not known; give them with --arg or in an 'assume' "
+           "comment, or use a trace of single launches";
+  return Launch.Result.Reason;
+}
+
+/// Where counters show another limit than the source does, they are right.
+static bool sourceAgrees(const LaunchReport &Launch) {
+  constexpr double Tolerance = 0.25;
+  const Measurement &M = *Launch.Measured;
+  if (!Launch.hasCountsOfRun() || !M.hasWork() ||
+      M.Verdict == Standing::BelowRoofs)
+    return Launch.hasCountsOfRun();
+  auto Ratio = M.StaticRatios.find(nameOf(*M.RoofName).str() + "_bytes");
+  return M.Verdict == Standing::AtRoof && M.RoofName == Launch.Roofs[0].Name &&
+         (Ratio == M.StaticRatios.end() ||
+          std::abs(*Ratio->second - 1) <= Tolerance);
+}
+
+static void judge(LaunchReport &Launch, ArrayRef<Finding> Findings,
+                  const Gpu &On) {
+  Measurement &M = *Launch.Measured;
+  std::vector<Roof> Roofs;
+  if (M.hasWork()) {
+    Roofs = placeByCounters(Launch, On);
+  } else if (M.TimeNs && Launch.hasCountsOfRun()) {
+    Roofs = Launch.Roofs;
+    addStaticRates(Launch, On);
   }
-  if (Counted.empty()) {
-    Kernel.Measured->NextStep = Kernel.Launches[0].Result.Reason;
+  if (M.hasWork() || !Roofs.empty())
+    M.CountedCalls = M.Calls;
+  if (Roofs.empty() || !M.TimeNs) {
+    M.NextStep = whyUnjudged(Launch);
     return;
   }
-  addRates(Counted, On, *Kernel.Measured);
-  const LaunchReport *Longest = *max_element(Counted, [](auto *A, auto *B) {
-    return A->Measured->TotalNs < B->Measured->TotalNs;
-  });
-  Kernel.Measured->Verdict = Longest->Measured->Verdict;
-  Kernel.Measured->NextStep = Longest->Measured->NextStep;
+  setAgainst(workRoof(Roofs, On), On, M);
+  M.NextStep = sourceAgrees(Launch) ? adviseFromSource(Launch, Findings, On)
+                                    : adviseFromCounters(M, On);
+}
+
+void judgeTimes(KernelReport &Kernel, const Gpu &On) {
+  for (LaunchReport &Launch : Kernel.Launches)
+    judge(Launch, Kernel.Findings, On);
+  addUp(Kernel.Launches, *Kernel.Measured);
+  auto Rank = [](const LaunchReport &Launch) {
+    return std::pair(Launch.Measured->RoofShare.has_value(),
+                     Launch.Measured->TotalNs);
+  };
+  const Measurement &Longest =
+      *max_element(Kernel.Launches, [&](const auto &A, const auto &B) {
+         return Rank(A) < Rank(B);
+       })->Measured;
+  Kernel.Measured->Verdict = Longest.Verdict;
+  Kernel.Measured->NextStep = Longest.NextStep;
 }
 
 void rankByTimeLost(std::vector<KernelReport> &Kernels) {

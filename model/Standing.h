@@ -9,7 +9,7 @@ namespace roofline {
 Measurement summarize(llvm::MutableArrayRef<double> Nanoseconds);
 
 /// Completes the measurements of \p Kernel and of its launches, which all have
-/// their times.
+/// their times or counters.
 void judgeTimes(KernelReport &Kernel, const Gpu &On);
 
 /// By time lost; those with no counts last, by their time.

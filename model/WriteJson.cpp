@@ -45,6 +45,8 @@ private:
   }
 
   void value(const Dim3 &Size) {
+    if (Size == Dim3{})
+      return value(nullptr);
     Json.rawValue(formatv("[{0}, {1}, {2}]", Size[0], Size[1], Size[2]).str());
   }
 
@@ -100,8 +102,7 @@ private:
       return;
     field("other_gpus", R.OtherGpus);
     // In a trace, each GPU ran launches of its own.
-    if (any_of(R.Kernels,
-               [](const KernelReport &K) { return K.Measured.has_value(); }))
+    if (isMeasured(R))
       return;
     Json.attributeArray("flips", [&] {
       for (const ComparedLaunch &Row : compareGpus(R))
@@ -150,6 +151,11 @@ private:
         std::visit([&](const auto &Number) { field(Name, Number); }, Value);
     });
     Json.attribute("assumed", json::Array(Call.Assumed));
+  }
+
+  void fields(const Figures &Named) {
+    for (const auto &[Name, Figure] : Named)
+      field(Name, Figure);
   }
 
   void fields(const FlopCounts &Count) {
@@ -228,7 +234,8 @@ private:
     bool IsUnknown = L.Result.Bound == Boundedness::Unknown;
     nullIf(IsUnknown, "limiter", L.lowestRoof().Name);
     nullIf(IsUnknown, "minimum_seconds", L.lowestRoof().Seconds);
-    nullIf(IsUnknown, "attainable_flops_per_second", attainableFlops(L));
+    nullIf(IsUnknown || L.Work.first(Assumption::Unseen),
+           "attainable_flops_per_second", attainableFlops(L));
     field("roofs", L.Roofs);
     intensities("intensities", L, &Level::Intensity);
     intensities("instruction_intensities", L, &Level::InstructionIntensity);

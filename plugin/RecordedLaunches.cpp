@@ -27,10 +27,12 @@ bool RecordedLaunches::has(const KernelReport &Kernel) const {
 
 static LaunchReport assessOne(const Launch &Call, const KernelModel &Model,
                               ArrayRef<LaunchPlan> Sites, const Gpu &On) {
-  // With no arguments on record, a kernel's only site may say what they were.
+  // With no arguments on record, a kernel's only plan may say what they were.
   bool UsesSite = Call.Args.empty() && Sites.size() == 1;
   LaunchPlan Plan = UsesSite ? Sites[0] : LaunchPlan();
-  Plan.Given = {.Grid = Call.Grid, .Block = Call.Block, .Args = Call.Args};
+  Plan.Given = {.Grid = Call.Grid,
+                .Block = Call.Block,
+                .Args = UsesSite ? Plan.Given.Args : Call.Args};
   Expected<LaunchReport> Result = assess(Model, Plan, On);
   if (!Result)
     return uncountedLaunch(Call, llvm::toString(Result.takeError()));
@@ -43,11 +45,12 @@ static LaunchReport assessOne(const Launch &Call, const KernelModel &Model,
          {},
          "a graph launched it; its arguments are taken to be those of "
          "the last call with this grid and block"});
-  } else if (UsesSite && any_of(Parameters, [](const Parameter &Each) {
-               return Each.DecidesCounts && Each.Type != "p";
+  } else if (UsesSite && any_of(Parameters, [&](const Parameter &Each) {
+               return Each.DecidesCounts && Each.Type != "p" &&
+                      !Plan.Given.Args.contains(Each.Name);
              })) {
     Result->doubt({Assumption::Size, Plan.Site,
-                   "the trace has no arguments; they are taken from here"});
+                   "the run recorded no arguments; they are taken from here"});
   }
   // That a pointer is set goes without saying.
   for (const Parameter &Each : Parameters)

@@ -167,7 +167,7 @@ Report Session::analyze(SourceKernel Kernel, Normalizer &Cleaner,
   if (Flags.ListsParameters)
     Entry.Parameters = parametersOf(*Model);
   else if (Recorded)
-    Entry.Launches = Recorded->assessAll(Entry, *Model, Kernel.Sites, On);
+    Entry.Launches = Recorded->assessAll(Entry, *Model, Plans, On);
   else
     assessPlans(*Model, Plans, On, Result);
   Entry.Findings = applyRules(Entry, Settings, On, Project.DisabledRules);

@@ -14,6 +14,13 @@ constexpr StringRef BuiltinFiles[] = {
 #include "specs/BuiltinGpus.inc"
 };
 
+int Gpu::capability() const {
+  int Version = 0;
+  if (StringRef Rest = Arch; Rest.consume_front("sm_"))
+    Rest.consumeInteger(10, Version);
+  return Version;
+}
+
 bool Gpu::isUnverified(StringRef Key) const {
   return is_contained(Unverified, Key);
 }

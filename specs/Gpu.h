@@ -32,6 +32,8 @@ struct Gpu {
   std::vector<std::string> Sources;
 
   double ridge(Precision P) const { return Peak[P] / DramBytesPerSecond; }
+  /// 90 for sm_90; 0 if it is not an NVIDIA GPU.
+  int capability() const;
   bool isUnverified(llvm::StringRef Key) const;
 };
 

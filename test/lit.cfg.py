@@ -1,5 +1,6 @@
 # ruff: noqa: F821  (lit provides `config`)
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,9 @@ if toolkit and (build / "lib/libroofline_rt.so").exists():
     config.available_features.add("shim")
 if (project.parent / "shared/score").exists():
     config.available_features.add("scoring-sets")
+for program in ("chromium", "ncu"):
+    if shutil.which(program):
+        config.available_features.add(program)
 
 # The tests folder is no toolkit, and naming it keeps clang from finding one.
 builtin = (

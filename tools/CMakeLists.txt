@@ -1,27 +1,22 @@
 find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
+find_library(CSV_LIBRARY csv REQUIRED)
 
-add_executable(roofline
-  Compile.cpp
-  Sources.cpp
-  Table.cpp
-  Toolchain.cpp
-  analyze/Analyze.cpp
-  analyze/ComparisonView.cpp
-  analyze/ExplainView.cpp
-  analyze/TextView.cpp
-  calc/Calc.cpp
-  calc/ListGpus.cpp
-  flags/Flags.cpp
-  main.cpp
-  measure/Measure.cpp
-  report/Join.cpp
-  report/ReportCommand.cpp
-  report/TimesView.cpp
-  report/TraceReader.cpp
-  run/Manifest.cpp
-  run/Run.cpp
-  run/TraceFolder.cpp)
-target_compile_definitions(roofline PRIVATE
+foreach(asset html/page.css html/page.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})
+  file(READ ${asset} text)
+  file(CONFIGURE OUTPUT ${asset}.inc CONTENT "R\"asset(@text@)asset\"" @ONLY)
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp */*.cpp)
+list(REMOVE_ITEM sources main.cpp)
+add_library(roofline_tools STATIC ${sources})
+target_compile_definitions(roofline_tools PUBLIC
   ROOFLINE_VERSION="${PROJECT_VERSION}" ROOFLINE_LLVM_BINDIR="${llvm_bindir}")
-target_link_libraries(roofline PRIVATE roofline_model CLI11::CLI11)
+target_link_libraries(roofline_tools
+  PUBLIC roofline_model PkgConfig::CAIRO PRIVATE ${CSV_LIBRARY})
+
+add_executable(roofline main.cpp)
+target_link_libraries(roofline PRIVATE roofline_tools CLI11::CLI11)
 add_dependencies(roofline roofline_plugin)

@@ -2,12 +2,11 @@
 
 #include "model/ReportJson.h"
 #include "model/Settings.h"
+#include "tools/Process.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
@@ -72,20 +71,18 @@ static Expected<Report> compile(const Toolchain &Tools,
   Expected<std::string> Arch = architectureFor(Job);
   if (!Arch)
     return Arch.takeError();
-  SmallString<128> ReportPath;
-  if (std::error_code Code =
-          sys::fs::createTemporaryFile("roofline", "json", ReportPath))
-    return inputError("cannot create a temporary file: " + Code.message());
-  FileRemover CleanUp(ReportPath);
+  TemporaryFile Output;
+  if (Error Wrong = Output.create("json"))
+    return Wrong;
 
-  std::vector<std::string> Words = commandFor(Tools, Job, *Arch, ReportPath);
+  std::vector<std::string> Words = commandFor(Tools, Job, *Arch, Output.path());
   if (Job.Verbose)
     errs() << join(Words, " ") + "\n";
   if (sys::ExecuteAndWait(
           Tools.Clang, SmallVector<StringRef>(Words.begin(), Words.end())) != 0)
     return inputError("clang could not compile '" + File +
                       "'; give it the flags that it needs after --");
-  auto Text = MemoryBuffer::getFile(ReportPath);
+  auto Text = MemoryBuffer::getFile(Output.path());
   if (!Text || (*Text)->getBufferSize() == 0)
     return inputError("'" + File + "' was not compiled as CUDA device code");
   return readJson((*Text)->getBuffer());
@@ -102,6 +99,21 @@ std::vector<Report> compileAll(const Toolchain &Tools,
     });
   Pool.wait();
   return Parts;
+}
+
+Expected<std::vector<Report>> countLaunches(const Report &Wanted,
+                                            std::vector<Compilation> Jobs) {
+  Expected<Toolchain> Tools = Toolchain::find(Jobs[0].CompilerFlags, false);
+  if (!Tools)
+    return Tools.takeError();
+  TemporaryFile Launches;
+  if (Error Wrong = Launches.write("json", [&](raw_ostream &Out) {
+        writeJson(Wanted, Out, HugeCounts::AsStrings);
+      }))
+    return Wrong;
+  for (Compilation &Job : Jobs)
+    Job.PluginArguments.push_back("launches=" + Launches.path());
+  return compileAll(*Tools, Jobs);
 }
 
 } // namespace roofline

@@ -22,6 +22,10 @@ struct Compilation {
 std::vector<Report> compileAll(const Toolchain &Tools,
                                llvm::ArrayRef<Compilation> Jobs);
 
+/// Counts the launches of \p Wanted, whose symbols are portable names.
+llvm::Expected<std::vector<Report>>
+countLaunches(const Report &Wanted, std::vector<Compilation> Jobs);
+
 } // namespace roofline
 
 #endif

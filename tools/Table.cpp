@@ -1,10 +1,19 @@
 #include "tools/Table.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
 
 namespace roofline {
+
+std::string printable(StringRef Text) {
+  std::string Clean = json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+  std::ranges::replace_if(
+      Clean, [](char C) { return isASCII(C) && !isPrint(C); }, ' ');
+  return Clean;
+}
 
 static size_t widthOf(StringRef Cell) {
   int Columns = sys::unicode::columnWidthUTF8(Cell);
@@ -22,7 +31,7 @@ void printTable(ArrayRef<Row> Rows, StringRef Alignment, raw_ostream &Out) {
       std::string Padding(Width - widthOf(Cell), ' ');
       Line += (Side == 'r' ? Padding + Cell : Cell + Padding) + "  ";
     }
-    Out << StringRef(Line).rtrim() << '\n';
+    Out << printable(StringRef(Line).rtrim()) << '\n';
   }
 }
 

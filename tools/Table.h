@@ -8,6 +8,9 @@ namespace roofline {
 
 using Row = std::vector<std::string>;
 
+/// Valid UTF-8 with no control characters, which a terminal would obey.
+std::string printable(llvm::StringRef Text);
+
 /// \p Alignment has an 'l' or an 'r' for each column.
 void printTable(llvm::ArrayRef<Row> Rows, llvm::StringRef Alignment,
                 llvm::raw_ostream &Out);

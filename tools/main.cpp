@@ -2,6 +2,8 @@
 #include "tools/calc/Calc.h"
 #include "tools/flags/Flags.h"
 #include "tools/measure/Measure.h"
+#include "tools/plot/Plot.h"
+#include "tools/profile/Profile.h"
 #include "tools/report/ReportCommand.h"
 #include "tools/run/Run.h"
 
@@ -11,15 +13,25 @@
 
 using namespace roofline;
 
-static void addFormat(CLI::App &Command, std::string &Format) {
+static void addFormat(CLI::App &Command, std::string &Format,
+                      const std::vector<std::string> &Known = {"text", "json",
+                                                               "html"}) {
   Command.add_option("--format", Format, "Output format (default: text)")
-      ->check(CLI::IsMember({"text", "json"}));
+      ->check(CLI::IsMember(Known));
 }
 
 static void addGpuFiles(CLI::App &Command, std::vector<std::string> &Files) {
   Command
       .add_option("--gpu-file", Files, "Add or override a GPU from a YAML file")
       ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+static void addArgs(CLI::App &Command, std::vector<std::string> &Args) {
+  Command
+      .add_option("--arg", Args,
+                  "A parameter, a member of one, or a device variable")
+      ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
 }
 
@@ -43,11 +55,7 @@ static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   Command.add_option("--grid", Into.Grid, "Blocks")->type_name("X[,Y,Z]");
   Command.add_option("--block", Into.Block, "Threads per block")
       ->type_name("X[,Y,Z]");
-  Command
-      .add_option("--arg", Into.Args,
-                  "A parameter, a member of one, or a device variable")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
+  addArgs(Command, Into.Args);
   Command.add_flag("--explain", Into.Explains,
                    "Show the roofs, the work by array and by line, and advice");
   addFormat(Command, Into.Format);
@@ -82,7 +90,7 @@ static void addCalc(CLI::App &App, CalcOptions &Into) {
       .add_option("-d,--dtype", Into.DataType,
                   "Precision (default: fp16, which means the tensor peak)")
       ->type_name("NAME");
-  addFormat(Command, Into.Format);
+  addFormat(Command, Into.Format, {"text", "json"});
   Command.add_flag("--list-gpus", Into.ListGpus, "List the known GPUs");
   Command.footer("Example:\n  roofline calc --gpu H100 --bytes 2e9 --flops 1e9 "
                  "--time-ms 0.8 --dtype fp32");
@@ -114,18 +122,97 @@ static CLI::App &addRun(CLI::App &App, RunOptions &Into) {
   return Command;
 }
 
-static CLI::App &addReport(CLI::App &App, ReportOptions &Into) {
-  CLI::App &Command = *App.add_subcommand(
-      "report", "Set the times of a trace against each kernel's roofs");
-  Command.add_option("TRACE", Into.Traces,
-                     "Trace folders or files (default: roofline.trace)");
+static void addInputs(CLI::App &Command, InputOptions &Into) {
+  Command.add_option("FILE", Into.Paths,
+                     "Traces, profilers' files, CUDA sources or JSON reports "
+                     "(default: roofline.trace); compiler flags follow --");
   addSources(Command, Into.BuildFolder, Into.Sources);
+  addArgs(Command, Into.Args);
   Command
-      .add_option("-g,--gpu", Into.GpuName, "GPU (default: that of the trace)")
+      .add_option("-g,--gpu", Into.GpuName, "GPU (default: that of the files)")
       ->type_name("NAME");
   addGpuFiles(Command, Into.GpuFiles);
+}
+
+static CLI::App &addReport(CLI::App &App, ReportOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "report", "Set a trace or a profile against each kernel's roofs");
+  addInputs(Command, Into);
   addFormat(Command, Into.Format);
-  Command.footer("Example:\n  roofline report roofline.trace --format json");
+  Command.footer("Example:\n  roofline report ncu.csv -p build --format html > "
+                 "report.html");
+  return Command;
+}
+
+static CLI::App &addPlot(CLI::App &App, PlotOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "plot", "Draw a roofline from profiles, traces or sources");
+  addInputs(Command, Into);
+  Command
+      .add_flag("--autodetect", Into.DetectsGpu, "Ask nvidia-smi for the GPU")
+      ->excludes("--gpu");
+  Command
+      .add_option("--mode", Into.Mode,
+                  "The roofline (default: flop, or instruction with --events)")
+      ->check(CLI::IsMember({"flop", "instruction"}));
+  Command
+      .add_option("--roofline-type", Into.Type,
+                  "hierarchical shows every level of memory (default: multi)")
+      ->check(CLI::IsMember({"hierarchical", "multi"}));
+  Command
+      .add_option("--profiler",
+                  "Not needed: files are recognised by their content")
+      ->check(CLI::IsMember({"ncu", "nvprof"}));
+  Command.add_option("--timing", Into.Timing, "A file with times")
+      ->type_name("FILE");
+  Command.add_option("--events", Into.Events, "A file with instruction counts")
+      ->type_name("FILE");
+  Command.add_option("--metrics", Into.Metrics, "A file with other counters")
+      ->type_name("FILE");
+  Command.add_option("--kernels", Into.Kernels, "Only these kernels")
+      ->type_name("NAME");
+  Command.add_option("--memories", Into.Memories, "The levels that get points")
+      ->check(CLI::IsMember({"l1", "l2", "hbm", "dram"}))
+      ->delimiter(',');
+  Command
+      .add_option("--precisions", Into.Precisions,
+                  "The ceilings (default: fp32 and those of the kernels)")
+      ->type_name("NAME")
+      ->delimiter(',');
+  Command
+      .add_option("-o,--out", Into.Output,
+                  "A .png, .svg or .pdf file (default: roofline.png)")
+      ->type_name("FILE");
+  Command.add_option("--title", Into.Title, "The picture's title");
+  Command.footer(
+      "Example:\n  roofline plot ncu.csv --gpu A100 --out roofline.pdf");
+  return Command;
+}
+
+static CLI::App &addProfile(CLI::App &App, ProfileOptions &Into) {
+  CLI::App &Command =
+      *App.add_subcommand("profile", "Run the program that follows -- under "
+                                     "ncu, with the metrics of a roofline");
+  Command.add_option("--mode", Into.Mode, "The roofline (default: flop)")
+      ->check(CLI::IsMember({"flop", "instruction"}));
+  Command.add_option("-g,--gpu", Into.GpuName, "GPU (default: the one here)")
+      ->type_name("NAME");
+  addGpuFiles(Command, Into.GpuFiles);
+  Command
+      .add_option("--kernel", Into.KernelPattern,
+                  "Only the kernels whose names match")
+      ->type_name("REGEX");
+  Command
+      .add_option("--launch-count", Into.LaunchCount,
+                  "Stop profiling after this many launches")
+      ->type_name("N");
+  Command
+      .add_option("-o,--output", Into.Output,
+                  "The file (default: roofline.csv)")
+      ->type_name("FILE");
+  Command.add_flag("--dry-run", Into.IsDryRun,
+                   "Print the command, and run nothing");
+  Command.footer("Example:\n  roofline profile --mode instruction -- ./app");
   return Command;
 }
 
@@ -155,6 +242,10 @@ static int run(int Argc, char **Argv) {
   ReportOptions Times;
   CLI::App &RunCommand = addRun(App, Run),
            &ReportCommand = addReport(App, Times);
+  PlotOptions Plot;
+  CLI::App &PlotCommand = addPlot(App, Plot);
+  ProfileOptions Profile;
+  CLI::App &ProfileCommand = addProfile(App, Profile);
   MeasureOptions Measure;
   CLI::App &MeasureCommand = addMeasure(App, Measure);
   CLI::App &FlagsCommand = *App.add_subcommand(
@@ -165,7 +256,8 @@ static int run(int Argc, char **Argv) {
   char **End = Argv + Argc;
   char **Separator = std::find(Argv, End, llvm::StringRef("--"));
   if (Separator != End)
-    Run.Program = Analyze.CompilerFlags = {Separator + 1, End};
+    Run.Program = Profile.Program = Analyze.CompilerFlags =
+        Times.CompilerFlags = Plot.CompilerFlags = {Separator + 1, End};
   try {
     App.parse(static_cast<int>(Separator - Argv), Argv);
   } catch (const CLI::ParseError &Usage) {
@@ -175,6 +267,10 @@ static int run(int Argc, char **Argv) {
     return runProgram(Run);
   if (ReportCommand.parsed())
     return runReport(Times);
+  if (PlotCommand.parsed())
+    return runPlot(Plot);
+  if (ProfileCommand.parsed())
+    return runProfile(Profile);
   if (MeasureCommand.parsed())
     return runMeasure(Measure);
   if (FlagsCommand.parsed())

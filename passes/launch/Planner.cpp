@@ -1,5 +1,7 @@
 #include "passes/launch/Planner.h"
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace roofline {
@@ -60,6 +62,43 @@ void Planner::overrule(const Size &AtSite, const Scalar &Value) {
   GridIsStale |= !GridFollows && !Uses.reads("nctaid.x");
 }
 
+/// Finds the size behind a given extent of the grid: the largest for which the
+/// site's formula gives that extent.
+void Planner::solve(const Size &AtSite, int64_t Extent) {
+  SmallVector<const SizeExpr *> Open;
+  visitSize(AtSite, [&](const SizeExpr &Node) {
+    if (Node.isUnknown() && !Given.contains(&Node))
+      Open.push_back(&Node);
+    return !Given.contains(&Node);
+  });
+  if (Open.size() != 1)
+    return;
+  SizeBindings Trial = Given;
+  // What overflows is too large.
+  auto ExtentAt = [&](int64_t Value) {
+    Trial[Open[0]] = {Integer(Value), true};
+    std::optional<SizeValue> Found = evaluate(AtSite, Trial);
+    return Found && toDouble(Found->Value) >= 0 ? toDouble(Found->Value)
+                                                : HUGE_VAL;
+  };
+  constexpr int64_t Largest = int64_t{1} << 44;
+  auto Wanted = static_cast<double>(Extent);
+  int64_t Fits = 0, Fails = 1;
+  for (; Fails < Largest && ExtentAt(Fails) <= Wanted; Fails *= 2)
+    Fits = Fails;
+  while (Fails - Fits > 1) {
+    int64_t Middle = (Fits + Fails) / 2;
+    (ExtentAt(Middle) <= Wanted ? Fits : Fails) = Middle;
+  }
+  // A grid that is capped says nothing of the size.
+  if (ExtentAt(Fails) == Wanted + 1 && ExtentAt(Fits) == Wanted) {
+    // A division that rounds down has no ragged end.
+    bool RoundsDown = ExtentAt(1) == 0 && (Fits + 1) % (Extent + 1) == 0;
+    Given[Open[0]] = {
+        Integer(RoundsDown ? (Fits + 1) / (Extent + 1) * Extent : Fits), true};
+  }
+}
+
 void Planner::bindGiven() {
   for (auto &[Name, Value] : Plan.Given.Args) {
     const auto *Input = find_if(Kernel.inputs(), [&](const KernelInput &Each) {
@@ -82,6 +121,9 @@ void Planner::bindGiven() {
   if (Plan.Given.Block && Plan.Block)
     for (auto [AtSite, Value] : zip(*Plan.Block, *Plan.Given.Block))
       overrule(AtSite, Integer(Value));
+  if (Plan.Given.Grid && Plan.Grid && !GridIsStale)
+    for (auto [AtSite, Extent] : zip(*Plan.Grid, *Plan.Given.Grid))
+      solve(AtSite, Extent);
   auto Replace = [](std::optional<std::array<Size, 3>> &Axes,
                     const std::optional<Dim3> &By) {
     if (By)

@@ -36,6 +36,7 @@ public:
 private:
   void bindGiven();
   void overrule(const Size &AtSite, const Scalar &Given);
+  void solve(const Size &AtSite, int64_t Extent);
   void assignRoles();
   void claim(const Size &Root, Role As);
   SizeBindings bind(const Sizing &With) const;

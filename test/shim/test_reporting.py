@@ -255,3 +255,17 @@ class RunTest(Session):
         command += "printenv ROOFLINE_TRACE CUDA_INJECTION64_PATH"
         done = subprocess.run(command, shell=True, capture_output=True, text=True, **self.options)
         self.assertEqual(done.stdout.splitlines(), [f"{self.folder}/it's $here", str(SHIM)])
+
+
+class CounterTest(Session):
+    def test_a_profilers_counters_join_the_times_of_the_trace(self):
+        self.play(H100 + saxpy(LARGE, 2 * AT_ROOF))
+        profile = self.folder / "ncu.csv"
+        profile.write_text(
+            "Kernel Name,Metric Name,Metric Unit,Metric Value\n"
+            f"saxpy,dram__bytes.sum,byte,{6 * LARGE}\nother,dram__bytes.sum,byte,1\n"
+        )
+        measured = self.report(profile)["saxpy"]["launches"][0]["measured"]
+        self.assertAlmostEqual(measured["memory_efficiency"], 0.25)
+        self.assertAlmostEqual(measured["static_ratios"]["dram_bytes"], 2)
+        self.assertIn("the counters of 'other' fit no single launch", self.messages)

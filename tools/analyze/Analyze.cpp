@@ -2,9 +2,10 @@
 
 #include "model/Comparison.h"
 #include "model/ReportJson.h"
-#include "tools/Compile.h"
+#include "tools/JoinFiles.h"
 #include "tools/analyze/ComparisonView.h"
 #include "tools/analyze/TextView.h"
+#include "tools/html/Page.h"
 
 using namespace llvm;
 
@@ -47,59 +48,13 @@ static Compilation compilationOf(const std::string &File,
           Options.Verbose};
 }
 
-/// A kernel in a header that several files include is listed once.
-static void merge(Report Part, Report &Into,
-                  std::map<std::pair<Location, std::string>, size_t> &Places) {
-  if (Into.GpuName.empty()) {
-    Into.GpuName = Part.GpuName;
-    Into.GpuChoice = Part.GpuChoice;
-  }
-  for (KernelReport &Kernel : Part.Kernels) {
-    auto [Place, IsNew] =
-        Places.try_emplace({Kernel.Where, Kernel.Symbol}, Into.Kernels.size());
-    if (IsNew) {
-      Into.Kernels.push_back(std::move(Kernel));
-      continue;
-    }
-    KernelReport &Earlier = Into.Kernels[Place->second];
-    for (LaunchReport &Launch : Kernel.Launches)
-      if (none_of(Earlier.Launches, [&](const LaunchReport &Other) {
-            return Other.Call.isSameAs(Launch.Call);
-          }))
-        Earlier.Launches.push_back(std::move(Launch));
-    for (Finding &Found : Kernel.Findings)
-      if (none_of(Earlier.Findings, [&](const Finding &Other) {
-            return Other.Rule == Found.Rule && Other.Where == Found.Where;
-          }))
-        Earlier.Findings.push_back(std::move(Found));
-  }
-  append_range(Into.Skipped, Part.Skipped);
-  append_range(Into.Problems, Part.Problems);
-}
-
-/// Joins one GPU's reports, one for each file.
-static Report joinFiles(MutableArrayRef<Report> Parts,
-                        const AnalyzeOptions &Options) {
-  Report Whole;
-  std::map<std::pair<Location, std::string>, size_t> Places;
-  for (auto [File, Part] : zip(Options.Files, Parts)) {
-    if (!Whole.GpuName.empty() && !Part.GpuName.empty() &&
-        Part.GpuName != Whole.GpuName)
-      Whole.Problems.push_back({{File},
-                                "its settings name " + Part.GpuName + ", not " +
-                                    Whole.GpuName + "; choose one with --gpu"});
-    else
-      merge(std::move(Part), Whole, Places);
-  }
-  if (!Options.KernelName.empty() && Whole.Kernels.empty() &&
-      Whole.Problems.empty())
+static void checkKernelName(StringRef Name, Report &Whole) {
+  if (!Name.empty() && Whole.Kernels.empty() && Whole.Problems.empty())
     Whole.Problems.push_back(
         {{},
-         "there is no kernel '" + Options.KernelName + "'" +
-             suggestion(Options.KernelName,
-                        SmallVector<StringRef>(Whole.Skipped.begin(),
-                                               Whole.Skipped.end()))});
-  return Whole;
+         "there is no kernel '" + Name.str() + "'" +
+             suggestion(Name, SmallVector<StringRef>(Whole.Skipped.begin(),
+                                                     Whole.Skipped.end()))});
 }
 
 /// Each GPU gets a compile of its own, since the code may differ by
@@ -116,11 +71,14 @@ static Report analyzeFiles(const Toolchain &Tools,
 
   Report Whole;
   std::set<std::string> Seen;
-  for (size_t At = 0; At < Parts.size(); At += Options.Files.size())
-    if (Report Next = joinFiles(
-            MutableArrayRef(Parts).slice(At, Options.Files.size()), Options);
-        Next.GpuName.empty() || Seen.insert(Next.GpuName).second)
+  for (size_t At = 0, Files = Options.Files.size(); At < Parts.size();
+       At += Files) {
+    Report Next = joinFiles(MutableArrayRef(Parts).slice(At, Files),
+                            ArrayRef(Jobs).slice(At, Files));
+    checkKernelName(Options.KernelName, Next);
+    if (Next.GpuName.empty() || Seen.insert(Next.GpuName).second)
       addGpu(std::move(Next), Whole.GpuName.empty(), Whole);
+  }
   return Whole;
 }
 
@@ -148,6 +106,8 @@ ExitStatus runAnalyze(const AnalyzeOptions &Options) {
   // With no GPU name, no file got as far as its kernels.
   if (!Whole.GpuName.empty() && Options.Format == "json")
     writeJson(Whole, outs());
+  else if (!Whole.GpuName.empty() && Options.Format == "html")
+    writeHtml(Whole, Options.GpuFiles, outs());
   else if (!Whole.Kernels.empty() || Whole.Problems.empty())
     printText(Whole, Options.Explains);
   return finish(Whole);

@@ -22,7 +22,12 @@ std::string launchLabel(const KernelReport &Kernel,
   return Name;
 }
 
-static Row summary(const KernelReport &Kernel, const LaunchReport &Launch) {
+Row summaryHeader() {
+  return {"kernel",    "bound", "limiter",  "work",  "DRAM",
+          "FLOP/byte", "ridge", "at least", "counts"};
+}
+
+Row summaryOf(const KernelReport &Kernel, const LaunchReport &Launch) {
   const Counts &Work = Launch.Work;
   const Verdict &V = Launch.Result;
   bool Judged = V.Bound != Boundedness::Unknown;
@@ -53,8 +58,7 @@ static std::string describe(const Formula &F) {
          (F.Fixed.empty() ? "" : ", at this " + join(F.Fixed, ", "));
 }
 
-static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
-                         raw_ostream &Out) {
+std::vector<Row> detailsOf(const LaunchReport &Launch) {
   const Counts &Work = Launch.Work;
   const roofline::Launch &Call = Launch.Call;
   auto Level = [&](Metric M) {
@@ -107,12 +111,17 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
       Rows.push_back(
           {"  line " + utostr(A.Where.Line),
            A.Message + (A.Remedy.empty() ? "" : " (" + A.Remedy + ")")});
+  return Rows;
+}
 
+static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
+                         raw_ostream &Out) {
+  const roofline::Launch &Call = Launch.Call;
   Out << '\n' << launchLabel(Kernel, Launch) << " at " << Kernel.Where.str();
   if (!Call.Origin.File.empty())
     Out << ", launched as at " << Call.Origin.str();
   Out << '\n';
-  printTable(Rows, "ll", Out);
+  printTable(detailsOf(Launch), "ll", Out);
 }
 
 void printFindings(const Report &R, raw_ostream &Out) {
@@ -136,11 +145,10 @@ void printFindings(const Report &R, raw_ostream &Out) {
 void printReport(const Report &R, bool Explains, raw_ostream &Out) {
   Out << "GPU: " << R.GpuName
       << (R.GpuChoice.empty() ? "" : " (--gpu picks another)") << "\n\n";
-  std::vector<Row> Rows{{"kernel", "bound", "limiter", "work", "DRAM",
-                         "FLOP/byte", "ridge", "at least", "counts"}};
+  std::vector<Row> Rows{summaryHeader()};
   for (const KernelReport &Kernel : R.Kernels)
     for (const LaunchReport &Launch : Kernel.Launches)
-      Rows.push_back(summary(Kernel, Launch));
+      Rows.push_back(summaryOf(Kernel, Launch));
   if (R.Kernels.empty())
     Out << "No kernels.\n";
   else

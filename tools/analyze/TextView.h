@@ -2,6 +2,7 @@
 #define ROOFLINE_TOOLS_ANALYZE_TEXTVIEW_H
 
 #include "model/Report.h"
+#include "tools/Table.h"
 
 namespace roofline {
 
@@ -14,6 +15,11 @@ void printFindings(const Report &R, llvm::raw_ostream &Out);
 
 /// "gemm", "gemm (decode)" or "gemm #2".
 std::string launchLabel(const KernelReport &Kernel, const LaunchReport &Launch);
+
+/// The parts of it that other views share.
+Row summaryHeader();
+Row summaryOf(const KernelReport &Kernel, const LaunchReport &Launch);
+std::vector<Row> detailsOf(const LaunchReport &Launch);
 
 } // namespace roofline
 

@@ -37,28 +37,6 @@ Expected<double> positive(StringRef Flag, StringRef Text) {
 }
 
 /// The narrow types mean the tensor cores, as they do on a datasheet.
-Expected<Precision> precisionOf(StringRef DataType) {
-  static const std::map<StringRef, Precision> Short{
-      {"fp64", Fp64},
-      {"fp32", Fp32},
-      {"tf32", TensorTf32},
-      {"fp16", TensorFp16},
-      {"bf16", TensorBf16},
-      {"fp8", TensorFp8},
-      {"fp4", TensorFp4},
-      {"int8", TensorInt8},
-      {"vector_fp16", Fp16},
-      {"vector_bf16", Bf16},
-      {"tensor_fp64", TensorFp64}};
-  std::string Name = DataType.lower();
-  if (auto Found = Short.find(Name); Found != Short.end())
-    return Found->second;
-  if (std::optional<Precision> Full = precisionNamed(Name))
-    return *Full;
-  return inputError("unknown --dtype '" + DataType + "'" +
-                    suggestion(DataType, to_vector(make_first_range(Short))));
-}
-
 Expected<Run> readRun(const CalcOptions &Options, const GpuRegistry &Known) {
   Run R;
   Error Wrong = Options.GpuName.empty()
@@ -70,7 +48,7 @@ Expected<Run> readRun(const CalcOptions &Options, const GpuRegistry &Known) {
   Check(positive("--bytes", Options.Bytes).moveInto(R.Bytes));
   Check(positive("--flops", Options.Flops).moveInto(R.Flops));
   Check(positive("--time-ms", Options.TimeMs).moveInto(R.Seconds));
-  Check(precisionOf(Options.DataType).moveInto(R.Of));
+  Check(precisionOf("--dtype", Options.DataType).moveInto(R.Of));
   if (Wrong)
     return Wrong;
   if (R.On.Peak[R.Of] == 0)
@@ -197,6 +175,28 @@ Expected<GpuRegistry> loadRegistry(const CalcOptions &Options) {
 }
 
 } // namespace
+
+Expected<Precision> precisionOf(StringRef Flag, StringRef DataType) {
+  static const std::map<StringRef, Precision> Short{
+      {"fp64", Fp64},
+      {"fp32", Fp32},
+      {"tf32", TensorTf32},
+      {"fp16", TensorFp16},
+      {"bf16", TensorBf16},
+      {"fp8", TensorFp8},
+      {"fp4", TensorFp4},
+      {"int8", TensorInt8},
+      {"vector_fp16", Fp16},
+      {"vector_bf16", Bf16},
+      {"tensor_fp64", TensorFp64}};
+  std::string Name = DataType.lower();
+  if (auto Found = Short.find(Name); Found != Short.end())
+    return Found->second;
+  if (std::optional<Precision> Full = precisionNamed(Name))
+    return *Full;
+  return inputError("unknown " + Flag + " '" + DataType + "'" +
+                    suggestion(DataType, to_vector(make_first_range(Short))));
+}
 
 ExitStatus runCalc(const CalcOptions &Options) {
   Expected<GpuRegistry> Known = loadRegistry(Options);

@@ -14,6 +14,10 @@ struct CalcOptions {
 
 ExitStatus runCalc(const CalcOptions &Options);
 
+/// For the value of \p Flag. As in datasheets, "fp16" means the tensor cores.
+llvm::Expected<Precision> precisionOf(llvm::StringRef Flag,
+                                      llvm::StringRef DataType);
+
 void listGpus(const GpuRegistry &Known, bool AsJson, llvm::raw_ostream &Out);
 
 } // namespace roofline

@@ -1,11 +1,10 @@
 #include "tools/report/Join.h"
 
-#include "model/ReportJson.h"
 #include "model/Standing.h"
 #include "runtime/format/KernelName.h"
+#include "tools/import/KernelNames.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 
 #include <numeric>
 
@@ -77,31 +76,14 @@ std::string changedFileOf(const RecordedSource &Source) {
   return "";
 }
 
-/// The plugin is asked by a report that has the launches and nothing else.
-Expected<std::vector<Report>> countLaunches(const TimedGpu &Times,
-                                            std::vector<Compilation> Jobs) {
-  Expected<Toolchain> Tools = Toolchain::find({}, false);
-  if (!Tools)
-    return Tools.takeError();
+Report launchesOf(const TimedGpu &Times) {
   Report Wanted;
   for (const auto &[Name, Kernel] : Times.Kernels) {
     Wanted.Kernels.push_back({.Symbol = Name});
     for (const TimedLaunch &Launch : Kernel.Launches)
       Wanted.Kernels.back().Launches.push_back({Launch.Call});
   }
-  SmallString<128> Path;
-  if (std::error_code Code =
-          sys::fs::createTemporaryFile("roofline", "json", Path))
-    return inputError("cannot create a temporary file: " + Code.message());
-  FileRemover CleanUp(Path);
-  if (Error Wrong = writeToOutput(Path, [&](raw_ostream &Out) {
-        writeJson(Wanted, Out, HugeCounts::AsStrings);
-        return Error::success();
-      }))
-    return Wrong;
-  for (Compilation &Job : Jobs)
-    Job.PluginArguments = {"launches=" + Path.str().str()};
-  return compileAll(*Tools, Jobs);
+  return Wanted;
 }
 
 std::map<std::string, Counted> countKernels(const TimedGpu &Times,
@@ -120,8 +102,9 @@ std::map<std::string, Counted> countKernels(const TimedGpu &Times,
     Jobs.push_back(Source->Job);
   std::vector<Report> Parts;
   if (!Jobs.empty())
-    appendProblems(countLaunches(Times, std::move(Jobs)).moveInto(Parts),
-                   Into.Problems);
+    appendProblems(
+        countLaunches(launchesOf(Times), std::move(Jobs)).moveInto(Parts),
+        Into.Problems);
 
   std::map<std::string, Counted> ByName;
   for (auto [Source, Part] : zip(Needed, Parts)) {
@@ -145,21 +128,9 @@ std::map<std::string, Counted> countKernels(const TimedGpu &Times,
   return ByName;
 }
 
-/// "void ns::k<int>(float*)" is shown as "ns::k<int>", and named "k".
 KernelReport withoutSource(const std::string &PortableName) {
-  KernelReport Kernel{.Symbol = PortableName};
-  StringRef Shown = PortableName;
-  for (int Depth = 0; Shown.ends_with(")") || (Depth > 0 && !Shown.empty());) {
-    Depth += (Shown.back() == ')') - (Shown.back() == '(');
-    Shown = Shown.drop_back();
-    if (Depth == 0)
-      break;
-  }
-  Shown.consume_front("void ");
-  StringRef Qualified = Shown.split('<').first;
-  Kernel.DisplayName = Shown;
-  Kernel.Name = Qualified.substr(Qualified.rfind(':') + 1);
-  return Kernel;
+  KernelName Name(PortableName);
+  return {Name.Base, Name.Shown, PortableName};
 }
 
 KernelReport timedKernel(const std::string &Name, TimedKernel &Times,

@@ -1,116 +1,27 @@
 #include "tools/report/ReportCommand.h"
 
-#include "model/Comparison.h"
 #include "model/ReportJson.h"
-#include "model/Settings.h"
-#include "runtime/format/TraceFormat.h"
-#include "tools/Sources.h"
-#include "tools/report/Join.h"
+#include "tools/analyze/TextView.h"
+#include "tools/html/Page.h"
 #include "tools/report/TimesView.h"
-
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace roofline {
 
-/// Those of the flags, or else those that `run` recorded. Either way, a file is
-/// compared with what it was then.
-static Expected<std::vector<RecordedSource>>
-sourcesFor(ArrayRef<std::string> Traces, const ReportOptions &Options) {
-  std::vector<RecordedSource> Recorded;
-  std::set<StringRef> Folders;
-  for (StringRef Trace : Traces) {
-    StringRef Folder =
-        sys::fs::is_directory(Trace) ? Trace : sys::path::parent_path(Trace);
-    if (!Folders.insert(Folder).second)
-      continue;
-    Expected<std::vector<RecordedSource>> Listed =
-        readManifest(Folder.empty() ? "." : Folder);
-    if (!Listed)
-      return Listed.takeError();
-    append_range(Recorded, *Listed);
-  }
-  Expected<std::vector<Compilation>> Named =
-      findSources(Options.BuildFolder, Options.Sources);
-  if (!Named)
-    return Named.takeError();
-  if (Named->empty())
-    return Recorded;
-
-  std::vector<RecordedSource> Sources;
-  for (Compilation &Job : *Named) {
-    auto Then = find_if(Recorded, [&](const RecordedSource &Source) {
-      return Source.Job.File == Job.File;
-    });
-    Sources.push_back(Then == Recorded.end() ? RecordedSource() : *Then);
-    Sources.back().Job = std::move(Job);
-  }
-  return Sources;
-}
-
-static Report reportOn(const std::string &DriverName, TimedGpu Times,
-                       std::vector<RecordedSource> Sources,
-                       const ReportOptions &Options) {
-  std::vector<Note> Problems, ReportedByPlugin;
-  ProjectSettings Project = settingsFor(
-      Sources.empty() ? "./." : Sources[0].Job.File, "", ReportedByPlugin);
-  std::string Name = Options.GpuName.empty() ? DriverName : Options.GpuName;
-  std::optional<Gpu> On;
-  if (Name.empty())
-    Problems.push_back(
-        {{}, "the trace does not name its GPU; give it with --gpu"});
-  else if (Error Wrong =
-               chooseGpu(Project, Name, Options.GpuFiles, "").moveInto(On))
-    Problems.push_back({{},
-                        llvm::toString(std::move(Wrong)) +
-                            "; 'roofline measure' writes such a file"});
-  for (RecordedSource &Source : Sources) {
-    Source.Job.GpuName = Name;
-    Source.Job.GpuFiles = Options.GpuFiles;
-  }
-
-  int64_t Sms = Times.Sms;
-  Report Result =
-      joinWithCounts(std::move(Times), Sources, On ? &*On : nullptr);
-  Result.GpuName = On ? On->Name : Name;
-  if (Options.GpuName.empty())
-    Result.GpuChoice = "from the trace";
-  if (On && Sms != 0 && On->Sms != 0 && On->Sms != static_cast<double>(Sms))
-    Result.Warnings.push_back(
-        {{},
-         formatv("the GPU of the trace has {0} SMs, but {1} has {2}, so the "
-                 "roofs may be another GPU's",
-                 Sms, On->Name, static_cast<int64_t>(On->Sms))});
-  append_range(Result.Problems, Problems);
-  return Result;
-}
-
 ExitStatus runReport(const ReportOptions &Options) {
-  std::vector<std::string> Traces = Options.Traces;
-  if (Traces.empty())
-    Traces = {DefaultTraceFolder};
-  Expected<Timings> Times = readTraces(Traces);
-  if (!Times)
-    return fail(Times.takeError());
-  Expected<std::vector<RecordedSource>> Sources = sourcesFor(Traces, Options);
-  if (!Sources)
-    return fail(Sources.takeError());
-
-  Report Whole;
-  bool IsFirst = true;
-  for (auto &[DriverName, OnGpu] : Times->Gpus)
-    addGpu(reportOn(DriverName, std::move(OnGpu), *Sources, Options),
-           std::exchange(IsFirst, false), Whole);
-  append_range(Whole.Warnings, Times->Warnings);
-
+  Expected<Report> Whole = gatherReport(Options, true);
+  if (!Whole)
+    return fail(Whole.takeError());
   if (Options.Format == "json")
-    writeJson(Whole, outs());
+    writeJson(*Whole, outs());
+  else if (Options.Format == "html")
+    writeHtml(*Whole, Options.GpuFiles, outs());
+  else if (isMeasured(*Whole) || Whole->Kernels.empty())
+    printTimes(*Whole, outs());
   else
-    printTimes(Whole, outs());
-  return finish(Whole);
+    printReport(*Whole, false, outs());
+  return finish(*Whole);
 }
 
 } // namespace roofline

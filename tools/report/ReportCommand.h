@@ -2,14 +2,12 @@
 #define ROOFLINE_TOOLS_REPORT_REPORTCOMMAND_H
 
 #include "tools/Exit.h"
-
-#include <vector>
+#include "tools/report/Inputs.h"
 
 namespace roofline {
 
-struct ReportOptions {
-  std::vector<std::string> Traces, Sources, GpuFiles;
-  std::string BuildFolder, GpuName, Format = "text";
+struct ReportOptions : InputOptions {
+  std::string Format = "text";
 };
 
 ExitStatus runReport(const ReportOptions &Options);

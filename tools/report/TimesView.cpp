@@ -2,7 +2,7 @@
 
 #include "model/Comparison.h"
 #include "model/Units.h"
-#include "tools/Table.h"
+#include "tools/report/CountersView.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -32,78 +32,116 @@ static std::string describe(Standing Verdict) {
 }
 
 static bool isGuessed(const LaunchReport &Launch) {
-  return !Launch.Roofs.empty() &&
+  return Launch.hasCountsOfRun() &&
+         !(Launch.Measured->Flops && Launch.Measured->DramBytes) &&
          std::max(Launch.Work.Accuracies[FlopsMetric],
                   Launch.Work.Accuracies[UniqueBytes]) == Accuracy::Assumed;
 }
 
-static Row rowOf(const KernelReport &Kernel) {
+Row timesOf(const KernelReport &Kernel) {
   const Measurement &M = *Kernel.Measured;
   return {Kernel.shortName(),
           itostr(M.Calls),
           duration(M.TotalNs),
           duration(M.TimeNs),
-          M.Calls > 1 && M.TimeNs > 0 ? percent((M.HighNs - M.LowNs) / M.TimeNs)
-                                      : "-",
+          M.Calls > 1 && M.LowNs && M.HighNs && M.TimeNs > 0
+              ? percent((*M.HighNs - *M.LowNs) / *M.TimeNs)
+              : "-",
           rate(M.FlopsPerSecond, "FLOP/s"),
           rate(M.DramBytesPerSecond, "B/s"),
           percent(M.ComputeShare),
           percent(M.MemoryShare),
           percent(M.RoofShare),
           duration(M.LostNs),
-          describe(M.Verdict) +
+          (M.Verdict == Standing::Unknown && M.CountedCalls != 0
+               ? "-"
+               : describe(M.Verdict)) +
               (any_of(Kernel.Launches, isGuessed) ? " (assumed)" : "")};
 }
 
-static std::string describeShare(const LaunchReport &Launch) {
+std::string describeCalls(const LaunchReport &Launch) {
   const Measurement &M = *Launch.Measured;
-  if (Launch.Roofs.empty())
-    return Launch.Result.Reason;
+  std::string Sizes = describeSizes(Launch.Call);
+  if (M.Id)
+    return "ID " + itostr(*M.Id) + (Sizes.empty() ? "" : ", " + Sizes);
+  return Sizes.empty() ? "all sizes" : Sizes;
+}
+
+std::string describeShare(const LaunchReport &Launch) {
+  const Measurement &M = *Launch.Measured;
+  if (!M.RoofName)
+    return M.NextStep;
   if (M.Verdict == Standing::LaunchBound)
     return describe(M.Verdict);
-  return percent(M.RoofShare) + " of the " + nameOf(*M.RoofName).str() +
+  return (M.Bound ? nameOf(*M.Bound).str() + "-bound; " : "") +
+         percent(M.RoofShare) + " of the " + nameOf(*M.RoofName).str() +
          " roof" + (M.Verdict == Standing::AboveRoof ? ": " + M.NextStep : "");
+}
+
+static void printCounters(const LaunchReport &Launch, raw_ostream &Out) {
+  std::vector<Row> Rows = counterRows(Launch);
+  for (Row &Each : Rows)
+    Each[0].insert(0, "    ");
+  printTable(Rows, "l" + std::string(Rows[0].size() - 1, 'r'), Out);
+  if (const Measurement &M = *Launch.Measured;
+      !M.FlopsGap.empty() && M.FlopsGap != M.NextStep)
+    Out << "    " << M.FlopsGap << '\n';
 }
 
 static void printLaunches(const KernelReport &Kernel, raw_ostream &Out) {
   constexpr size_t MostShown = 4;
   const Measurement &Whole = *Kernel.Measured;
+  Out << '\n'
+      << printable(Kernel.shortName())
+      << (Kernel.Where.File.empty() ? "" : " at " + Kernel.Where.str()) << '\n';
   std::vector<Row> Rows;
   for (const LaunchReport &Launch :
-       ArrayRef(Kernel.Launches).take_front(MostShown))
-    Rows.push_back({"  " + describeSizes(Launch.Call),
+       ArrayRef(Kernel.Launches).take_front(MostShown)) {
+    Rows.push_back({"  " + describeCalls(Launch),
                     itostr(Launch.Measured->Calls) + " x " +
                         duration(Launch.Measured->TimeNs),
                     describeShare(Launch)});
-  Out << '\n' << Kernel.shortName() << " at " << Kernel.Where.str() << '\n';
+    if (Launch.Measured->hasWork()) {
+      printTable(std::exchange(Rows, {}), "lrl", Out);
+      printCounters(Launch, Out);
+    }
+  }
   printTable(Rows, "lrl", Out);
   if (Kernel.Launches.size() > MostShown)
     Out << "  and " << Kernel.Launches.size() - MostShown << " more launches\n";
   if (Whole.CountedCalls != 0 && Whole.CountedCalls < Whole.Calls)
     Out << "  the rates are of the " << Whole.CountedCalls
         << " calls that were counted\n";
-  if (Whole.CountedCalls != 0 && Whole.Verdict != Standing::AboveRoof)
+  if (Whole.RoofShare && Whole.Verdict != Standing::AboveRoof)
     Out << "  next: " << Whole.NextStep << '\n';
 }
 
+Row timesHeader(const Report &R) {
+  return {"kernel",    "calls",
+          "total",     R.Kernels[0].Measured->TimeIsMean ? "mean" : "median",
+          "spread",    "throughput",
+          "bandwidth", "compute",
+          "memory",    "roof",
+          "lost",      "verdict"};
+}
+
 static void printGpu(const Report &R, raw_ostream &Out) {
-  std::vector<Row> Rows{{"kernel", "calls", "total", "median", "spread",
-                         "throughput", "bandwidth", "compute", "memory", "roof",
-                         "lost", "verdict"}};
-  append_range(Rows, map_range(R.Kernels, rowOf));
-  Out << "GPU: " << (R.GpuName.empty() ? "not known" : R.GpuName) << "\n\n";
+  std::vector<Row> Rows{timesHeader(R)};
+  append_range(Rows, map_range(R.Kernels, timesOf));
+  Out << "GPU: " << (R.GpuName.empty() ? "not known" : printable(R.GpuName))
+      << (R.GpuChoice.starts_with("with") ? ", " + R.GpuChoice : "") << "\n\n";
   printTable(Rows, "lrrrrrrrrrrl", Out);
 
   std::map<StringRef, SmallVector<std::string>> Uncounted;
   for (const KernelReport &Kernel : R.Kernels) {
-    if (Kernel.Where.File.empty())
+    if (Kernel.Where.File.empty() && Kernel.Measured->CountedCalls == 0)
       Uncounted[Kernel.Measured->NextStep].push_back(Kernel.shortName());
     else
       printLaunches(Kernel, Out);
   }
   for (const auto &[Reason, Names] : Uncounted)
     Out << '\n'
-        << Names[0] << " has no counts: " << Reason
+        << printable(Names[0]) << " has no counts: " << Reason
         << (Names.size() > 1
                 ? " (likewise " + utostr(Names.size() - 1) + " more)"
                 : "")

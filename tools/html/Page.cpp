@@ -1,0 +1,173 @@
+#include "tools/html/Page.h"
+
+#include "model/Comparison.h"
+#include "model/Units.h"
+#include "tools/analyze/TextView.h"
+#include "tools/html/Escape.h"
+#include "tools/html/Listing.h"
+#include "tools/plot/Picture.h"
+#include "tools/report/CountersView.h"
+#include "tools/report/Inputs.h"
+#include "tools/report/TimesView.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+constexpr StringRef Style =
+#include "tools/html/page.css.inc"
+    ;
+constexpr StringRef Script =
+#include "tools/html/page.js.inc"
+    ;
+
+class PageWriter {
+public:
+  PageWriter(ArrayRef<std::string> GpuFiles, raw_ostream &Out)
+      : GpuFiles(GpuFiles), Out(Out) {}
+
+  void write(const Report &Whole, ArrayRef<Lead> Leads) {
+    Out << "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+           "<meta name=\"viewport\" content=\"width=device-width\">\n"
+           "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src "
+           "'none'; "
+           "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+           "<title>Roofline</title><style>\n"
+        << Style << "</style></head><body>\n";
+    for (const Note &Each : concat<const Note>(Whole.Problems, Whole.Warnings))
+      element("p class=\"remark\"",
+              InputError(Each.Where, Each.Message).message());
+    for (const Lead &Each : Leads) {
+      element("h1", Each.Title);
+      table(Each.Rows, "sortable");
+    }
+    for (const Report *OnGpu : gpusOf(Whole))
+      writeGpu(*OnGpu);
+    Out << "<div id=\"tip\" hidden></div><script>\n"
+        << Script << "</script></body></html>\n";
+  }
+
+private:
+  void element(StringRef Tag, StringRef Text) {
+    Out << '<' << Tag << '>' << escaped(Text) << "</" << Tag.split(' ').first
+        << '>';
+  }
+
+  /// Each row but the header may link to a kernel.
+  void table(ArrayRef<Row> Rows, StringRef Class,
+             ArrayRef<size_t> Kernels = {}) {
+    bool HasHeader = Class != "facts";
+    Out << "<div class=\"wide\"><table class=\"" << Class << "\">";
+    for (auto [Index, Cells] : enumerate(Rows)) {
+      bool IsHeader = HasHeader && Index == 0;
+      Out << (IsHeader ? "<thead><tr>" : "<tr>");
+      for (auto [Column, Cell] : enumerate(Cells)) {
+        if (IsHeader || Column != 0 || Kernels.empty()) {
+          element(IsHeader ? "th" : "td", StringRef(Cell).trim());
+          continue;
+        }
+        Out << "<td><a href=\"#k" << First + Kernels[Index - 1] << "\">"
+            << escaped(Cell) << "</a></td>";
+      }
+      Out << (IsHeader ? "</tr></thead>\n" : "</tr>\n");
+    }
+    Out << "</table></div>\n";
+  }
+
+  void chart(const Report &R, const Gpu &On, ChartMode Mode) {
+    Chart Drawn = buildChart(R, On, {Mode});
+    if (Drawn.Launches.empty() && Mode == ChartMode::Instruction)
+      return;
+    Expected<Picture> Image = drawChart(Drawn, ImageFormat::Svg);
+    if (!Image)
+      return element("p class=\"remark\"", llvm::toString(Image.takeError()));
+    // Cairo gives the letters of every picture the same identifiers.
+    std::string Own = "c" + utostr(++Charts) + "-";
+    std::string Svg = Image->Bytes.substr(Image->Bytes.find("<svg"));
+    for (std::string Mark : {" id=\"", "href=\"#", "=\"url(#"})
+      Svg = join(split(Svg, Mark), Mark + Own);
+    Out << "<figure data-first=\"" << First << "\">" << Svg << "</figure>\n";
+  }
+
+  void summary(const Report &R) {
+    bool IsMeasured = isMeasured(R);
+    std::vector<Row> Rows{IsMeasured ? timesHeader(R) : summaryHeader()};
+    std::vector<size_t> Kernels;
+    for (auto [Index, Kernel] : enumerate(R.Kernels)) {
+      if (IsMeasured)
+        Rows.push_back(timesOf(Kernel));
+      else
+        for (const LaunchReport &Launch : Kernel.Launches)
+          Rows.push_back(summaryOf(Kernel, Launch));
+      Kernels.resize(Rows.size() - 1, Index);
+    }
+    table(Rows, "sortable", Kernels);
+  }
+
+  void launch(const KernelReport &Kernel, const LaunchReport &Launch) {
+    if (const std::optional<Measurement> &M = Launch.Measured) {
+      element("h3", describeCalls(Launch) + ": " + itostr(M->Calls) + " x " +
+                        (M->TimeNs ? withUnit(*M->seconds(), "s") : "?") +
+                        ", " + describeShare(Launch));
+      if (M->hasWork())
+        table(counterRows(Launch), "counters");
+      if (M->RoofName)
+        element("p", "Next: " + M->NextStep);
+    } else if (Kernel.Launches.size() > 1) {
+      element("h3", launchLabel(Kernel, Launch));
+    }
+    if (!Launch.Detail)
+      return;
+    std::vector<Row> Facts = detailsOf(Launch);
+    for (const Advice &Each : Launch.Advised)
+      Facts.push_back({"advice", Each.Message});
+    table(Facts, "facts");
+    Sources.write(Kernel, Launch, Out);
+  }
+
+  void writeGpu(const Report &R) {
+    constexpr size_t MostLaunches = 8, MostOpen = 12;
+    element("h1", R.GpuName.empty() ? "Roofline" : "Roofline on " + R.GpuName);
+    if (R.Kernels.empty())
+      return element("p", "No kernels.");
+    Gpu On = gpuOfReport(R, GpuFiles).value_or(Gpu());
+    Out << "<div class=\"charts\">";
+    chart(R, On, ChartMode::Flop);
+    chart(R, On, ChartMode::Instruction);
+    Out << "</div>\n";
+    summary(R);
+    for (auto [Index, Kernel] : enumerate(R.Kernels)) {
+      Out << "<details id=\"k" << First + Index
+          << (Index < MostOpen ? "\" open>" : "\">") << "<summary>";
+      element("h2", Kernel.shortName());
+      element("span", Kernel.Where.str());
+      Out << "</summary>\n";
+      if (Kernel.DisplayName != Kernel.shortName())
+        element("p class=\"name\"", Kernel.DisplayName);
+      for (const LaunchReport &Each :
+           ArrayRef(Kernel.Launches).take_front(MostLaunches))
+        launch(Kernel, Each);
+      if (Kernel.Launches.size() > MostLaunches)
+        element("p", "And " + utostr(Kernel.Launches.size() - MostLaunches) +
+                         " more launches.");
+      Out << "</details>\n";
+    }
+    First += R.Kernels.size();
+  }
+
+  ArrayRef<std::string> GpuFiles;
+  raw_ostream &Out;
+  Listings Sources;
+  /// The number of this GPU's first kernel on the page.
+  size_t First = 0, Charts = 0;
+};
+
+} // namespace
+
+void writeHtml(const Report &Whole, ArrayRef<std::string> GpuFiles,
+               raw_ostream &Out, ArrayRef<Lead> Leads) {
+  PageWriter(GpuFiles, Out).write(Whole, Leads);
+}
+
+} // namespace roofline

@@ -1,0 +1,264 @@
+#include "tools/import/Merge.h"
+
+#include "model/Standing.h"
+#include "tools/import/Derive.h"
+#include "tools/import/KernelNames.h"
+
+#include "llvm/ADT/MapVector.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+/// Launches with counters stay apart up to the first number; a kernel lists the
+/// second at most, and a report about the third.
+constexpr size_t MostApart = 32, MostPerKernel = 128, MostInAll = 20000;
+
+using Launches = std::vector<ProfiledLaunch>;
+
+bool isWork(const Readings::Entry &Each) {
+  return !std::isnan(Each.Value) && countsWork(*Each.Counter);
+}
+
+bool hasWork(const Sample &S) { return any_of(S.Values.Entries, isWork); }
+bool hasShape(const Sample &S) { return *S.Size != Shape(); }
+
+template <typename T> Sample meanOf(ArrayRef<const T *> Parts, Samples &Names) {
+  if (Parts.size() == 1)
+    return *Parts[0];
+  Sample Mean{Parts[0]->Size, 0, -1, {}, Parts[0]->Line};
+  SmallMapVector<const std::string *, std::pair<double, double>, 4> Sums;
+  for (const Sample *Part : Parts) {
+    Mean.Calls = SaturatingAdd<uint64_t>(Mean.Calls, Part->Calls) & INT64_MAX;
+    if (Part->Size != Mean.Size)
+      Mean.Size = Names.intern(Shape());
+    for (const Readings::Entry &Each : Part->Values.Entries) {
+      auto &[Sum, Calls] = Sums[Each.Counter];
+      if (!std::isnan(Each.Value)) {
+        Sum += Each.Value * static_cast<double>(Part->Calls);
+        Calls += static_cast<double>(Part->Calls);
+      }
+    }
+  }
+  for (const auto &[Counter, Total] : Sums)
+    Mean.Values.add(Counter, Total.first / Total.second);
+  return Mean;
+}
+
+ProfiledLaunch launchOf(ArrayRef<const Sample *> Parts, Samples &Names) {
+  ProfiledLaunch Result{meanOf(Parts, Names)};
+  std::vector<double> Times;
+  for (const Sample *Part : Parts)
+    if (const auto *Time = Part->Values.find(DurationCounter);
+        Time && Part->Calls == 1 && !std::isnan(Time->Value))
+      Times.push_back(Time->Value);
+  if (Times.size() == Parts.size()) {
+    Measurement Spread = summarize(Times);
+    Result.LowNs = Spread.LowNs;
+    Result.HighNs = Spread.HighNs;
+  }
+  return Result;
+}
+
+/// Launches of one shape can differ in their arguments, which shows in their
+/// work.
+Launches group(ArrayRef<Sample> All, size_t Most, Samples &Names) {
+  MapVector<std::pair<const Shape *, int64_t>, std::vector<const Sample *>>
+      Groups;
+  for (auto [Index, Each] : enumerate(All)) {
+    double Work = 1;
+    for (const Readings::Entry &Counter :
+         make_filter_range(Each.Values.Entries, isWork))
+      Work += Counter.Value;
+    bool StaysApart = hasWork(Each) && Each.Id >= 0 && All.size() <= MostApart;
+    Groups[{Each.Size, StaysApart ? -1 - static_cast<int64_t>(Index)
+                                  : std::lround(std::log2(Work))}]
+        .push_back(&Each);
+  }
+  std::vector<std::pair<double, std::vector<const Sample *> *>> Ranked;
+  Ranked.reserve(Groups.size());
+  for (std::vector<const Sample *> &Parts : make_second_range(Groups)) {
+    double Total = 0;
+    for (const Sample *Part : Parts)
+      Total += Part->Values[Figure::Time].value_or(0) *
+               static_cast<double>(Part->Calls);
+    Ranked.emplace_back(-Total, &Parts);
+  }
+  if (Ranked.size() > Most) {
+    sort(Ranked);
+    for (auto &Short : drop_begin(Ranked, Most))
+      append_range(*Ranked[Most - 1].second, *Short.second);
+    Ranked.resize(Most);
+  }
+  Launches Result;
+  Result.reserve(Ranked.size());
+  for (const auto *Parts : make_second_range(Ranked))
+    Result.push_back(launchOf(*Parts, Names));
+  return Result;
+}
+
+/// One launch for each shape, or one for all.
+Launches pooled(const Launches &All, bool ByShape, Samples &Names) {
+  MapVector<const Shape *, std::vector<const ProfiledLaunch *>> Groups;
+  for (const ProfiledLaunch &Each : All)
+    Groups[ByShape ? Each.Size : nullptr].push_back(&Each);
+  Launches Result;
+  for (const auto &Parts : make_second_range(Groups))
+    Result.push_back(pool(Parts, Names));
+  return Result;
+}
+
+/// A run that only took times was not slowed by counting, so its times win.
+void complete(ProfiledLaunch &Into, const ProfiledLaunch &From) {
+  if (From.Values[Figure::Time] &&
+      (!Into.Values[Figure::Time] || (hasWork(Into) && !hasWork(From)))) {
+    erase_if(Into.Values.Entries, [](const Readings::Entry &Each) {
+      return *Each.Counter == DurationCounter;
+    });
+    Into.Calls = From.Calls;
+    Into.LowNs = From.LowNs;
+    Into.HighNs = From.HighNs;
+  }
+  for (const Readings::Entry &Each : From.Values.Entries)
+    Into.Values.add(Each.Counter, Each.Value);
+  if (!hasShape(Into))
+    Into.Size = From.Size;
+}
+
+/// Figures are only joined where they are of the same calls.
+void join(Launches &Into, Launches From, Samples &Names) {
+  if (Into.empty() || (none_of(Into, hasWork) && none_of(From, hasWork) &&
+                       Into[0].Values[Figure::Time])) {
+    if (From.size() > Into.size() || (hasShape(From[0]) && !hasShape(Into[0])))
+      Into = std::move(From);
+    return;
+  }
+  if (!llvm::equal(Into, From, [](const Sample &A, const Sample &B) {
+        return A.Size == B.Size && A.Id >= 0 && B.Id >= 0;
+      })) {
+    bool ByShape = any_of(Into, hasShape) && any_of(From, hasShape);
+    Into = pooled(Into, ByShape, Names);
+    From = pooled(From, ByShape, Names);
+    if (ByShape) {
+      for (ProfiledLaunch &Each : From)
+        if (auto Same = find_if(
+                Into, [&](const Sample &S) { return S.Size == Each.Size; });
+            Same != Into.end())
+          complete(*Same, Each);
+        else
+          Into.push_back(std::move(Each));
+      return;
+    }
+  }
+  for (auto [Own, Other] : zip(Into, From))
+    complete(Own, Other);
+}
+
+class Merger {
+public:
+  explicit Merger(Samples &Read) : Read(Read) {}
+
+  void add(SampleTable &Table) {
+    std::vector<KernelName> Own;
+    Own.reserve(Table.Kernels.size());
+    for (const std::string &Name : make_first_range(Table.Kernels))
+      Own.emplace_back(Name);
+    auto Theirs = matchNames(Own, Known), Ours = matchNames(Known, Own);
+    for (auto [Name, Matches, Kernel] : zip(Own, Theirs, Table.Kernels)) {
+      size_t Place = Known.size();
+      if (Matches.size() == 1 && Ours[Matches[0]].size() == 1) {
+        Place = Matches[0];
+      } else {
+        if (!Matches.empty())
+          Read.Warnings.push_back(
+              {{Table.Path, Kernel.second[0].Line},
+               "'" + Name.Shown +
+                   "' cannot be told from another kernel of "
+                   "that name, so it is not joined with the other files"});
+        Known.push_back(std::move(Name));
+        Runs.push_back({Kernel.first});
+      }
+      addRun(Table.Titles, std::exchange(Kernel.second, {}), Runs[Place]);
+    }
+  }
+
+  std::vector<ProfiledKernel> finish() {
+    size_t Most = std::clamp<size_t>(MostInAll / Runs.size(), 1, MostPerKernel);
+    std::vector<ProfiledKernel> Kernels;
+    Kernels.reserve(Runs.size());
+    for (KernelRuns &Kernel : Runs) {
+      Kernels.push_back({std::move(Kernel.Name)});
+      for (auto &[Kind, All] : std::exchange(Kernel.ByKind, {}))
+        join(Kernels.back().Launches, group(All, Most, Read), Read);
+    }
+    return Kernels;
+  }
+
+private:
+  struct KernelRuns {
+    std::string Name;
+    /// Runs with the same columns and counters are more calls; others are more
+    /// figures about the same calls.
+    std::vector<std::pair<size_t, std::vector<Sample>>> ByKind;
+  };
+
+  void addRun(StringRef Titles, std::vector<Sample> Run, KernelRuns &Into) {
+    std::set<StringRef> Counters{Titles};
+    for (Sample &Each : Run)
+      settle(Each.Values, Read);
+    for (const Readings::Entry &Each : Run[0].Values.Entries)
+      Counters.insert(*Each.Counter);
+    size_t Kind = hash_combine_range(Counters);
+    auto Same =
+        find_if(Into.ByKind, [&](auto &Each) { return Each.first == Kind; });
+    if (Same == Into.ByKind.end())
+      Into.ByKind.emplace_back(Kind, std::move(Run));
+    else
+      append_range(Same->second, Run);
+  }
+
+  Samples &Read;
+  std::vector<KernelName> Known;
+  std::vector<KernelRuns> Runs;
+};
+
+} // namespace
+
+ProfiledLaunch pool(ArrayRef<const ProfiledLaunch *> Parts, Samples &Names) {
+  return Parts.size() == 1 ? *Parts[0] : ProfiledLaunch{meanOf(Parts, Names)};
+}
+
+std::vector<ProfiledGpu> mergeSamples(Samples &Read) {
+  // Drivers add or omit the vendor.
+  auto DeviceOf = [](const SampleTable &Table) {
+    StringRef Name = Table.Device;
+    Name.consume_front("NVIDIA ");
+    return Name;
+  };
+  std::set<StringRef> Named;
+  for (const SampleTable &Table : Read.Tables)
+    if (!Table.Device.empty())
+      Named.insert(DeviceOf(Table));
+  MapVector<StringRef, std::vector<SampleTable *>> ByDevice;
+  for (SampleTable &Table : Read.Tables)
+    ByDevice[Named.size() == 1 ? *Named.begin() : DeviceOf(Table)].push_back(
+        &Table);
+
+  std::vector<ProfiledGpu> Gpus;
+  for (const auto &Tables : make_second_range(ByDevice)) {
+    ProfiledGpu &Next = Gpus.emplace_back();
+    Merger Whole(Read);
+    for (SampleTable *Table : Tables) {
+      Next.Device = std::max(Next.Device, Table->Device);
+      Next.Capability = std::max(Next.Capability, Table->Capability);
+      Whole.add(*Table);
+    }
+    Next.Kernels = Whole.finish();
+  }
+  return Gpus;
+}
+
+} // namespace roofline

@@ -1,0 +1,316 @@
+#include "tools/import/Reader.h"
+
+#include "tools/import/Numbers.h"
+#include "tools/import/Tables.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+constexpr size_t MostKernels = 50000, MostLogLines = 5;
+
+class MarkFinder : public TableListener {
+public:
+  Error row(Header &Of, ArrayRef<std::string> Cells, unsigned, bool) override {
+    using enum Role;
+    for (auto [Under, Cell] : zip(Of.Columns, Cells))
+      if (!is_contained({Kernel, Capability, Text, Grid, Block}, Under.Is))
+        Evidence.add(Cell);
+    return Error::success();
+  }
+
+  MarkEvidence Evidence;
+};
+
+/// Without what a profiler adds: " [1170]", " [clone .kd]" or ".kd".
+StringRef bareName(StringRef Name) {
+  if (size_t Open = Name.rfind(" [");
+      Name.ends_with("]") && Open != StringRef::npos)
+    Name = Name.take_front(Open);
+  Name.consume_back(".kd");
+  return Name;
+}
+
+/// "(32, 8, 1)", or nsys's "32    8    1".
+Dim3 readDims(StringRef Text) {
+  Dim3 Size{1, 1, 1};
+  for (int64_t &Extent : Size) {
+    Text = Text.drop_until(isDigit);
+    if (Text.consumeInteger(10, Extent))
+      return {};
+  }
+  return Size;
+}
+
+class ProfileReader : public TableListener {
+public:
+  ProfileReader(MemoryBuffer &File, Samples &Into)
+      : File(File), Path(File.getBufferIdentifier()), Into(Into) {}
+
+  void log(StringRef Text, unsigned At) override {
+    bool IsTrouble = Text.starts_with("==ERROR==") ||
+                     Text.starts_with("==WARNING==") ||
+                     Text.contains("== Error");
+    if (IsTrouble && ++LogLines <= MostLogLines)
+      Into.Warnings.push_back({{Path, At}, "the profiler said: " + Text.str()});
+  }
+
+  Error row(Header &Of, ArrayRef<std::string> RowCells, unsigned At,
+            bool IsFirst) override {
+    Table = &Of;
+    Cells = RowCells;
+    Line = At;
+    if (IsFirst) {
+      ByDevice.clear();
+      Places.clear();
+    }
+    StringRef Name = cell(Role::Kernel);
+    if (Name.empty())
+      fail("this row has no kernel name");
+    else if (!Name.starts_with("[") && cell(Role::Kind) != "API calls" &&
+             !(Of.has(Role::GridX) && isMissing(cell(Role::GridX))))
+      readRow(bareName(Name));
+    return Failure.empty() ? Error::success()
+                           : inputError(Failure, {Path, Line});
+  }
+
+private:
+  void fail(const Twine &Message) {
+    if (Failure.empty())
+      Failure = Message.str();
+  }
+
+  StringRef cell(Role Wanted) const {
+    std::optional<size_t> Place = Table->placeOf(Wanted);
+    return Place < Cells.size() && Place ? StringRef(Cells[*Place]) : "";
+  }
+
+  char decimalMark() {
+    if (!Mark) {
+      MarkFinder Finder;
+      // The reading proper comes to the same fault.
+      consumeError(scanTables(File, Finder));
+      Mark = Finder.Evidence.decimalMark();
+    }
+    return *Mark;
+  }
+
+  /// \p IsWhole says that profilers never give it three decimals.
+  double number(StringRef Text, StringRef Of, bool IsWhole) {
+    constexpr double Largest = 1e30;
+    std::optional<Spelled> Number = readNumber(Text);
+    if (!Number || Number->value() > Largest) {
+      if (!isMissing(Text))
+        fail("'" + Text.take_front(40) + "' is not a value that '" + Of +
+             "' can have");
+      return NAN;
+    }
+    if (!Number->isAmbiguous())
+      return Number->value();
+    if (decimalMark() == 0 && !IsWhole)
+      fail("'" + Text + "' for '" + Of +
+           "' may have decimals or thousands, and no other number settles it; "
+           "export in base units, or write it without grouping and with four "
+           "decimals");
+    return Number->Mark == decimalMark() ? *Number->AsFraction
+                                         : *Number->AsWhole;
+  }
+
+  int64_t count(Role Which, int64_t Otherwise) {
+    constexpr double Largest = 1e15;
+    if (isMissing(cell(Which)))
+      return Otherwise;
+    StringRef Title = Table->Columns[*Table->placeOf(Which)].Title;
+    double Value = number(cell(Which), Title, true);
+    if (Value <= Largest && Value == std::floor(Value))
+      return static_cast<int64_t>(Value);
+    fail("'" + cell(Which) + "' is not a count, as '" + Title + "' must be");
+    return Otherwise;
+  }
+
+  double reading(StringRef Counter, StringRef Metric, StringRef Text,
+                 StringRef Unit) {
+    if (isMissing(Text))
+      return NAN;
+    std::optional<double> Scale = scaleOf(Counter, Unit);
+    if (!Scale)
+      fail(Unit.empty() ? "'" + Metric.str() + "' has no unit"
+                        : "'" + Unit.str() + "' is not a known unit for '" +
+                              Metric.str() + "'");
+    return Scale.value_or(1) *
+           number(Text, Metric, Scale == 1 && !Counter.contains(".p"));
+  }
+
+  Shape shape() {
+    using enum Role;
+    Shape Size{readDims(cell(Grid)), readDims(cell(Block))};
+    auto Axes = [&](Role X, Role Y, Role Z) {
+      return Dim3{count(X, 0), count(Y, 0), count(Z, 0)};
+    };
+    if (Table->has(BlockX))
+      Size = {Axes(GridX, GridY, GridZ), Axes(BlockX, BlockY, BlockZ)};
+    if (Table->has(ThreadsX) && !is_contained(Size.Block, 0))
+      for (auto [Blocks, Threads, Width] :
+           zip(Size.Grid, Axes(ThreadsX, ThreadsY, ThreadsZ), Size.Block))
+        Blocks = (Threads + Width - 1) / Width;
+    return is_contained(Size.Grid, 0) || is_contained(Size.Block, 0) ? Shape()
+                                                                     : Size;
+  }
+
+  SampleTable &tableOfDevice() {
+    // ncu's devices are numbers; the others' are "NAME (0)".
+    StringRef Device = cell(Role::DeviceName);
+    if (Device.empty() && any_of(cell(Role::Device), isAlpha) &&
+        !isMissing(cell(Role::Device)))
+      Device = cell(Role::Device).rsplit(" (").first;
+    SampleTable *&Found = ByDevice[Device];
+    if (Found)
+      return *Found;
+    Found = &Into.Tables.emplace_back(SampleTable{Path, Device.str()});
+    for (const Column &Each : Table->Columns)
+      Found->Titles += Each.Title;
+    constexpr double Highest = 100;
+    if (std::optional<Spelled> Version = readNumber(cell(Role::Capability));
+        Version && Version->value() < Highest)
+      Found->Capability = static_cast<int>(std::lround(10 * Version->value()));
+    return *Found;
+  }
+
+  /// The rows of a launch need not be together, as after sorting by metric.
+  Sample &sampleOf(StringRef Name) {
+    Owner = &tableOfDevice();
+    auto Kernel = Owner->Kernels.find(Name);
+    if (Kernel == Owner->Kernels.end())
+      Kernel = Owner->Kernels.try_emplace(Name.str()).first;
+    if (Owner->Kernels.size() > MostKernels)
+      fail("it has more than " + Twine(MostKernels) + " different kernels");
+    std::vector<Sample> &All = Kernel->second;
+    Sample Next{Into.intern(shape()),
+                count(Role::Calls, 1),
+                count(Role::Id, -1),
+                {},
+                Line};
+    if (Table->isLong() || Next.Id >= 0) {
+      auto Whose = static_cast<uint64_t>(hash_combine(
+          cell(Role::Process), cell(Role::Device), Next.Id, Next.Size));
+      auto [Place, IsNew] = Places.try_emplace({&All, Whose}, All.size());
+      if (!IsNew)
+        return All[Place->second];
+    }
+    return All.emplace_back(std::move(Next));
+  }
+
+  void readRow(StringRef Name) {
+    if (cell(Role::Grid).starts_with("(0")) {
+      if (std::exchange(LastFailed, cell(Role::Id).str()) != cell(Role::Id))
+        Into.Warnings.push_back(
+            {{Path, Line},
+             "launch " + LastFailed +
+                 " failed in the profiler, and is left out"});
+      return;
+    }
+    if (Table->isLong())
+      return readMetric(Name);
+    Sample &Launch = sampleOf(Name);
+    readTime(Launch);
+    for (auto [Index, Under] : enumerate(Table->Columns)) {
+      if (Under.Is != Role::Other)
+        continue;
+      if (!Under.Counter)
+        Under.Counter = Into.intern(counterNamed(Under.Title, Under.Unit));
+      if (!Under.Counter->empty())
+        Launch.Values.add(
+            Under.Counter,
+            reading(*Under.Counter, Under.Title,
+                    Index < Cells.size() ? StringRef(Cells[Index]) : "",
+                    Under.Unit));
+    }
+  }
+
+  void readMetric(StringRef Name) {
+    StringRef Metric = cell(Role::MetricName), Unit = cell(Role::MetricUnit),
+              Text =
+                  cell(Table->has(Role::Value) ? Role::Value : Role::Average);
+    Sample &Launch = sampleOf(Name);
+    if (Metric == "device__attribute_display_name")
+      Owner->Device = Text;
+    if (std::string Counter = counterNamed(Metric, Unit); !Counter.empty())
+      Launch.Values.add(Into.intern(Counter),
+                        reading(Counter, Metric, Text, Unit));
+  }
+
+  void readTime(Sample &Launch) {
+    using enum Role;
+    // Averages are rounded to a nanosecond or a tenth of one.
+    for (Role Which : {Total, Average, Duration})
+      if (std::optional<size_t> Place = Table->placeOf(Which)) {
+        const Column &Under = Table->Columns[*Place];
+        double Time =
+            reading(DurationCounter, Under.Title, cell(Which), Under.Unit);
+        Launch.Values.add(
+            Into.intern(DurationCounter),
+            Which == Total
+                ? Time / static_cast<double>(std::max<int64_t>(Launch.Calls, 1))
+                : Time);
+      }
+    if (!Table->has(Start) || !Table->has(End) || Table->has(Duration))
+      return;
+    // Timestamps have more digits than a double keeps.
+    auto Stamp = [&](Role Which) {
+      std::string Digits = cell(Which).str();
+      if (std::optional<Spelled> Number = readNumber(Digits);
+          Number && Number->AsWhole)
+        erase_if(Digits, isPunct);
+      erase_if(Digits,
+               [](char C) { return C == ' ' || C == '\'' || !isASCII(C); });
+      uint64_t Value = 0;
+      if (StringRef(Digits).getAsInteger(10, Value))
+        fail("'" + cell(Which) +
+             "' is not a whole timestamp; a spreadsheet may have rounded it");
+      return Value;
+    };
+    uint64_t From = Stamp(Start), To = Stamp(End);
+    if (To < From)
+      fail("this launch ends before it starts");
+    Launch.Values.add(Into.intern(DurationCounter),
+                      static_cast<double>(To - From));
+  }
+
+  MemoryBuffer &File;
+  std::string Path;
+  Samples &Into;
+  std::optional<char> Mark;
+  size_t LogLines = 0;
+  StringMap<SampleTable *> ByDevice;
+  DenseMap<std::pair<const void *, uint64_t>, size_t> Places;
+  std::string LastFailed = "none";
+
+  // The row in hand.
+  Header *Table = nullptr;
+  ArrayRef<std::string> Cells;
+  unsigned Line = 0;
+  SampleTable *Owner = nullptr;
+  std::string Failure;
+};
+
+} // namespace
+
+Error readProfile(MemoryBuffer &File, Samples &Into) {
+  size_t Before = Into.Tables.size();
+  ProfileReader Reader(File, Into);
+  if (Error Wrong = scanTables(File, Reader))
+    return Wrong;
+  if (Into.Tables.size() == Before)
+    return inputError("its table has no kernels",
+                      {File.getBufferIdentifier().str()});
+  return Error::success();
+}
+
+} // namespace roofline

@@ -1,0 +1,58 @@
+#ifndef ROOFLINE_TOOLS_IMPORT_SAMPLES_H
+#define ROOFLINE_TOOLS_IMPORT_SAMPLES_H
+
+#include "model/Report.h"
+#include "tools/import/Metrics.h"
+
+#include <deque>
+
+namespace roofline {
+
+/// Zeros where the file does not say.
+struct Shape {
+  Dim3 Grid{}, Block{};
+  auto operator<=>(const Shape &Other) const = default;
+};
+
+/// One launch, or the mean of several.
+struct Sample {
+  const Shape *Size = nullptr;
+  int64_t Calls = 1;
+  /// The profiler's number for it, or -1.
+  int64_t Id = -1;
+  Readings Values;
+  unsigned Line = 0;
+};
+
+/// The rows under one header, for one device.
+struct SampleTable {
+  std::string Path, Device;
+  /// Such as 80 for sm_80; 0 if the file does not say.
+  int Capability = 0;
+  /// Tables with the same header may be runs of the same kind.
+  std::string Titles;
+  /// By the profiler's name for each.
+  std::map<std::string, std::vector<Sample>, std::less<>> Kernels;
+};
+
+/// What has been read from profilers' files.
+struct Samples {
+  const std::string *intern(llvm::StringRef Counter) {
+    auto Known = CounterNames.find(Counter);
+    return &*(Known != CounterNames.end()
+                  ? Known
+                  : CounterNames.emplace(Counter).first);
+  }
+  const Shape *intern(const Shape &Size) { return &*Shapes.insert(Size).first; }
+
+  std::deque<SampleTable> Tables;
+  std::vector<Note> Warnings;
+
+private:
+  std::set<std::string, std::less<>> CounterNames;
+  std::set<Shape> Shapes;
+};
+
+} // namespace roofline
+
+#endif

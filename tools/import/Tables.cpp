@@ -1,0 +1,165 @@
+#include "tools/import/Tables.h"
+
+#include "tools/import/Csv.h"
+#include "tools/import/Numbers.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+class Scanner {
+public:
+  Scanner(MemoryBuffer &File, TableListener &Listener)
+      : File(File), Listener(Listener), Rest(File.getBuffer()) {
+    Rest.consume_front("\xEF\xBB\xBF");
+  }
+
+  Error run() {
+    while (!Rest.empty())
+      if (Error Wrong = scan(nextLine()))
+        return Wrong;
+    if (HasHeader)
+      return Error::success();
+    return inputError(
+        FirstError.empty()
+            ? "it has no table of kernels by ncu, nvprof, nsys or rocprof; "
+              "those write CSV when given --csv or --format csv"
+            : "the profiler failed: " + FirstError,
+        {File.getBufferIdentifier().str()});
+  }
+
+private:
+  StringRef nextLine() {
+    // Pages that have been read need not stay in memory.
+    constexpr size_t Stretch = 32 << 20;
+    StringRef Text =
+        Rest.take_until([](char C) { return C == '\n' || C == '\r'; });
+    size_t Before = Rest.size();
+    Rest = Rest.drop_front(Text.size());
+    Rest.consume_front("\r");
+    Rest.consume_front("\n");
+    if (Before / Stretch != Rest.size() / Stretch)
+      File.dontNeedIfMmap();
+    ++Line;
+    return Text;
+  }
+
+  Error error(const Twine &Message, unsigned At) const {
+    return inputError(Message, {File.getBufferIdentifier().str(), At});
+  }
+
+  Error scan(StringRef Text) {
+    if (StringRef Log = Text.ltrim("\" "); Log.starts_with("==")) {
+      Log = Log.rtrim("\",;\t ");
+      if (FirstError.empty() && Log.consume_front("==ERROR== "))
+        FirstError = Log;
+      // Before CUDA 9, nvprof gave these a table of their own.
+      IsAboutApi = Log.ends_with("API calls:");
+      Listener.log(Text.trim("\",;\t "), Line);
+      return Error::success();
+    }
+    unsigned First = Line;
+    if (InTable && !Splitter.begin(Text, Delimiter) && !isStray())
+      do {
+        if (Rest.empty())
+          return error("the file ends inside a quoted cell; it was cut short",
+                       First);
+      } while (!Splitter.resume(nextLine()));
+    ArrayRef<std::string> Cells = filled();
+    if (InTable && !isStray() && any_of(Cells, isFigure)) {
+      ExpectsUnits = false;
+      return addRow(Cells, First);
+    }
+    if (InTable && ExpectsUnits && isUnits(Cells)) {
+      for (auto [Into, Unit] : zip(Current->Columns, Cells))
+        if (!Unit.empty())
+          Into.Unit = Unit;
+      ExpectsUnits = false;
+      return Error::success();
+    }
+    return InTable && !isStray() && Line != First ? addRow(Cells, First)
+                                                  : scanWords(Text);
+  }
+
+  /// A line with no figure: a header, or text.
+  Error scanWords(StringRef Text) {
+    for (char Mark : {',', ';', '\t', '|'})
+      if (Text.contains(Mark) && Splitter.begin(Text, Mark))
+        if (std::optional<Header> Found = Header::recognize(filled())) {
+          auto Same = [](const Column &A, const Column &B) {
+            return A.Title == B.Title;
+          };
+          IsNew |=
+              !Current || !llvm::equal(Current->Columns, Found->Columns, Same);
+          Current = std::move(Found);
+          Delimiter = Mark;
+          HasHeader = ExpectsUnits = true;
+          InTable = !std::exchange(IsAboutApi, false);
+          return Error::success();
+        }
+    if (!InTable || !Splitter.begin(Text, Delimiter) || isStray())
+      return Error::success();
+    if (Current->isLong())
+      return addRow(filled(), Line);
+    // nsys prints its other reports below, with headers of their own.
+    InTable = false;
+    return Error::success();
+  }
+
+  static bool isFigure(StringRef Cell) {
+    return !Cell.empty() && (readNumber(Cell) || isMissing(Cell));
+  }
+
+  bool isUnits(ArrayRef<std::string> Cells) const {
+    size_t Name = *Current->placeOf(Role::Kernel);
+    return !Current->isLong() && !Cells.empty() &&
+           Splitter.cells().size() > 1 &&
+           (Name >= Cells.size() || Cells[Name].empty());
+  }
+
+  /// Too few cells for a row of the table.
+  bool isStray() const {
+    constexpr size_t Plenty = 4;
+    return filled().size() < std::min(Plenty, Current->Columns.size() / 2 + 1);
+  }
+
+  ArrayRef<std::string> filled() const {
+    ArrayRef<std::string> Cells = Splitter.cells();
+    while (!Cells.empty() && Cells.back().empty())
+      Cells = Cells.drop_back();
+    return Cells;
+  }
+
+  Error addRow(ArrayRef<std::string> Cells, unsigned At) {
+    if (Cells.size() > Current->Columns.size())
+      return error("this row has " + Twine(Cells.size()) +
+                       " cells, but its header has " +
+                       Twine(Current->Columns.size()) + "; a cell with '" +
+                       Twine(Delimiter) + "' in it needs quotes",
+                   At);
+    return Listener.row(*Current, Cells, At, std::exchange(IsNew, false));
+  }
+
+  MemoryBuffer &File;
+  TableListener &Listener;
+  StringRef Rest;
+  unsigned Line = 0;
+  CsvSplitter Splitter;
+  char Delimiter = ',';
+  std::optional<Header> Current;
+  bool HasHeader = false, InTable = false, IsNew = false, ExpectsUnits = false,
+       IsAboutApi = false;
+  std::string FirstError;
+};
+
+} // namespace
+
+Error scanTables(MemoryBuffer &File, TableListener &Listener) {
+  return Scanner(File, Listener).run();
+}
+
+} // namespace roofline

@@ -1,0 +1,221 @@
+#include "tools/plot/Chart.h"
+
+#include "model/Levels.h"
+#include "model/Units.h"
+#include "specs/Ceilings.h"
+#include "tools/analyze/TextView.h"
+#include "tools/report/TimesView.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace roofline {
+
+StringRef levelName(Limiter Level) {
+  return Level == Limiter::Dram ? "DRAM" : Level == Limiter::L2 ? "L2" : "L1";
+}
+
+namespace {
+
+using Maybe = std::optional<double>;
+
+class ChartBuilder {
+public:
+  ChartBuilder(const Gpu &On, const ChartOptions &Options, ChartMode Mode)
+      : On(On), Options(Options), IsFlop(Mode == ChartMode::Flop),
+        Levels(Options.Levels) {
+    if (Levels.empty() && IsFlop && !Options.IsHierarchical)
+      Levels = {Limiter::Dram};
+    else if (Levels.empty())
+      Levels = {Limiter::Dram, Limiter::L2, Limiter::L1};
+  }
+
+  Chart build(const Report &R) {
+    Result.Title = Options.Title;
+    if (Result.Title.empty())
+      Result.Title = (IsFlop ? "FLOP roofline" : "Instruction roofline") +
+                     (R.GpuName.empty() ? "" : " on " + R.GpuName);
+    Result.XLabel = IsFlop ? "Arithmetic intensity (FLOP per byte)"
+                           : "Instruction intensity (warp instructions per "
+                             "32-byte transaction)";
+    Result.YLabel = IsFlop ? "FLOP/s" : "Warp instructions per second";
+    for (auto [Index, Kernel] : enumerate(R.Kernels))
+      for (const LaunchReport &Launch : Kernel.Launches)
+        addLaunch(Kernel, Index, Launch);
+    addCeilings();
+    return std::move(Result);
+  }
+
+private:
+  std::string rate(double PerSecond) const {
+    return withUnit(PerSecond, IsFlop ? "FLOP/s" : "IPS");
+  }
+
+  void addPoint(Limiter Level, Maybe X, Maybe Y, bool IsMeasured,
+                Chart::Series &Into) const {
+    if (!is_contained(Levels, Level) || !std::isnormal(X.value_or(0)) ||
+        !std::isnormal(Y.value_or(0)) || X < 0 || Y < 0)
+      return;
+    Into.Points.push_back(
+        {Level, *X, *Y, IsMeasured,
+         Into.Name + "\n" + rate(*Y) +
+             (IsFlop ? " " + PrecisionNames[Into.Of].str() : "") +
+             (IsMeasured ? ", measured\n" : " at most, by its source\n") +
+             rounded(*X, 3) +
+             (IsFlop ? " FLOP/byte at " : " instructions per transaction at ") +
+             levelName(Level).str()});
+  }
+
+  void addStatic(const LaunchReport &Launch, Chart::Series &Into) const {
+    const Counts &Work = Launch.Work;
+    double Flops = Work.MachineFlops[Launch.Result.Dominant].toDouble(),
+           Amount = IsFlop ? Flops : Launch.Detail->Instructions.toDouble();
+    bool IsTimed =
+        Launch.Measured && Launch.Measured->TimeNs && Into.Points.empty();
+    Into.RangeY = Amount / Launch.lowestRoof().Seconds;
+    // The minimum time lets arithmetic be issued beside the rest.
+    if (double Issue = Ceilings(On).WarpInstructions.Value;
+        !IsFlop && Issue > 0)
+      Into.RangeY = std::min(Into.RangeY, Issue);
+    for (const Level &Each : levelsOf(Launch)) {
+      Maybe X = IsFlop ? Each.Intensity : Each.InstructionIntensity;
+      if (IsTimed)
+        addPoint(Each.Name, X, Amount / *Launch.Measured->seconds(), true,
+                 Into);
+      addPoint(Each.Name, X, Into.RangeY, false, Into);
+    }
+    if (!IsFlop || Levels != std::vector{Limiter::Dram} ||
+        !(Launch.Result.Intensity > 0))
+      return;
+    // From no reuse at all to each byte moved once, and over plausible data.
+    SmallVector<double> Ends{*Launch.Result.Intensity};
+    for (Metric Bytes : {RequestedBytes, UniqueBytes})
+      Ends.push_back(Flops / Work.Bytes[Bytes].total().toDouble());
+    if (const auto &Data = Launch.Plausible) {
+      double Share = Flops / total(Work.MachineFlops).toDouble();
+      Ends.push_back(Share * ratio(Data->LeastFlops, Data->LeastDramBytes));
+      Ends.push_back(Share * ratio(Data->MostFlops, Data->MostDramBytes));
+    }
+    erase_if(Ends, [](double End) { return !std::isnormal(End) || End < 0; });
+    if (!Ends.empty())
+      Into.Range = {*min_element(Ends), *max_element(Ends)};
+  }
+
+  std::string whyUnplotted(const LaunchReport &Launch) const {
+    const std::optional<Measurement> &M = Launch.Measured;
+    if (M && !M->TimeNs)
+      return "no time";
+    if (M && M->SizesUnknown && !M->hasWork())
+      return "sizes not known";
+    bool HasStatic = Launch.Detail && !Launch.Roofs.empty();
+    if (!HasStatic && !(M && M->hasWork()))
+      return "no counts";
+    if (!IsFlop && !HasStatic && !M->instructions())
+      return "instructions not counted";
+    if (IsFlop && !HasStatic && (!M->Flops || !M->FlopsGap.empty()))
+      return "FLOPs not counted";
+    if (IsFlop && !(M && M->Dominant) && total(Launch.Work.MachineFlops) == 0)
+      return "no FLOPs";
+    return "no traffic at these levels";
+  }
+
+  void addLaunch(const KernelReport &Kernel, size_t Index,
+                 const LaunchReport &Launch) {
+    const std::optional<Measurement> &M = Launch.Measured;
+    Chart::Series Next{M ? Kernel.shortName() : launchLabel(Kernel, Launch),
+                       Launch.Result.Dominant};
+    Next.Kernel = Index;
+    if (M && (Kernel.Launches.size() > 1 ||
+              (M->Id && Kernel.shortName().ends_with("...>"))))
+      Next.Name +=
+          " (" +
+          (M->Id ? "ID " + std::to_string(*M->Id) : describeCalls(Launch)) +
+          ")";
+    if (M) {
+      Next.Of = M->Dominant.value_or(Next.Of);
+      for (const CountedLevel &Each : M->Levels)
+        addPoint(Each.Name, IsFlop ? Each.Intensity : Each.InstructionIntensity,
+                 IsFlop ? M->FlopsPerSecond : M->InstructionsPerSecond, true,
+                 Next);
+    }
+    if (M ? Launch.hasCountsOfRun() : Launch.Detail && !Launch.Roofs.empty())
+      addStatic(Launch, Next);
+    for (Chart::Point &Each : Next.Points)
+      Each.Details +=
+          "\n" + (M && Each.IsMeasured
+                      ? describeShare(Launch)
+                      : "limited by " + nameOf(Launch.lowestRoof().Name).str());
+    if (!Next.Points.empty()) {
+      Result.Launches.push_back(std::move(Next));
+      return;
+    }
+    std::vector<std::string> &Names = Result.Unplotted[whyUnplotted(Launch)];
+    if (Names.empty() || Names.back() != Kernel.shortName())
+      Names.push_back(Kernel.shortName());
+  }
+
+  void addFlats() {
+    std::set<Precision> Wanted(Options.Precisions.begin(),
+                               Options.Precisions.end());
+    if (Wanted.empty()) {
+      Wanted = {Fp32};
+      for (const Chart::Series &Each : Result.Launches)
+        Wanted.insert(Each.Of);
+    }
+    for (Precision P : Wanted) {
+      auto Same = find_if(Result.Flats,
+                          [&](auto &Flat) { return Flat.Value == On.Peak[P]; });
+      if (Same != Result.Flats.end())
+        Same->Label += ", " + PrecisionNames[P].str();
+      else if (On.Peak[P] > 0)
+        Result.Flats.push_back({PrecisionNames[P].str(), On.Peak[P],
+                                On.isUnverified(PrecisionNames[P]),
+                                Limiter::Compute, P});
+    }
+  }
+
+  void addCeilings() {
+    Ceilings Rates(On);
+    if (IsFlop)
+      addFlats();
+    else if (Rates.WarpInstructions.Value > 0)
+      Result.Flats.push_back({"issue", Rates.WarpInstructions.Value,
+                              Rates.WarpInstructions.IsEstimate,
+                              Limiter::Issue});
+    for (Chart::Ceiling &Flat : Result.Flats)
+      Flat.Label += " " + rate(Flat.Value);
+    for (auto [Level, Rate] :
+         {std::pair{Limiter::Dram, Ceiling{On.DramBytesPerSecond, false}},
+          {Limiter::L2, Rates.L2Bytes},
+          {Limiter::L1, Rates.L1Bytes}}) {
+      double Value = Rate.Value / (IsFlop ? 1 : SectorBytes);
+      if (Value > 0 && (!IsFlop || is_contained(Levels, Level)))
+        Result.Diagonals.push_back(
+            {levelName(Level).str() + " " +
+                 withUnit(Value, IsFlop ? "B/s" : "TXN/s"),
+             Value, Rate.IsEstimate, Level});
+    }
+  }
+
+  const Gpu &On;
+  const ChartOptions &Options;
+  bool IsFlop;
+  std::vector<Limiter> Levels;
+  Chart Result;
+};
+
+} // namespace
+
+Chart buildChart(const Report &OnGpu, const Gpu &On,
+                 const ChartOptions &Options) {
+  Chart First =
+      ChartBuilder(On, Options, Options.Mode.value_or(ChartMode::Flop))
+          .build(OnGpu);
+  if (Options.Mode || !First.Launches.empty() || !Options.Precisions.empty())
+    return First;
+  Chart Second = ChartBuilder(On, Options, ChartMode::Instruction).build(OnGpu);
+  return Second.Launches.empty() ? First : Second;
+}
+
+} // namespace roofline

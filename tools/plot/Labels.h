@@ -1,0 +1,56 @@
+#ifndef ROOFLINE_TOOLS_PLOT_LABELS_H
+#define ROOFLINE_TOOLS_PLOT_LABELS_H
+
+#include <optional>
+#include <vector>
+
+namespace roofline {
+
+/// In points, from the top left corner.
+struct Spot {
+  double X, Y;
+};
+
+struct Box {
+  double Left, Top, Right, Bottom;
+
+  static Box around(Spot Centre, double Width, double Height) {
+    return {Centre.X - Width / 2, Centre.Y - Height / 2, Centre.X + Width / 2,
+            Centre.Y + Height / 2};
+  }
+  bool overlaps(const Box &Other) const {
+    return Left < Other.Right && Other.Left < Right && Top < Other.Bottom &&
+           Other.Top < Bottom;
+  }
+  bool holds(const Box &Other) const {
+    return Left <= Other.Left && Other.Right <= Right && Top <= Other.Top &&
+           Other.Bottom <= Bottom;
+  }
+  Spot nearest(Spot To) const;
+};
+
+/// Finds room for labels inside a frame.
+class LabelPlacer {
+public:
+  explicit LabelPlacer(Box Frame) : Frame(Frame) {}
+
+  /// No label will cover it.
+  void reserve(Box Taken) { Reserved.push_back(Taken); }
+  /// Labels keep off it where they can.
+  void avoid(Spot From, Spot To) { Lines.emplace_back(From, To); }
+  bool isFree(const Box &Wanted) const;
+  bool isOnLine(const Box &Wanted) const;
+  /// Reserves the best place near \p Anchor; nothing if the frame is full.
+  std::optional<Box> place(Spot Anchor, double Width, double Height);
+
+private:
+  double costOf(const Box &Label, Spot Anchor) const;
+
+  Box Frame;
+  std::vector<Box> Reserved, Placed;
+  std::vector<std::pair<Spot, Spot>> Lines;
+};
+
+} // namespace roofline
+
+#endif

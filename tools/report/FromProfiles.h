@@ -1,0 +1,20 @@
+#ifndef ROOFLINE_TOOLS_REPORT_FROMPROFILES_H
+#define ROOFLINE_TOOLS_REPORT_FROMPROFILES_H
+
+#include "tools/Compile.h"
+#include "tools/import/Samples.h"
+#include "tools/report/Inputs.h"
+
+namespace roofline {
+
+/// Places the kernels of profilers' files, beside their counts from \p Jobs.
+llvm::Expected<Report> reportOnProfiles(Samples &Read,
+                                        llvm::ArrayRef<Compilation> Jobs,
+                                        const InputOptions &Options);
+
+/// Adds a profiler's counters to the launches of a trace's report.
+void addCounters(Samples &Read, const InputOptions &Options, Report &Traced);
+
+} // namespace roofline
+
+#endif

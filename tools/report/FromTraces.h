@@ -1,0 +1,16 @@
+#ifndef ROOFLINE_TOOLS_REPORT_FROMTRACES_H
+#define ROOFLINE_TOOLS_REPORT_FROMTRACES_H
+
+#include "tools/Compile.h"
+#include "tools/report/Inputs.h"
+
+namespace roofline {
+
+/// With no \p Jobs, the sources are those that `run` recorded.
+llvm::Expected<Report> reportOnTraces(llvm::ArrayRef<std::string> Traces,
+                                      std::vector<Compilation> Jobs,
+                                      const InputOptions &Options);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,176 @@
+#include "tools/report/Inputs.h"
+
+#include "model/Comparison.h"
+#include "model/Placement.h"
+#include "model/ReportJson.h"
+#include "model/Settings.h"
+#include "runtime/format/TraceFormat.h"
+#include "tools/JoinFiles.h"
+#include "tools/Process.h"
+#include "tools/Sources.h"
+#include "tools/import/Reader.h"
+#include "tools/report/FromProfiles.h"
+#include "tools/report/FromTraces.h"
+
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+struct Inputs {
+  std::vector<std::string> Traces, Sources;
+  std::vector<Report> Reports;
+  Samples Profiles;
+};
+
+Error importNcuReport(const std::string &Path, Samples &Into) {
+  std::vector<std::string> Command{
+      "ncu",           "--import", (Path[0] == '-' ? "./" : "") + Path,
+      "--csv",         "--page",   "raw",
+      "--print-units", "base"};
+  if (!sys::findProgramByName(Command[0]))
+    return inputError(
+        "reading it needs Nsight Compute's ncu on PATH; or export "
+        "it where that is, with: " +
+            shellCommand(Command),
+        {Path});
+  Expected<std::string> Csv = outputOf(Command);
+  if (!Csv)
+    return inputError(llvm::toString(Csv.takeError()), {Path});
+  return readProfile(*MemoryBuffer::getMemBuffer(*Csv, Path), Into);
+}
+
+Error addFile(const std::string &Path, Inputs &Into) {
+  auto File = MemoryBuffer::getFile(Path, false, false);
+  if (!File)
+    return inputError(File.getError().message(), {Path});
+  // PowerShell redirects into UTF-16.
+  std::string Decoded;
+  if (ArrayRef Bytes((*File)->getBufferStart(), (*File)->getBufferEnd());
+      hasUTF16ByteOrderMark(Bytes) && convertUTF16ToUTF8String(Bytes, Decoded))
+    *File = MemoryBuffer::getMemBuffer(Decoded, Path);
+
+  StringRef Text = (*File)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  if (Text.starts_with(TraceMagic) ||
+      StringRef(Path).ends_with(TraceExtension)) {
+    Into.Traces.push_back(Path);
+    return Error::success();
+  }
+  if (Text.starts_with(StringRef("NVR\0", 4)) ||
+      sys::path::extension(Path).starts_with(".ncu-rep"))
+    return importNcuReport(Path, Into.Profiles);
+  if (Text.starts_with("NVIDIA Tegra Profiler Report") ||
+      Text.starts_with("SQLite format"))
+    return inputError(
+        "export it first, with 'nsys stats --report cuda_gpu_trace "
+        "--format csv' or 'nvprof --csv -i'",
+        {Path});
+  if (!Text.ltrim().starts_with("{") || !Text.rtrim().ends_with("}"))
+    return readProfile(**File, Into.Profiles);
+  if (Error Wrong = readJson(Text).moveInto(Into.Reports.emplace_back()))
+    return inputError("it is not a report by roofline: " +
+                          llvm::toString(std::move(Wrong)),
+                      {Path});
+  return Error::success();
+}
+
+Error sortOut(ArrayRef<std::string> Paths, Inputs &Into) {
+  std::set<sys::fs::UniqueID> Seen;
+  for (const std::string &Path : Paths) {
+    sys::fs::UniqueID File;
+    if (sys::fs::getUniqueID(Path, File))
+      return inputError("there is no trace or file '" + Path +
+                        "'; 'roofline run -- PROGRAM' records a trace");
+    if (!Seen.insert(File).second)
+      continue;
+    if (sys::fs::is_directory(Path))
+      Into.Traces.push_back(Path);
+    else if (is_contained({".cu", ".cuh", ".cpp", ".cc", ".cxx", ".h", ".hpp"},
+                          sys::path::extension(Path)))
+      Into.Sources.push_back(Path);
+    else if (Error Wrong = addFile(Path, Into))
+      return Wrong;
+  }
+  return Error::success();
+}
+
+/// Those for one GPU become one.
+Report joinReports(std::vector<Report> Reports) {
+  std::vector<Report> ByGpu;
+  for (size_t Next = 0; Next < Reports.size(); ++Next) {
+    Report Part = std::move(Reports[Next]);
+    append_range(Reports, std::exchange(Part.OtherGpus, {}));
+    // They were given when the report was made.
+    Part.Problems.clear();
+    auto Same = find_if(
+        ByGpu, [&](const Report &R) { return R.GpuName == Part.GpuName; });
+    if (Same == ByGpu.end())
+      ByGpu.push_back(std::move(Part));
+    else
+      append_range(Same->Kernels, Part.Kernels);
+  }
+  Report Whole;
+  for (Report &Each : ByGpu)
+    addGpu(std::move(Each), &Each == ByGpu.data(), Whole);
+  return Whole;
+}
+
+} // namespace
+
+Expected<Report> gatherReport(const InputOptions &Options, bool NeedsTimes) {
+  Inputs Given{.Sources = Options.Sources};
+  if (Error Wrong = sortOut(Options.Paths, Given))
+    return Wrong;
+  Expected<std::vector<Compilation>> Jobs =
+      findSources(Options.BuildFolder, Given.Sources);
+  if (!Jobs)
+    return Jobs.takeError();
+  bool HasTimes = !Given.Traces.empty() || !Given.Profiles.Tables.empty();
+  if (!Given.Reports.empty()) {
+    if (HasTimes || !Jobs->empty())
+      return inputError(
+          "a JSON report cannot be joined with other kinds of file");
+    return joinReports(std::move(Given.Reports));
+  }
+  for (Compilation &Job : *Jobs) {
+    Job.GpuName = Options.GpuName;
+    Job.GpuFiles = Options.GpuFiles;
+    append_range(Job.CompilerFlags, Options.CompilerFlags);
+    for (const std::string &Assignment : Options.Args)
+      Job.PluginArguments.push_back("arg=" + Assignment);
+  }
+  if (!HasTimes && !NeedsTimes && !Jobs->empty())
+    return analyzeSources(*Jobs);
+  if (!HasTimes)
+    Given.Traces = {DefaultTraceFolder};
+  if (Given.Traces.empty())
+    return reportOnProfiles(Given.Profiles, *Jobs, Options);
+  Expected<Report> Whole =
+      reportOnTraces(Given.Traces, std::move(*Jobs), Options);
+  if (Whole && !Given.Profiles.Tables.empty())
+    addCounters(Given.Profiles, Options, *Whole);
+  return Whole;
+}
+
+std::optional<Gpu> gpuOfReport(const Report &OnGpu,
+                               ArrayRef<std::string> GpuFiles) {
+  std::vector<Note> Reported;
+  StringRef Near =
+      OnGpu.Kernels.empty() ? "" : StringRef(OnGpu.Kernels[0].Where.File);
+  if (!OnGpu.GpuName.empty())
+    if (std::optional<Gpu> Known = expectedToOptional(
+            chooseGpu(settingsFor(Near.empty() ? "./." : Near, "", Reported),
+                      OnGpu.GpuName, GpuFiles, "")))
+      return Known;
+  std::optional<Gpu> Profiled = gpuOfProfile(OnGpu.Kernels);
+  if (Profiled)
+    Profiled->Name = OnGpu.GpuName;
+  return Profiled;
+}
+
+} // namespace roofline

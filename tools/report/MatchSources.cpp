@@ -1,0 +1,137 @@
+#include "tools/report/MatchSources.h"
+
+#include "runtime/format/KernelName.h"
+#include "tools/JoinFiles.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+/// Counting takes milliseconds, so only the launches with most time are.
+constexpr size_t MostCounted = 1024;
+
+std::vector<KernelName> namesOf(ArrayRef<KernelReport> Kernels) {
+  std::vector<KernelName> Names;
+  Names.reserve(Kernels.size());
+  for (const KernelReport &Kernel : Kernels)
+    Names.emplace_back(Kernel.Symbol);
+  return Names;
+}
+
+static void adopt(const LaunchReport &Static, LaunchReport &Into) {
+  std::optional<Measurement> Measured = std::move(Into.Measured);
+  Into = Static;
+  Into.Measured = std::move(Measured);
+}
+
+static void refuse(const std::string &Reason, LaunchReport &Launch) {
+  adopt(uncountedLaunch(Launch.Call, Reason), Launch);
+}
+
+/// False if the source has no launch of this shape.
+static bool adoptFromSite(const KernelReport &Static, LaunchReport &Into) {
+  const Launch &Ran = Into.Call;
+  bool HasShape = Ran.Grid != Dim3{};
+  auto Fitting = to_vector(make_pointer_range(
+      make_filter_range(Static.Launches, [&](const LaunchReport &Site) {
+        return !HasShape ||
+               (Site.Call.Assumed.empty() && Site.Call.Grid == Ran.Grid &&
+                Site.Call.Block == Ran.Block);
+      })));
+  if (Fitting.empty())
+    return false;
+  adopt(*Fitting[0], Into);
+  Into.Measured->SizesUnknown =
+      Fitting.size() > 1 || !Into.Call.Assumed.empty();
+  return true;
+}
+
+namespace {
+struct Pending {
+  KernelReport *Kernel;
+  LaunchReport *Launch;
+};
+} // namespace
+
+static void countShapes(std::vector<Pending> All, ArrayRef<Compilation> Jobs,
+                        Report &Profile) {
+  sort(All, [](const Pending &A, const Pending &B) {
+    return std::tie(B.Launch->Measured->TotalNs, A.Kernel, A.Launch) <
+           std::tie(A.Launch->Measured->TotalNs, B.Kernel, B.Launch);
+  });
+  std::map<std::string, std::vector<Pending>> ByName;
+  for (auto [Rank, Each] : enumerate(All)) {
+    refuse(Rank < MostCounted ? "its analysis failed"
+                              : "too many launches took longer",
+           *Each.Launch);
+    if (Rank < MostCounted)
+      ByName[portableKernelName(Each.Kernel->Symbol)].push_back(Each);
+  }
+  Report Wanted;
+  for (const auto &[Name, Launches] : ByName) {
+    Wanted.Kernels.push_back({.Symbol = Name});
+    for (const Pending &Each : Launches)
+      Wanted.Kernels.back().Launches.push_back({Each.Launch->Call});
+  }
+  std::vector<Report> Parts;
+  appendProblems(countLaunches(Wanted, Jobs).moveInto(Parts), Profile.Problems);
+  for (const Report &Part : Parts)
+    for (const KernelReport &Counted : Part.Kernels)
+      for (auto [Each, Static] :
+           zip(ByName[portableKernelName(Counted.Symbol)], Counted.Launches)) {
+        adopt(Static, *Each.Launch);
+        Each.Kernel->Findings = Counted.Findings;
+      }
+}
+
+void addStaticCounts(ArrayRef<Compilation> Jobs, Report &Profile) {
+  std::vector<Report> Parts;
+  if (Expected<Toolchain> Tools = Toolchain::find(Jobs[0].CompilerFlags, false))
+    Parts = compileAll(*Tools, Jobs);
+  else
+    return appendProblems(Tools.takeError(), Profile.Problems);
+  std::vector<Compilation> Needed;
+  std::vector<std::set<std::string>> Defined(Parts.size());
+  for (auto [Part, Symbols] : zip(Parts, Defined))
+    for (const KernelReport &Kernel : Part.Kernels)
+      Symbols.insert(Kernel.Symbol);
+  Report Static = joinFiles(Parts, Jobs);
+  append_range(Profile.Problems, Static.Problems);
+
+  std::vector<Pending> Uncounted;
+  for (auto [Kernel, Matches] :
+       zip(Profile.Kernels,
+           matchNames(namesOf(Profile.Kernels), namesOf(Static.Kernels)))) {
+    if (Matches.size() != 1) {
+      for (LaunchReport &Launch : Kernel.Launches)
+        refuse(Matches.empty()
+                   ? "the sources have no kernel of its name"
+                   : "two kernels have its name, at " +
+                         Static.Kernels[Matches[0]].Where.str() + " and " +
+                         Static.Kernels[Matches[1]].Where.str(),
+               Launch);
+      continue;
+    }
+    KernelReport Found = Static.Kernels[Matches[0]];
+    std::swap(Found.Launches, Kernel.Launches);
+    Found.Measured = std::move(Kernel.Measured);
+    Kernel = std::move(Found);
+    for (LaunchReport &Launch : Kernel.Launches) {
+      if (adoptFromSite(Static.Kernels[Matches[0]], Launch))
+        continue;
+      if (Launch.Call.Grid == Dim3{})
+        refuse("its analysis failed", Launch);
+      else
+        Uncounted.push_back({&Kernel, &Launch});
+    }
+  }
+  for (auto [Job, Symbols] : zip(Jobs, Defined))
+    if (any_of(Uncounted, [&](const Pending &Each) {
+          return Symbols.contains(Each.Kernel->Symbol);
+        }))
+      Needed.push_back(Job);
+  if (!Needed.empty())
+    countShapes(std::move(Uncounted), Needed, Profile);
+}
+
+} // namespace roofline
