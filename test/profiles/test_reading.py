@@ -39,6 +39,8 @@ class SpellingTest(Files):
                 "semicolons": table(rows, ";", csv.QUOTE_MINIMAL),
                 "tabs": table(rows, "\t", csv.QUOTE_MINIMAL),
                 "empty rows": header + "\n,,,,,,,,,\n" + "\n".join(body),
+                "total": text + "Total,1,2,,,,,,,3\n",
+                "no-break space": text.replace("void ", "void\u00a0", 1),
                 "reversed columns": table([row[::-1] for row in rows]),
                 "header ends in a comma": header.rstrip() + ",\n" + "".join(body),
             }
@@ -86,6 +88,8 @@ class SpellingTest(Files):
             self.refuses(with_time("ns", value), f":2: '{value}' is not a value")
         self.refuses(table(with_time("ns", 1))[:-4], ":6: the file ends inside a quoted cell")
         self.refuses(nsys_summary() + "1,2,1,2,k<a, b>\n", ":2: this row has 6 cells")
+        self.refuses(table(with_time("ns", 1)) + '"1","7', ":7: the file ends inside")
+        self.refuses(nsys_summary() + "1,2,n/a,2,k\n", ":2: 'n/a' is not a count")
         self.refuses(nsys_summary(), "its table has no kernels")
         self.refuses("a,b\n1,2\n", "it has no table of kernels")
         self.refuses("", "it has no table of kernels")

@@ -141,6 +141,8 @@ std::string counterNamed(StringRef Metric, StringRef Unit) {
                .Case("Memory Throughput",
                      Unit.contains('/') ? "dram__bytes.per_second" : "")
                .Default(Metric);
+  std::string Lower = Metric.lower();
+  Metric = Lower;
   std::string Name = Metric.consume_front("smsp__") ? "sm__" : "";
   auto [Counter, Rest] = Metric.split(".sum");
   Name += (Counter + Rest).str();

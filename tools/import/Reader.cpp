@@ -72,11 +72,13 @@ public:
       Places.clear();
     }
     StringRef Name = cell(Role::Kernel);
+    if (Cells[0] == "Total")
+      return Error::success();
     if (Name.empty())
       fail("this row has no kernel name");
     else if (!Name.starts_with("[") && cell(Role::Kind) != "API calls" &&
              !(Of.has(Role::GridX) && isMissing(cell(Role::GridX))))
-      readRow(bareName(Name));
+      readRow(bareName(join(split(Name, "\u00A0"), " ")));
     return Failure.empty() ? Error::success()
                            : inputError(Failure, {Path, Line});
   }
@@ -125,7 +127,7 @@ private:
 
   int64_t count(Role Which, int64_t Otherwise) {
     constexpr double Largest = 1e15;
-    if (isMissing(cell(Which)))
+    if (!Table->has(Which) || (Which != Role::Calls && isMissing(cell(Which))))
       return Otherwise;
     StringRef Title = Table->Columns[*Table->placeOf(Which)].Title;
     double Value = number(cell(Which), Title, true);

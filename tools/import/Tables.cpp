@@ -63,7 +63,8 @@ private:
       return Error::success();
     }
     unsigned First = Line;
-    if (InTable && !Splitter.begin(Text, Delimiter) && !isStray())
+    if (InTable && !Splitter.begin(Text, Delimiter) &&
+        (!isStray() || (Rest.empty() && Text.starts_with("\""))))
       do {
         if (Rest.empty())
           return error("the file ends inside a quoted cell; it was cut short",

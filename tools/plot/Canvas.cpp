@@ -81,14 +81,14 @@ std::string Canvas::fitted(StringRef Text, double Size, double Width) {
   std::string Whole = printable(Text.take_front(MostBytes));
   if (widthOf(Whole, Size) <= Width)
     return Whole;
-  // The end tells launches and instantiations apart.
-  constexpr size_t EndKept = 10;
+  // What is in parentheses tells a kernel's launches apart.
+  constexpr size_t LongestEnd = 16;
+  size_t Tail = std::min(Whole.rfind(" ("), Whole.size());
+  if (Whole.size() - Tail > LongestEnd)
+    Tail = Whole.size();
   auto IsInsideCharacter = [&](size_t At) {
     return (Whole[At] & 0xC0) == 0x80;
   };
-  size_t Tail = Whole.size() - std::min(EndKept, Whole.size() / 3);
-  while (IsInsideCharacter(Tail))
-    ++Tail;
   std::string Short;
   for (size_t Head = Tail; Head > 0; --Head) {
     if (IsInsideCharacter(Head))

@@ -12,7 +12,7 @@ std::vector<Row> counterRows(const LaunchReport &Launch) {
   const Measurement &M = *Launch.Measured;
   std::vector<Row> Rows{{"figure", "measured", "rate", "static",
                          "static/measured", "FLOP/byte", "instructions/32 B",
-                         "of that roof"}};
+                         "of instruction roof"}};
   auto Plain = [](Maybe Figure) {
     return Figure ? rounded(*Figure, Digits) : "";
   };
