@@ -87,9 +87,9 @@ Error readItem(StringRef &Text, const Location &Where, Annotation &Into) {
   if (Next.Key == "expect")
     return Kernel.expect(Next.Value, Where);
   if (Next.Key == "ignore") {
-    Text = ""; // The rest is the reason.
+    StringRef Reason = std::exchange(Text, "");
     for (StringRef Rule : split(Next.Value, ','))
-      if (Error Wrong = Kernel.ignore(Rule))
+      if (Error Wrong = Kernel.ignore(Rule, Reason, Where))
         return Wrong;
     return Error::success();
   }

@@ -14,12 +14,18 @@ add_library(roofline_model STATIC
   Units.cpp
   Verdict.cpp
   WriteJson.cpp
+  gate/Baseline.cpp
+  gate/BaselineFile.cpp
+  gate/Gate.cpp
+  gate/Pairing.cpp
+  gate/Regressions.cpp
   rules/BankConflict.cpp
   rules/CacheBound.cpp
   rules/Describe.cpp
   rules/DoublePromotion.cpp
   rules/LocalMemory.cpp
   rules/MemoryBound.cpp
+  rules/OverBudget.cpp
   rules/Rules.cpp
   rules/Uncoalesced.cpp
   rules/UnexpectedBound.cpp

@@ -170,6 +170,8 @@ static bool fromJSON(const Value &V, KernelReport &Into, Path At) {
          Map.map("findings", Into.Findings) &&
          Map.map("measured", Into.Measured) &&
          Map.mapOptional("parameters", Into.Parameters) &&
+         Map.mapOptional("suppressions", Into.Suppressions) &&
+         Map.mapOptional("pinned", Into.Pinned) &&
          Map.map("launches", Into.Launches);
 }
 
@@ -186,6 +188,7 @@ static bool fromJSON(const Value &V, Report &Into, Path At) {
          Map.map("problems", Into.Problems) &&
          Map.mapOptional("warnings", Into.Warnings) &&
          Map.mapOptional("source_files", Into.SourceFiles) &&
+         Map.map("check", Into.Gate) &&
          Map.mapOptional("other_gpus", Into.OtherGpus);
 }
 

@@ -73,6 +73,15 @@ struct Parameter {
   bool DecidesCounts = false;
 };
 
+/// An `ignore` in a comment or in the settings.
+struct Suppression {
+  std::string Rule;
+  Location Where;
+  std::string Reason;
+  /// Whether it silenced a finding of this kernel.
+  bool IsUsed = false;
+};
+
 struct KernelReport {
   /// Unqualified, as in the source.
   std::string Name;
@@ -88,9 +97,47 @@ struct KernelReport {
   std::optional<Measurement> Measured;
   /// Only if they were asked for.
   std::vector<Parameter> Parameters;
+  std::vector<Suppression> Suppressions;
+  /// For `roofline check`: launches that have changed, counted again at the
+  /// baseline's sizes. Each has the name of the baseline's launch.
+  std::vector<LaunchReport> Pinned;
 
   /// The display name, without template arguments if they run long.
   std::string shortName() const;
+};
+
+enum class Severity : uint8_t { Failure, Warning, Notice, Accepted };
+inline constexpr std::array<llvm::StringRef, 4> SeverityNames{
+    "failure", "warning", "notice", "accepted"};
+
+/// Something that the gate has to say.
+struct Issue : Finding {
+  Severity Level = Severity::Notice;
+  /// The kernel's display name and the GPU; empty if it is about neither.
+  std::string Kernel, GpuName;
+  /// Stays the same when lines move.
+  std::string Fingerprint;
+};
+
+/// A figure that has moved past the tolerance. An unknown one has no value.
+struct Change {
+  std::string Kernel, GpuName, Launch, Figure;
+  std::optional<double> Before, After;
+  bool Fails = false;
+};
+
+/// The outcome of `roofline check`.
+struct GateResult {
+  bool Passes = true;
+  /// Empty if there is none.
+  std::string BaselinePath;
+  /// The files that were analysed, and whether the project has no others.
+  std::vector<std::string> Files;
+  bool IsWhole = false;
+  /// From 1; 0 for a run that is no shard.
+  int64_t Shard = 0, Shards = 0;
+  std::vector<Issue> Issues;
+  std::vector<Change> Changes;
 };
 
 struct Report {
@@ -104,10 +151,12 @@ struct Report {
   std::vector<Note> Problems;
   /// What the figures lack, where that is no failure.
   std::vector<Note> Warnings;
-  /// With the parameters: the file and the headers that are not the system's.
+  /// If asked for: the file and its headers. With the parameters, the system's
+  /// are left out.
   std::vector<std::string> SourceFiles;
   /// The same files for the further GPUs of a comparison.
   std::vector<Report> OtherGpus;
+  std::optional<GateResult> Gate;
 };
 
 /// Whether it comes from a trace or a profile. Each launch then has Measured.

@@ -38,6 +38,45 @@ void forEachField(Is<Finding> auto &R, auto &&Field) {
   Field("fixes", R.Fixes);
 }
 
+void forEachField(Is<Suppression> auto &R, auto &&Field) {
+  Field("rule", R.Rule);
+  forEachField(R.Where, Field);
+  Field("reason", R.Reason);
+  Field("used", R.IsUsed);
+}
+
+void forEachField(Is<Issue> auto &R, auto &&Field) {
+  Field("level", R.Level);
+  Field("kernel", R.Kernel);
+  Field("gpu", R.GpuName);
+  using Base =
+      std::conditional_t<std::is_const_v<std::remove_reference_t<decltype(R)>>,
+                         const Finding, Finding>;
+  forEachField(static_cast<Base &>(R), Field);
+  Field("fingerprint", R.Fingerprint);
+}
+
+void forEachField(Is<Change> auto &R, auto &&Field) {
+  Field("kernel", R.Kernel);
+  Field("gpu", R.GpuName);
+  Field("launch", R.Launch);
+  Field("figure", R.Figure);
+  Field("before", R.Before);
+  Field("after", R.After);
+  Field("fails", R.Fails);
+}
+
+void forEachField(Is<GateResult> auto &R, auto &&Field) {
+  Field("passes", R.Passes);
+  Field("baseline", R.BaselinePath);
+  Field("issues", R.Issues);
+  Field("changes", R.Changes);
+  Field("files", R.Files);
+  Field("whole", R.IsWhole);
+  Field("shard", R.Shard);
+  Field("shards", R.Shards);
+}
+
 void forEachField(Is<Traffic> auto &R, auto &&Field) {
   Field("read", R.Read);
   Field("write", R.Write);
@@ -196,6 +235,9 @@ concept PlainRecord =
     requires(T &Record) { forEachField(Record, [](auto &&...) {}); };
 
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Storage) { return StorageNames; }
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Severity) {
+  return SeverityNames;
+}
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Limiter) { return LimiterNames; }
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Standing) {
   return StandingNames;

@@ -7,23 +7,26 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace roofline {
 
-Error KernelSettings::expect(StringRef Bound, const Location &Where) {
+Error KernelSettings::expect(StringRef Bound, const Location &At) {
   if (Bound != "memory" && Bound != "compute")
     return inputError("expect takes 'memory' or 'compute', not '" + Bound +
                       "'");
   Expected = Bound == "memory" ? Boundedness::Memory : Boundedness::Compute;
-  ExpectedAt = Where;
+  ExpectedAt = At;
   return Error::success();
 }
 
-Error KernelSettings::ignore(StringRef Rule) {
+Error KernelSettings::ignore(StringRef Rule, StringRef Reason,
+                             const Location &At) {
   llvm::Expected<std::string> Name = ruleNamed(Rule);
   if (Name)
-    IgnoredRules.insert(*Name);
+    IgnoredRules[*Name] = {*Name, At, Reason.trim(" \t-:#/").str()};
   return Name.takeError();
 }
 
@@ -33,7 +36,10 @@ KernelSettings KernelSettings::over(const KernelSettings &Weaker) const {
     Merged.Expected = Expected;
     Merged.ExpectedAt = ExpectedAt;
   }
-  Merged.IgnoredRules.insert(IgnoredRules.begin(), IgnoredRules.end());
+  for (const auto &[Rule, Ignored] : IgnoredRules)
+    Merged.IgnoredRules[Rule] = Ignored;
+  for (const auto &[Shape, Limits] : Budgets)
+    Merged.Budgets[Shape] = Limits;
   if (Shapes.empty())
     return Merged;
 
@@ -49,6 +55,34 @@ KernelSettings KernelSettings::over(const KernelSettings &Weaker) const {
       if (Other.Name == Shape.Name || Other.Name.empty())
         Shape = Shape.over(Other);
   return Merged;
+}
+
+Expected<double> parseTolerance(StringRef Text) {
+  StringRef Number = Text.trim();
+  bool IsPercent = Number.consume_back("%");
+  double Share = 0;
+  if (Number.rtrim().getAsDouble(Share) || !(Share >= 0) || std::isinf(Share) ||
+      (!IsPercent && Share >= 1))
+    return inputError("a tolerance is written as 5% or 0.05, not '" + Text +
+                      "'");
+  return IsPercent ? Share / 100 : Share;
+}
+
+static Expected<double> parseAmount(const YamlNode &Entry, bool IsBytes) {
+  constexpr std::pair<StringRef, double> Units[] = {
+      {"kB", 1e3},     {"MB", 1e6},     {"GB", 1e9},
+      {"TB", 1e12},    {"KiB", 0x1p10}, {"MiB", 0x1p20},
+      {"GiB", 0x1p30}, {"TiB", 0x1p40}, {"B", 1}};
+  StringRef Number = Entry.Text;
+  const auto *Unit = find_if(Units, [&](auto Each) {
+    return IsBytes && Number.consume_back_insensitive(Each.first);
+  });
+  double Value = 0;
+  if (Number.rtrim().getAsDouble(Value) || !(Value >= 0) || std::isinf(Value))
+    return Entry.error("'" + Entry.Key + "' takes a number such as " +
+                       (IsBytes ? "8e8 or 800 MB" : "2.5") + ", not '" +
+                       Entry.Text + "'");
+  return Value * (Unit == std::end(Units) ? 1 : Unit->second);
 }
 
 std::optional<std::string> findSettings(StringRef Directory) {
@@ -72,7 +106,7 @@ public:
   explicit SettingsReader(std::vector<Note> &Problems) : Problems(Problems) {}
 
   void readProject(const YamlNode &Root, ProjectSettings &Into) {
-    forEachEntry(Root, {"gpu", "gpu-files", "disable", "kernels"},
+    forEachEntry(Root, {"gpu", "gpu-files", "disable", "kernels", "check"},
                  [&](const YamlNode &Entry) { return project(Entry, Into); });
   }
 
@@ -97,6 +131,44 @@ private:
     return Wrong;
   }
 
+  static std::string beside(const YamlNode &Entry, StringRef File) {
+    SmallString<256> Path(File);
+    sys::path::make_absolute(sys::path::parent_path(Entry.Where.File), Path);
+    return Path.str().str();
+  }
+
+  static Error gate(const YamlNode &Entry, GateSettings &Into) {
+    if (Entry.Key == "exclude")
+      return forEachText(Entry, [&](StringRef Path) {
+        Into.Excluded.push_back(beside(Entry, Path));
+        return Error::success();
+      });
+    Expected<std::string> Text = Entry.text();
+    if (!Text)
+      return Text.takeError();
+    if (Entry.Key == "tolerance")
+      return parseTolerance(*Text).moveInto(Into.Tolerance);
+    if (Entry.Key == "baseline")
+      Into.BaselinePath = beside(Entry, *Text);
+    else if (*Text == "fail" || *Text == "pass")
+      Into.FailsNewMemoryBound = *Text == "fail";
+    else
+      return inputError("'new-memory-bound' takes 'pass' or 'fail', not '" +
+                        *Text + "'");
+    return Error::success();
+  }
+
+  Error budget(const YamlNode &Entry, KernelBudget &Into) {
+    Into.Where = Entry.Where;
+    forEachEntry(
+        Entry, {"min-intensity", "max-bytes"}, [&](const YamlNode &Limit) {
+          bool IsBytes = Limit.Key == "max-bytes";
+          return parseAmount(Limit, IsBytes)
+              .moveInto(IsBytes ? Into.MostBytes : Into.LeastIntensity);
+        });
+    return Error::success();
+  }
+
   Error project(const YamlNode &Entry, ProjectSettings &Into) {
     if (Entry.Key == "gpu") {
       Into.GpuNameAt = Entry.Where;
@@ -104,12 +176,15 @@ private:
     }
     if (Entry.Key == "gpu-files")
       return forEachText(Entry, [&](StringRef File) {
-        SmallString<256> Path(File);
-        sys::path::make_absolute(sys::path::parent_path(Entry.Where.File),
-                                 Path);
-        Into.GpuFiles.emplace_back(Path);
+        Into.GpuFiles.push_back(beside(Entry, File));
         return Error::success();
       });
+    if (Entry.Key == "check") {
+      forEachEntry(
+          Entry, {"baseline", "tolerance", "new-memory-bound", "exclude"},
+          [&](const YamlNode &Field) { return gate(Field, Into.Gate); });
+      return Error::success();
+    }
     if (Entry.Key == "disable")
       return forEachText(Entry, [&](StringRef Rule) {
         Expected<std::string> Name = ruleNamed(Rule);
@@ -120,12 +195,13 @@ private:
     forEachEntry(Entry, {}, [&](const YamlNode &Kernel) {
       KernelSettings &Settings = Into.Kernels[Kernel.Key];
       LaunchShape Common;
-      Common.Origin = Kernel.Where;
-      forEachEntry(Kernel,
-                   {"expect", "ignore", "shapes", "grid", "block", "args"},
-                   [&](const YamlNode &Field) {
-                     return kernel(Field, Settings, Common);
-                   });
+      Settings.Where = Common.Origin = Kernel.Where;
+      forEachEntry(
+          Kernel,
+          {"expect", "ignore", "budget", "shapes", "grid", "block", "args"},
+          [&](const YamlNode &Field) {
+            return kernel(Field, Settings, Common);
+          });
       for (LaunchShape &Shape : Settings.Shapes)
         Shape = Shape.over(Common);
       if (Settings.Shapes.empty() && !Common.empty())
@@ -139,17 +215,23 @@ private:
                LaunchShape &Common) {
     if (Entry.Key == "expect")
       return Into.expect(Entry.Text, Entry.Where);
+    if (Entry.Key == "budget")
+      return budget(Entry, Into.Budgets[""]);
     if (Entry.Key == "ignore")
-      forEachEntry(Entry, {},
-                   [&](const YamlNode &Rule) { return Into.ignore(Rule.Key); });
+      forEachEntry(Entry, {}, [&](const YamlNode &Rule) {
+        return Into.ignore(Rule.Key, Rule.Text, Rule.Where);
+      });
     else if (Entry.Key == "shapes")
       forEachEntry(Entry, {}, [&](const YamlNode &Named) {
         LaunchShape &Shape = Into.Shapes.emplace_back();
         Shape.Name = Named.Key;
         Shape.Origin = Named.Where;
-        forEachEntry(
-            Named, {"grid", "block", "args"},
-            [&](const YamlNode &Field) { return shape(Field, Shape); });
+        forEachEntry(Named, {"grid", "block", "args", "budget"},
+                     [&](const YamlNode &Field) {
+                       return Field.Key == "budget"
+                                  ? budget(Field, Into.Budgets[Named.Key])
+                                  : shape(Field, Shape);
+                     });
         return Error::success();
       });
     else

@@ -172,7 +172,7 @@ static std::string whyUnjudged(const LaunchReport &Launch) {
     return "the profile has no time for it";
   if (Launch.Measured->SizesUnknown && !Launch.Measured->hasWork())
     return "its sizes are not known; give them with --arg or in an 'assume' "
-           "comment, or use a trace of single launches";
+           "comment";
   return Launch.Result.Reason;
 }
 
@@ -206,6 +206,12 @@ static void judge(LaunchReport &Launch, ArrayRef<Finding> Findings,
     return;
   }
   setAgainst(workRoof(Roofs, On), On, M);
+  // What was not counted may be at its roof.
+  if (M.Verdict == Standing::BelowRoofs && !M.FlopsGap.empty() &&
+      !Launch.hasCountsOfRun()) {
+    M.Verdict = Standing::Unknown;
+    M.LostNs.reset();
+  }
   M.NextStep = sourceAgrees(Launch) ? adviseFromSource(Launch, Findings, On)
                                     : adviseFromCounters(M, On);
 }

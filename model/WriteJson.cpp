@@ -93,6 +93,8 @@ private:
     field("version", ReportVersion);
     field("gpu", R.GpuName);
     unlessEmpty("gpu_choice", R.GpuChoice);
+    if (R.Gate)
+      field("check", *R.Gate);
     field("kernels", R.Kernels);
     field("skipped", R.Skipped);
     field("problems", R.Problems);
@@ -138,7 +140,9 @@ private:
       field("measured", *K.Measured);
     unlessEmpty("parameters", K.Parameters);
     field("findings", K.Findings);
+    unlessEmpty("suppressions", K.Suppressions);
     field("launches", K.Launches);
+    unlessEmpty("pinned", K.Pinned);
   }
 
   void fields(const Launch &Call) {

@@ -88,6 +88,12 @@ void generalize(const KernelModel &Kernel, const Gpu &On, bool Thorough,
 llvm::Expected<LaunchReport> assess(const KernelModel &Kernel,
                                     const LaunchPlan &Plan, const Gpu &On);
 
+/// Likewise, for the problem that \p Pin solved with an earlier form of the
+/// kernel. \p Now is the launch that the plan gives by itself.
+llvm::Expected<LaunchReport> assessPinned(const KernelModel &Kernel,
+                                          LaunchPlan Plan, const Launch &Now,
+                                          const Launch &Pin, const Gpu &On);
+
 } // namespace roofline
 
 #endif

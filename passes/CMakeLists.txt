@@ -35,6 +35,7 @@ add_library(roofline_passes STATIC
   launch/GridFit.cpp
   launch/LaunchPlan.cpp
   launch/Parameters.cpp
+  launch/Pinned.cpp
   launch/Planner.cpp
   launch/Roles.cpp
   ptx/LowerAsm.cpp

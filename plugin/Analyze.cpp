@@ -3,6 +3,7 @@
 #include "model/ReportJson.h"
 #include "plugin/Election.h"
 #include "plugin/Isolation.h"
+#include "plugin/Parents.h"
 #include "plugin/Session.h"
 
 #include "llvm/Support/Process.h"

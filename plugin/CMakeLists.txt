@@ -1,4 +1,4 @@
-add_library(roofline_plugin_support STATIC Election.cpp Isolation.cpp)
+add_library(roofline_plugin_support STATIC Election.cpp Parents.cpp Isolation.cpp)
 target_link_libraries(roofline_plugin_support PUBLIC roofline_llvm)
 
 add_library(roofline_plugin MODULE

@@ -1,9 +1,6 @@
 #include "plugin/Election.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
-
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -36,12 +33,6 @@ bool isReportingPass(StringRef Arch, StringRef ArchList, StringRef GpuArch,
             (Word.ends_with("f") && !Arch.ends_with("a")));
   };
   return !is_contained(Words, Arch) || none_of(Words, IsPreferred);
-}
-
-std::string parentCommand() {
-  auto Text =
-      MemoryBuffer::getFileAsStream("/proc/" + Twine(getppid()) + "/cmdline");
-  return Text ? (*Text)->getBuffer().str() : "";
 }
 
 } // namespace roofline

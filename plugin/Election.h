@@ -11,9 +11,6 @@ namespace roofline {
 bool isReportingPass(llvm::StringRef Arch, llvm::StringRef ArchList,
                      llvm::StringRef GpuArch, llvm::StringRef DriverCommand);
 
-/// The arguments of the process that started this one, zero-separated.
-std::string parentCommand();
-
 } // namespace roofline
 
 #endif

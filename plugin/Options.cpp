@@ -27,6 +27,7 @@ static Error parseArgument(StringRef Argument, Options &Into) {
                          .Case("library-kernels", &Into.LibraryKernels)
                          .Case("parameters", &Into.ListsParameters)
                          .Case("explain", &Into.Explains)
+                         .Case("gate", &Into.ForGate)
                          .Case("driven", &Into.Driven)
                          .Default(nullptr)) {
     if (Key != Argument)
@@ -49,7 +50,7 @@ static Error parseArgument(StringRef Argument, Options &Into) {
                                  "werror",
                                  "library-kernels",
                                  "explain"};
-  if (!is_contained(Known, Key) && Key != "launches")
+  if (!is_contained(Known, Key) && Key != "launches" && Key != "pins")
     return inputError("unknown option '" + Key + "'" + suggestion(Key, Known));
   if (Value.empty())
     return inputError("'" + Key + "' needs a value, as in " + Key + "=...");
@@ -68,6 +69,7 @@ static Error parseArgument(StringRef Argument, Options &Into) {
          .Case("gpu", &Into.GpuName)
          .Case("config", &Into.ConfigPath)
          .Case("launches", &Into.LaunchesPath)
+         .Case("pins", &Into.PinsPath)
          .Case("json", &Into.JsonPath)
          .Default(&Into.KernelName) = Value;
   return Error::success();

@@ -23,6 +23,10 @@ struct Options {
   bool ListsParameters = false;
   /// For `roofline report`: a report whose launches are the ones to count.
   std::string LaunchesPath;
+  /// For `roofline check`: every file that was read, and no formulas.
+  bool ForGate = false;
+  /// A report whose kernels have launches to count again, each beside its pin.
+  std::string PinsPath;
   std::vector<Note> Problems;
 
   /// Whether nothing but warnings will be shown.

@@ -1,6 +1,7 @@
 #include "model/ReportJson.h"
 #include "plugin/Analyze.h"
 #include "plugin/Diagnostics.h"
+#include "plugin/Parents.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DeclGroup.h"
@@ -87,13 +88,20 @@ public:
     std::optional<Report> Found = analyzeFile(Flags, Pass);
     if (!Found)
       return;
-    if (Flags.ListsParameters)
-      Found->SourceFiles = userFiles();
+    if (Flags.ListsParameters || Flags.ForGate)
+      Found->SourceFiles = filesRead(Flags.ForGate);
     if (!Flags.JsonPath.empty())
       if (llvm::Error Wrong = writeReport(*Found, Flags, Pass.MainFile))
         Found->Problems.push_back(
             {{},
              "cannot write the report: " + llvm::toString(std::move(Wrong))});
+    // A hit replays what the compiler printed, so this is seen then too.
+    if (!Flags.JsonPath.empty() && !Flags.Driven)
+      if (std::string Cache = compilerCacheAbove(); !Cache.empty())
+        llvm::errs() << "warning: when " << Cache << " has '" << Pass.MainFile
+                     << "' already, it does not write the report to '"
+                     << Flags.JsonPath << "'; build without " << Cache
+                     << ", or use 'roofline check' [roofline]\n";
     if (!Flags.Driven)
       diagnose(*Found, Flags, Diagnostics);
   }
@@ -104,12 +112,13 @@ private:
     Log.Events.emplace_back([=](ASTConsumer &To) { (To.*Event)(Declaration); });
   }
 
-  std::vector<std::string> userFiles() const {
+  std::vector<std::string> filesRead(bool WithSystem) const {
     const SourceManager &Sources = Compiler.getSourceManager();
     std::set<std::string> Paths;
     for (unsigned Index = 0; Index < Sources.local_sloc_entry_size(); ++Index)
       if (const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
-          Entry.isFile() && !isSystem(Entry.getFile().getFileCharacteristic()))
+          Entry.isFile() &&
+          (WithSystem || !isSystem(Entry.getFile().getFileCharacteristic())))
         if (OptionalFileEntryRef File =
                 Entry.getFile().getContentCache().OrigEntry)
           Paths.insert(File->getName().str());

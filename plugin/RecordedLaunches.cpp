@@ -17,7 +17,7 @@ Error RecordedLaunches::read(const std::string &Path) {
   if (!Wanted)
     return Wanted.takeError();
   for (KernelReport &Kernel : Wanted->Kernels)
-    ByName[Kernel.Symbol] = std::move(Kernel.Launches);
+    ByName[Kernel.Symbol] = Kernel;
   return Error::success();
 }
 
@@ -69,9 +69,24 @@ RecordedLaunches::assessAll(const KernelReport &Kernel,
                             ArrayRef<LaunchPlan> Sites, const Gpu &On) const {
   std::vector<LaunchReport> Results;
   for (const LaunchReport &Wanted :
-       ByName.at(portableKernelName(Kernel.Symbol)))
+       ByName.at(portableKernelName(Kernel.Symbol)).Launches)
     Results.push_back(assessOne(Wanted.Call, Model, Sites, On));
   return Results;
+}
+
+void RecordedLaunches::countPinned(const KernelModel &Model,
+                                   const LaunchPlan &Plan, const Launch &Now,
+                                   const Gpu &On, KernelReport &Into) const {
+  const KernelReport &Wanted = ByName.at(portableKernelName(Into.Symbol));
+  for (auto [Launch, Pin] : zip(Wanted.Launches, Wanted.Pinned))
+    if (Launch.Call.isSameAs(Now))
+      // The old sizes may not fit new types; the gate says that it cannot
+      // compare.
+      if (auto Counted = expectedToOptional(
+              assessPinned(Model, Plan, Now, Pin.Call, On))) {
+        Counted->Call.Name = Pin.Call.Name;
+        Into.Pinned.push_back(std::move(*Counted));
+      }
 }
 
 } // namespace roofline

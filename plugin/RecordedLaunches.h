@@ -5,7 +5,7 @@
 
 namespace roofline {
 
-/// The launches of a trace, which `roofline report` wants counted.
+/// The launches of a trace or of a baseline, which the command wants counted.
 class RecordedLaunches {
 public:
   /// From a report that has each kernel's portable name for its symbol.
@@ -17,9 +17,12 @@ public:
                                       const KernelModel &Model,
                                       llvm::ArrayRef<LaunchPlan> Sites,
                                       const Gpu &On) const;
+  /// Adds to \p Into the pins that were asked for beside the launch \p Now.
+  void countPinned(const KernelModel &Model, const LaunchPlan &Plan,
+                   const Launch &Now, const Gpu &On, KernelReport &Into) const;
 
 private:
-  std::map<std::string, std::vector<LaunchReport>> ByName;
+  std::map<std::string, KernelReport> ByName;
 };
 
 } // namespace roofline

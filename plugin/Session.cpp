@@ -12,6 +12,8 @@ Session::Session(const Options &Flags, StringRef MainFile, StringRef Arch)
   Project = settingsFor(MainFile, Flags.ConfigPath, Base.Problems);
   if (!Flags.LaunchesPath.empty())
     appendProblems(Recorded.emplace().read(Flags.LaunchesPath), Base.Problems);
+  if (!Flags.PinsPath.empty())
+    appendProblems(Pins.emplace().read(Flags.PinsPath), Base.Problems);
   for (const auto &[Rule, On] : Flags.Rules) {
     if (On)
       Project.DisabledRules.erase(Rule);
@@ -37,6 +39,8 @@ StringRef Session::chosenArch() const {
 bool Session::selects(const KernelReport &Kernel) const {
   if (Recorded)
     return Recorded->has(Kernel) && !Kernel.InLibrary;
+  if (Pins)
+    return Pins->has(Kernel);
   if (Flags.KernelName.empty())
     return !Kernel.InLibrary || Flags.LibraryKernels;
   return is_contained({Kernel.Name, Kernel.DisplayName, Kernel.Symbol},
@@ -140,7 +144,9 @@ void Session::assessPlans(const KernelModel &Model, ArrayRef<LaunchPlan> Plans,
           return Earlier.Call.isSameAs(Next->Call);
         }))
       continue;
-    if (!Flags.JsonPath.empty())
+    if (Pins)
+      Pins->countPinned(Model, Plan, Next->Call, On, Into.Kernels[0]);
+    if (!Flags.JsonPath.empty() && !Flags.ForGate)
       generalize(Model, On, Flags.Explains, *Next);
     Launches.push_back(std::move(*Next));
   }
@@ -170,7 +176,7 @@ Report Session::analyze(SourceKernel Kernel, Normalizer &Cleaner,
     Entry.Launches = Recorded->assessAll(Entry, *Model, Plans, On);
   else
     assessPlans(*Model, Plans, On, Result);
-  Entry.Findings = applyRules(Entry, Settings, On, Project.DisabledRules);
+  applyRules(Entry, Settings, On, Project.DisabledRules);
   if (Flags.JsonPath.empty())
     for (LaunchReport &Launch : Entry.Launches)
       Launch.Detail.reset();

@@ -35,7 +35,7 @@ private:
   ProjectSettings Project;
   std::optional<Gpu> Target;
   Report Base;
-  std::optional<RecordedLaunches> Recorded;
+  std::optional<RecordedLaunches> Recorded, Pins;
   /// For each kernel of the source, over all its instantiations.
   std::map<std::pair<Location, std::string>, size_t> LaunchesAssessed;
 };

@@ -1,103 +1,121 @@
 #include "tools/Compile.h"
 
 #include "model/ReportJson.h"
-#include "model/Settings.h"
-#include "tools/Process.h"
+#include "tools/Cache.h"
+#include "tools/ClangCommand.h"
+#include "tools/Table.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
+
+#include <mutex>
 
 using namespace llvm;
 
 namespace roofline {
 
-/// The architecture to parse for: that of the chosen GPU, with all its
-/// features.
-static Expected<std::string> architectureFor(const Compilation &Job) {
-  std::vector<Note> ReportedByPlugin;
-  Expected<Gpu> Chosen =
-      chooseGpu(settingsFor(Job.File, Job.ConfigPath, ReportedByPlugin),
-                Job.GpuName, Job.GpuFiles, "");
-  if (!Chosen)
-    return Chosen.takeError();
-  StringRef Arch = Chosen->Arch;
-  if (!Arch.starts_with("sm_"))
-    return "sm_90";
-  return Arch.str() +
-         (is_contained({"sm_90", "sm_100", "sm_120"}, Arch) ? "a" : "");
+constexpr StringRef ClearLine = "\r\x1b[K";
+
+static void say(const Twine &Text) {
+  static std::mutex OneAtATime;
+  std::lock_guard Turn(OneAtATime);
+  errs() << (errs().is_displayed() ? ClearLine : "") << Text;
 }
 
-static std::vector<std::string> commandFor(const Toolchain &Tools,
-                                           const Compilation &Job,
-                                           StringRef Arch,
-                                           StringRef ReportPath) {
-  std::vector<std::string> Words{Tools.Clang,
-                                 "-xcuda",
-                                 "--cuda-device-only",
-                                 "-fsyntax-only",
-                                 "--no-cuda-version-check",
-                                 "-Wno-everything"};
-  append_range(Words, Tools.flags());
-  if (!Tools.CudaRoot.empty())
-    append_values(Words, "-include", Tools.ShareDirectory + "/nvcc_compat.h");
-  std::vector<std::string> Arguments{"driven", "json=" + ReportPath.str(),
-                                     "gpu=" + Job.GpuName,
-                                     "config=" + Job.ConfigPath};
-  for (const std::string &Path : Job.GpuFiles)
-    Arguments.push_back("gpu-file=" + Path);
-  append_range(Arguments, Job.PluginArguments);
-  for (StringRef Argument : Arguments)
-    if (!Argument.contains('=') || !Argument.split('=').second.empty())
-      Words.push_back("-fplugin-arg-roofline-" + Argument.str());
-  if (none_of(Job.CompilerFlags, [](StringRef Flag) {
-        return Flag.starts_with("--cuda-gpu-arch") ||
-               Flag.starts_with("--offload-arch");
-      }))
-    Words.push_back("--cuda-gpu-arch=" + Arch.str());
-  append_range(Words, Job.CompilerFlags);
-  Words.push_back((Job.File.starts_with("-") ? "./" : "") + Job.File);
-  return Words;
+static Error compileError(const Compilation &Job, StringRef Said) {
+  size_t At = Said.find("error: ");
+  StringRef First = At == StringRef::npos ? ""
+                                          : Said.slice(Said.rfind('\n', At) + 1,
+                                                       Said.find('\n', At));
+  return inputError("clang could not compile '" + Job.File +
+                    "'; give it the flags that it needs after --" +
+                    (First.empty() ? "" : " (" + printable(First) + ")"));
 }
 
-static Expected<Report> compile(const Toolchain &Tools,
-                                const Compilation &Job) {
+static Expected<Report> runClang(const Toolchain &Tools, const Compilation &Job,
+                                 Cache *Stored) {
   const std::string &File = Job.File;
+  if (!Job.Defect.empty())
+    return inputError(Job.Defect, {File});
   if (!sys::fs::is_regular_file(File))
     return inputError(
         "'" + File +
         (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
-  Expected<std::string> Arch = architectureFor(Job);
-  if (!Arch)
-    return Arch.takeError();
-  TemporaryFile Output;
-  if (Error Wrong = Output.create("json"))
+  ClangCommand Clang;
+  TemporaryFile Output, Messages;
+  if (Error Wrong = Clang.prepare(Tools, Job))
     return Wrong;
+  if (Job.Verbose && !Job.DroppedFlags.empty())
+    say(File + ": dropped " + shellCommand(Job.DroppedFlags) + "\n");
+  std::string Key = Stored ? Stored->keyOf(Tools, Job, Clang) : "";
+  if (std::optional<Report> Known = Stored ? Stored->load(Key) : std::nullopt) {
+    if (Job.Verbose)
+      say(File + ": from the cache\n");
+    return std::move(*Known);
+  }
 
-  std::vector<std::string> Words = commandFor(Tools, Job, *Arch, Output.path());
+  if (Error Wrong = joinErrors(Output.create("json"), Messages.create("txt")))
+    return Wrong;
+  std::vector<std::string> Words = Clang.words(
+      {"-fsyntax-only", "-fplugin-arg-roofline-json=" + Output.path()});
   if (Job.Verbose)
-    errs() << join(Words, " ") + "\n";
-  if (sys::ExecuteAndWait(
-          Tools.Clang, SmallVector<StringRef>(Words.begin(), Words.end())) != 0)
-    return inputError("clang could not compile '" + File +
-                      "'; give it the flags that it needs after --");
-  auto Text = MemoryBuffer::getFile(Output.path());
-  if (!Text || (*Text)->getBufferSize() == 0)
+    say(shellCommand(Words) + "\n");
+  int Status = sys::ExecuteAndWait(
+      Tools.Clang, SmallVector<StringRef>(Words.begin(), Words.end()),
+      std::nullopt,
+      {std::nullopt, StringRef(Messages.path()), StringRef(Messages.path())});
+  std::string Said = Messages.contents(), Text = Output.contents();
+  if (!Said.empty())
+    say(Said);
+  if (Status != 0)
+    return compileError(Job, Said);
+  if (Text.empty())
     return inputError("'" + File + "' was not compiled as CUDA device code");
-  return readJson((*Text)->getBuffer());
+  Expected<Report> Result = readJson(Text);
+  if (Result)
+    erase(Result->SourceFiles, Clang.macrosPath());
+  // A fault may be the machine's, such as a lack of memory.
+  if (Result && Stored && Result->Problems.empty())
+    Stored->store(Key, *Result);
+  return Result;
+}
+
+Report compile(const Toolchain &Tools, const Compilation &Job, Cache *Stored) {
+  Report Result;
+  appendProblems(runClang(Tools, Job, Stored).moveInto(Result),
+                 Result.Problems);
+  return Result;
+}
+
+void forEachJob(ArrayRef<Compilation> Jobs, unsigned Threads,
+                function_ref<void(size_t)> Work) {
+  constexpr size_t LongestName = 60;
+  bool ShowsProgress = Jobs.size() > 1 && errs().is_displayed();
+  std::atomic<size_t> Done = 0;
+  DefaultThreadPool Pool(hardware_concurrency(Threads));
+  for (size_t Index = 0; Index < Jobs.size(); ++Index)
+    Pool.async([&, Index] {
+      if (ShowsProgress)
+        say("[" + utostr(Done) + "/" + utostr(Jobs.size()) + "] " +
+            printable(
+                sys::path::filename(Jobs[Index].File).take_front(LongestName)));
+      Work(Index);
+      ++Done;
+    });
+  Pool.wait();
+  if (ShowsProgress)
+    say("");
 }
 
 std::vector<Report> compileAll(const Toolchain &Tools,
-                               ArrayRef<Compilation> Jobs) {
+                               ArrayRef<Compilation> Jobs, Cache *Stored,
+                               unsigned Threads) {
   std::vector<Report> Parts(Jobs.size());
-  DefaultThreadPool Pool;
-  for (size_t I = 0; I < Jobs.size(); ++I)
-    Pool.async([&, I] {
-      appendProblems(compile(Tools, Jobs[I]).moveInto(Parts[I]),
-                     Parts[I].Problems);
-    });
-  Pool.wait();
+  forEachJob(Jobs, Threads, [&](size_t Index) {
+    Parts[Index] = compile(Tools, Jobs[Index], Stored);
+  });
   return Parts;
 }
 

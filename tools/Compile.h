@@ -16,11 +16,27 @@ struct Compilation {
   /// Further arguments for the plugin, as NAME or NAME=VALUE.
   std::vector<std::string> PluginArguments;
   bool Verbose = false;
+  /// Those of the build's flags that clang does not get.
+  std::vector<std::string> DroppedFlags;
+  /// Why its command could not be read, if it could not.
+  std::string Defect;
 };
 
-/// In parallel. A failure becomes a problem in that job's report.
+class Cache;
+
+/// A failure becomes a problem in the report.
+Report compile(const Toolchain &Tools, const Compilation &Job,
+               Cache *Stored = nullptr);
+
+/// In parallel. With no \p Threads, on all cores.
 std::vector<Report> compileAll(const Toolchain &Tools,
-                               llvm::ArrayRef<Compilation> Jobs);
+                               llvm::ArrayRef<Compilation> Jobs,
+                               Cache *Stored = nullptr, unsigned Threads = 0);
+
+/// Calls \p Work for each job's place, in parallel, with progress on a
+/// terminal.
+void forEachJob(llvm::ArrayRef<Compilation> Jobs, unsigned Threads,
+                llvm::function_ref<void(size_t)> Work);
 
 /// Counts the launches of \p Wanted, whose symbols are portable names.
 llvm::Expected<std::vector<Report>>

@@ -7,7 +7,7 @@
 
 namespace roofline {
 
-enum ExitStatus : uint8_t { Done = 0, BadInput = 2 };
+enum ExitStatus : uint8_t { Done = 0, GateFailed = 1, BadInput = 2 };
 
 inline ExitStatus fail(llvm::Error Wrong) {
   llvm::handleAllErrors(std::move(Wrong), [](const llvm::ErrorInfoBase &E) {

@@ -28,9 +28,14 @@ static void merge(Report Part, Report &Into,
             return Other.Rule == Found.Rule && Other.Where == Found.Where;
           }))
         Earlier.Findings.push_back(std::move(Found));
+    append_range(Earlier.Suppressions, Kernel.Suppressions);
+    append_range(Earlier.Pinned, Kernel.Pinned);
   }
   append_range(Into.Skipped, Part.Skipped);
-  append_range(Into.Problems, Part.Problems);
+  // A mistake in a header or in the settings is met by every file.
+  for (Note &Problem : Part.Problems)
+    if (!is_contained(Into.Problems, Problem))
+      Into.Problems.push_back(std::move(Problem));
 }
 
 /// An argument from the command line need only suit the kernels of one file.

@@ -30,6 +30,11 @@ Error TemporaryFile::write(StringRef Extension,
   return writeFile(Path, Text);
 }
 
+std::string TemporaryFile::contents() const {
+  auto Text = MemoryBuffer::getFile(Path);
+  return Text ? (*Text)->getBuffer().str() : "";
+}
+
 Expected<std::string> outputOf(ArrayRef<std::string> Command) {
   ErrorOr<std::string> Program = sys::findProgramByName(Command[0]);
   if (!Program)
@@ -41,13 +46,9 @@ Expected<std::string> outputOf(ArrayRef<std::string> Command) {
       *Program, SmallVector<StringRef>(Command.begin(), Command.end()),
       std::nullopt,
       {StringRef(), StringRef(Output.path()), StringRef(Errors.path())});
-  auto Read = [](const TemporaryFile &File) {
-    auto Text = MemoryBuffer::getFile(File.path());
-    return Text ? (*Text)->getBuffer().str() : "";
-  };
   if (Status == 0)
-    return Read(Output);
-  std::string Said = "\n" + Read(Output) + Read(Errors);
+    return Output.contents();
+  std::string Said = "\n" + Output.contents() + Errors.contents();
   return inputError("'" + Command[0] +
                     "' failed: " + StringRef(Said).rtrim().rsplit('\n').second);
 }

@@ -14,6 +14,8 @@ public:
   /// Creates it, with these contents.
   llvm::Error write(llvm::StringRef Extension,
                     llvm::function_ref<void(llvm::raw_ostream &)> Write);
+  /// Empty if it cannot be read.
+  std::string contents() const;
   const std::string &path() const { return Path; }
 
 private:

@@ -1,5 +1,9 @@
 #include "tools/Sources.h"
 
+#include "model/Settings.h"
+#include "tools/BuildFlags.h"
+#include "tools/ClangCommand.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -25,31 +29,6 @@ bool fromJSON(const json::Value &V, Entry &Into, json::Path At) {
          Map.mapOptional("arguments", Into.Arguments);
 }
 
-std::string absolute(StringRef Path, StringRef Directory) {
-  SmallString<256> Full(Path);
-  sys::path::make_absolute(Directory, Full);
-  sys::path::remove_dots(Full);
-  return Full.str().str();
-}
-
-struct KeptFlag {
-  StringRef Spelling, ForClang;
-  bool TakesPath;
-};
-
-constexpr KeptFlag FlagsWithValues[] = {{"--include-path", "-I", true},
-                                        {"--system-include", "-isystem", true},
-                                        {"--pre-include", "-include", true},
-                                        {"--define-macro", "-D", false},
-                                        {"--std", "-std=", false},
-                                        {"-std", "-std=", false},
-                                        {"-isystem", "-isystem", true},
-                                        {"-iquote", "-iquote", true},
-                                        {"-include", "-include", true},
-                                        {"-I", "-I", true},
-                                        {"-D", "-D", false},
-                                        {"-U", "-U", false}};
-
 /// The command's words, with those of its response and options files.
 Expected<std::vector<std::string>> wordsOf(const Entry &Command) {
   BumpPtrAllocator Storage;
@@ -59,59 +38,31 @@ Expected<std::vector<std::string>> wordsOf(const Entry &Command) {
     Words.push_back(Word.c_str());
   if (Words.empty())
     cl::TokenizeGNUCommandLine(Command.Command, Saver, Words);
-  for (size_t At = 0; At < Words.size(); ++At)
-    if (StringRef Word = Words[At]; Word.consume_front("--options-file="))
-      Words[At] = Saver.save("@" + Word).data();
-    else if (is_contained({"--options-file", "-optf"}, Word) &&
-             At + 1 < Words.size())
-      Words[At + 1] = Saver.save("@" + Twine(Words[At + 1])).data();
+  SmallVector<const char *> Given = std::exchange(Words, {});
+  for (size_t At = 0; At < Given.size(); ++At) {
+    auto [Flag, Files] = StringRef(Given[At]).split('=');
+    if (Flag != "--options-file" && Flag != "-optf") {
+      Words.push_back(Given[At]);
+      continue;
+    }
+    if (Files.empty() && At + 1 < Given.size())
+      Files = Given[++At];
+    for (StringRef File : split(Files, ','))
+      Words.push_back(Saver.save("@" + File).data());
+  }
   if (Error Wrong = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
                         .setCurrentDir(Command.Directory)
                         .expandResponseFiles(Words))
     return Wrong;
+  for (StringRef Word : Words)
+    if (Word.consume_front("@"))
+      return inputError("the options file '" +
+                        absolutePath(Word, Command.Directory) +
+                        "' does not exist");
   return std::vector<std::string>(Words.begin(), Words.end());
 }
 
-std::vector<std::string> flagsForClang(ArrayRef<std::string> Words,
-                                       StringRef Directory) {
-  std::vector<std::string> Flags;
-  for (size_t At = 1; At < Words.size(); ++At) {
-    StringRef Word = Words[At];
-    if (is_contained({"-use_fast_math", "--use_fast_math", "-ffast-math"},
-                     Word))
-      Flags.emplace_back("-ffast-math");
-    if (is_contained(
-            {"-rdc=true", "--relocatable-device-code=true", "-dc", "-fgpu-rdc"},
-            Word))
-      Flags.emplace_back("-fgpu-rdc");
-    const auto *Kept = find_if(FlagsWithValues, [&](const KeptFlag &Flag) {
-      return Word.starts_with(Flag.Spelling) && !Word.starts_with("-stdlib");
-    });
-    if (Kept == std::end(FlagsWithValues))
-      continue;
-    StringRef Value = Word.drop_front(Kept->Spelling.size());
-    if (!Value.consume_front("=") && Value.empty() && At + 1 < Words.size())
-      Value = Words[++At];
-    Flags.push_back(Kept->ForClang.str() + (Kept->TakesPath
-                                                ? absolute(Value, Directory)
-                                                : Value.str()));
-  }
-  return Flags;
-}
-
-bool isCuda(const Entry &Command, ArrayRef<std::string> Words) {
-  std::string Line = " " + join(Words, " ") + " ";
-  return Command.File.ends_with(".cu") ||
-         any_of(
-             ArrayRef<StringRef>{" -x cu ", " -x=cu ", " -x cuda ", " -xcuda "},
-             [&](StringRef Flag) { return StringRef(Line).contains(Flag); });
-}
-
-Expected<std::vector<Compilation>> readDatabase(StringRef BuildFolder,
-                                                StringRef Here) {
-  std::string Path = BuildFolder.str();
-  if (!sys::fs::is_regular_file(Path))
-    Path += "/compile_commands.json";
+Expected<std::vector<Entry>> readEntries(const std::string &Path) {
   auto Text = MemoryBuffer::getFile(Path);
   if (!Text)
     return inputError(
@@ -122,18 +73,32 @@ Expected<std::vector<Compilation>> readDatabase(StringRef BuildFolder,
   auto Entries = json::parse<std::vector<Entry>>(Json, "entries");
   if (!Entries)
     return inputError(llvm::toString(Entries.takeError()), {Path});
+  return Entries;
+}
+
+} // namespace
+
+Expected<std::vector<Compilation>> readDatabase(StringRef BuildFolder) {
+  std::string Path = BuildFolder.str();
+  if (!sys::fs::is_regular_file(Path))
+    Path += "/compile_commands.json";
+  Expected<std::vector<Entry>> Entries = readEntries(Path);
+  if (!Entries)
+    return Entries.takeError();
 
   std::vector<Compilation> Jobs;
   std::set<std::pair<std::string, std::vector<std::string>>> Seen;
   for (Entry &Command : *Entries) {
-    Command.Directory = absolute(Command.Directory,
-                                 sys::path::parent_path(absolute(Path, Here)));
-    Expected<std::vector<std::string>> Words = wordsOf(Command);
-    if (!Words)
-      return inputError(llvm::toString(Words.takeError()), {Path});
-    Compilation Job{absolute(Command.File, Command.Directory),
-                    flagsForClang(*Words, Command.Directory)};
-    if (isCuda(Command, *Words) &&
+    Command.Directory =
+        absolutePath(Command.Directory, sys::path::parent_path(Path));
+    Compilation Job{absolutePath(Command.File, Command.Directory)};
+    std::vector<std::string> Words;
+    if (Error Wrong = wordsOf(Command).moveInto(Words))
+      Job.Defect = llvm::toString(std::move(Wrong));
+    BuildFlags Flags = translateCommand(Words, Command.Directory);
+    Job.CompilerFlags = std::move(Flags.ForClang);
+    Job.DroppedFlags = std::move(Flags.Dropped);
+    if ((Flags.NamesCuda || Job.File.ends_with(".cu")) &&
         Seen.emplace(Job.File, Job.CompilerFlags).second)
       Jobs.push_back(std::move(Job));
   }
@@ -142,20 +107,54 @@ Expected<std::vector<Compilation>> readDatabase(StringRef BuildFolder,
   return Jobs;
 }
 
-} // namespace
-
 Expected<std::vector<Compilation>> findSources(StringRef BuildFolder,
                                                ArrayRef<std::string> Files) {
-  SmallString<256> Here;
-  if (std::error_code Code = sys::fs::current_path(Here))
-    return errorCodeToError(Code);
   std::vector<Compilation> Jobs;
   if (!BuildFolder.empty())
-    if (Error Wrong = readDatabase(BuildFolder, Here).moveInto(Jobs))
+    if (Error Wrong = readDatabase(BuildFolder).moveInto(Jobs))
       return Wrong;
   for (const std::string &File : Files)
-    Jobs.push_back({absolute(File, Here)});
+    if (jobsUnder(File, Jobs).empty())
+      Jobs.push_back({absolutePath(File)});
   return Jobs;
+}
+
+bool isUnder(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path[0] == '/');
+}
+
+std::vector<Compilation> jobsUnder(StringRef Path,
+                                   ArrayRef<Compilation> Database) {
+  std::vector<Compilation> Jobs;
+  std::string Wanted = realPath(Path);
+  copy_if(Database, std::back_inserter(Jobs), [&](const Compilation &Job) {
+    return isUnder(realPath(Job.File), Wanted);
+  });
+  return Jobs;
+}
+
+void addTypedFlags(ArrayRef<std::string> Words, Compilation &Job) {
+  BuildFlags Flags = translateFlags(Words);
+  // The user's architectures replace the build's.
+  if (any_of(Flags.ForClang, namesArchitecture))
+    erase_if(Job.CompilerFlags, namesArchitecture);
+  append_range(Job.CompilerFlags, Flags.ForClang);
+  append_range(Job.DroppedFlags, Flags.Dropped);
+}
+
+std::string usualGpuFor(ArrayRef<Compilation> Jobs) {
+  std::vector<Note> ReportedByPlugin;
+  ProjectSettings Project =
+      settingsFor(Jobs[0].File, Jobs[0].ConfigPath, ReportedByPlugin);
+  std::vector<std::string> Flags;
+  for (const Compilation &Job : Jobs)
+    copy_if(Job.CompilerFlags, std::back_inserter(Flags), namesArchitecture);
+  if (Flags.empty() || !Project.GpuName.empty())
+    return "";
+  std::optional<Gpu> Usual = expectedToOptional(chooseGpu(
+      Project, "", Jobs[0].GpuFiles, chooseArchitecture(Flags, INT_MAX)));
+  return Usual ? Usual->Name : "";
 }
 
 } // namespace roofline

@@ -37,7 +37,7 @@ static Expected<std::string> findClang() {
                     "; install it or set ROOFLINE_CLANG");
 }
 
-static bool isToolkit(const Twine &Root) {
+bool isToolkit(const Twine &Root) {
   return sys::fs::exists(Root + "/include/cuda_runtime.h") &&
          sys::fs::is_directory(Root + "/bin");
 }

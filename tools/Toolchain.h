@@ -11,6 +11,8 @@ namespace roofline {
 /// Of a file such as "lib/roofline.so", in the tree that this program is in.
 std::string installedPath(llvm::StringRef Relative);
 
+bool isToolkit(const llvm::Twine &Root);
+
 /// The clang that the plugin was built for, the plugin, and CUDA's headers.
 struct Toolchain {
   /// A --cuda-path among \p CompilerFlags beats the search for a toolkit.

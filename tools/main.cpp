@@ -1,5 +1,6 @@
 #include "tools/analyze/Analyze.h"
 #include "tools/calc/Calc.h"
+#include "tools/check/Check.h"
 #include "tools/flags/Flags.h"
 #include "tools/measure/Measure.h"
 #include "tools/plot/Plot.h"
@@ -35,13 +36,19 @@ static void addArgs(CLI::App &Command, std::vector<std::string> &Args) {
       ->allow_extra_args(false);
 }
 
+static void addBuild(CLI::App &Command, std::string &BuildFolder) {
+  Command
+      .add_option("-p", BuildFolder, "The folder with compile_commands.json")
+      ->type_name("BUILD_DIR");
+}
+
 static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   CLI::App &Command = *App.add_subcommand(
       "analyze",
       "Count the kernels in CUDA files and place them on a roofline");
-  Command
-      .add_option("FILE", Into.Files, "CUDA sources; compiler flags follow --")
-      ->required();
+  Command.add_option("FILE", Into.Files,
+                     "CUDA sources; compiler flags follow --");
+  addBuild(Command, Into.BuildFolder);
   Command
       .add_option("-g,--gpu", Into.GpuNames,
                   "GPU, or several to compare (default: H100)")
@@ -69,9 +76,73 @@ static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   Command.add_flag(
       "--builtin-headers", Into.BuiltinHeaders,
       "Use the small built-in CUDA headers even if there is a toolkit");
-  Command.add_flag("-v,--verbose", Into.Verbose, "Show the compiler commands");
+  Command.add_flag(
+      "-v,--verbose", Into.Verbose,
+      "Show the compiler commands, and the flags that were dropped");
   Command.footer("Example:\n  roofline analyze k.cu --gpu A100 --kernel saxpy "
                  "--arg n=1e8 -- -Iinclude");
+  return Command;
+}
+
+static CLI::App &addCheck(CLI::App &App, CheckOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "check", "Fail if a kernel has become worse than its baseline");
+  Command.add_option(
+      "FILE", Into.Files,
+      "Only these sources, folders or headers; compiler flags follow --");
+  addBuild(Command, Into.BuildFolder);
+  Command
+      .add_option("-g,--gpu", Into.GpuNames,
+                  "GPUs (default: those of the settings or the baseline)")
+      ->type_name("NAME[,NAME...]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  addGpuFiles(Command, Into.GpuFiles);
+  Command
+      .add_option("--baseline", Into.BaselinePath,
+                  "The baseline (default: .roofline-baseline.json)")
+      ->type_name("FILE");
+  Command.add_flag("--update-baseline", Into.UpdatesBaseline,
+                   "Accept what there is now, and write it down");
+  Command
+      .add_option("--tolerance", Into.Tolerance,
+                  "How far a figure may rise (default: 5%)")
+      ->type_name("SHARE");
+  addFormat(Command, Into.Format,
+            {"text", "json", "sarif", "markdown", "github", "html"});
+  Command
+      .add_option(
+          "--since", Into.Revision,
+          "Only the files that a change since this git revision reaches")
+      ->type_name("REV");
+  Command.add_option("--shard", Into.Shard, "Only part I of N, from 1")
+      ->type_name("I/N");
+  Command
+      .add_flag("--merge", Into.Merges,
+                "The FILEs are JSON reports of check, to judge as one")
+      ->excludes("-p", "--since", "--shard", "--gpu");
+  Command
+      .add_option("-j,--jobs", Into.Threads,
+                  "Compiles at once (default: all cores)")
+      ->type_name("N");
+  Command
+      .add_option("--cache-dir", Into.CacheFolder,
+                  "The cache (default: ~/.cache/roofline)")
+      ->type_name("DIR");
+  Command.add_flag("--no-cache", Into.SkipsCache,
+                   "Neither read nor write the cache");
+  Command
+      .add_option("--config", Into.ConfigPath,
+                  "Settings (default: the nearest .roofline.yaml)")
+      ->type_name("FILE");
+  Command.add_flag(
+      "--builtin-headers", Into.BuiltinHeaders,
+      "Use the small built-in CUDA headers even if there is a toolkit");
+  Command.add_flag(
+      "-v,--verbose", Into.Verbose,
+      "Show the compiler commands, and the flags that were dropped");
+  Command.footer("Example:\n  roofline check -p build --update-baseline\n  "
+                 "roofline check -p build --since origin/main --format github");
   return Command;
 }
 
@@ -98,9 +169,7 @@ static void addCalc(CLI::App &App, CalcOptions &Into) {
 
 static void addSources(CLI::App &Command, std::string &BuildFolder,
                        std::vector<std::string> &Files) {
-  Command
-      .add_option("-p", BuildFolder, "The folder with compile_commands.json")
-      ->type_name("BUILD_DIR");
+  addBuild(Command, BuildFolder);
   Command.add_option("--source", Files, "A CUDA file that needs no flags")
       ->type_name("FILE")
       ->allow_extra_args(false);
@@ -238,6 +307,8 @@ static int run(int Argc, char **Argv) {
   CalcOptions Calc;
   CLI::App &AnalyzeCommand = addAnalyze(App, Analyze);
   addCalc(App, Calc);
+  CheckOptions Check;
+  CLI::App &CheckCommand = addCheck(App, Check);
   RunOptions Run;
   ReportOptions Times;
   CLI::App &RunCommand = addRun(App, Run),
@@ -256,13 +327,16 @@ static int run(int Argc, char **Argv) {
   char **End = Argv + Argc;
   char **Separator = std::find(Argv, End, llvm::StringRef("--"));
   if (Separator != End)
-    Run.Program = Profile.Program = Analyze.CompilerFlags =
-        Times.CompilerFlags = Plot.CompilerFlags = {Separator + 1, End};
+    Run.Program = Profile.Program = Check.CompilerFlags =
+        Analyze.CompilerFlags = Times.CompilerFlags =
+            Plot.CompilerFlags = {Separator + 1, End};
   try {
     App.parse(static_cast<int>(Separator - Argv), Argv);
   } catch (const CLI::ParseError &Usage) {
     return App.exit(Usage) == 0 ? Done : BadInput;
   }
+  if (CheckCommand.parsed())
+    return runCheck(Check);
   if (RunCommand.parsed())
     return runProgram(Run);
   if (ReportCommand.parsed())

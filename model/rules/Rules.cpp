@@ -3,42 +3,45 @@
 using namespace llvm;
 
 namespace roofline {
-namespace {
-
-struct Rule {
-  StringRef Name;
-  std::vector<Finding> (*Check)(const RuleInput &);
-};
 
 constexpr Rule Rules[] = {
-    {"roofline-memory-bound", checkMemoryBound},
-    {"roofline-unexpected-bound", checkUnexpectedBound},
-    {"roofline-cache-bound", checkCacheBound},
-    {"roofline-uncoalesced", checkUncoalesced},
-    {"roofline-bank-conflict", checkBankConflict},
-    {"roofline-local-memory", checkLocalMemory},
-    {"roofline-double-promotion", checkDoublePromotion},
+    {MemoryBoundRule, "A kernel's arithmetic waits for DRAM", checkMemoryBound},
+    {UnexpectedBoundRule, "A kernel breaks its expect= annotation",
+     checkUnexpectedBound},
+    {OverBudgetRule, "A kernel breaks its budget", checkOverBudget},
+    {"roofline-cache-bound", "A kernel right of the ridge waits for L1 or L2",
+     checkCacheBound},
+    {"roofline-uncoalesced",
+     "A global access uses many more sectors than it needs", checkUncoalesced},
+    {"roofline-bank-conflict", "The threads of a shared access queue at a bank",
+     checkBankConflict},
+    {"roofline-local-memory", "A per-thread array cannot stay in registers",
+     checkLocalMemory},
+    {"roofline-double-promotion", "fp64 arithmetic has crept into float code",
+     checkDoublePromotion},
 };
 
-} // namespace
+ArrayRef<Rule> allRules() { return Rules; }
 
-std::vector<Finding> applyRules(const KernelReport &Kernel,
-                                const KernelSettings &Settings, const Gpu &On,
-                                const std::set<std::string> &Disabled) {
-  std::vector<Finding> Findings;
+void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
+                const Gpu &On, const std::set<std::string> &Disabled) {
   for (const Rule &R : Rules) {
     std::string Name = R.Name.str();
-    if (Disabled.contains(Name) || Settings.IgnoredRules.contains(Name))
+    if (Disabled.contains(Name))
       continue;
+    auto Ignored = Settings.IgnoredRules.find(Name);
+    bool IsIgnored = Ignored != Settings.IgnoredRules.end();
     std::set<Location> Reported;
     for (const LaunchReport &Launch : Kernel.Launches)
       for (Finding &Found : R.Check({Kernel, Launch, Settings, On}))
-        if (Reported.insert(Found.Where).second) {
+        if (Reported.insert(Found.Where).second && !IsIgnored) {
           Found.Rule = Name;
-          Findings.push_back(std::move(Found));
+          Kernel.Findings.push_back(std::move(Found));
         }
+    if (IsIgnored)
+      Kernel.Suppressions.emplace_back(Ignored->second).IsUsed =
+          !Reported.empty();
   }
-  return Findings;
 }
 
 Expected<std::string> ruleNamed(StringRef Name) {

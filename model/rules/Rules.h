@@ -5,11 +5,16 @@
 
 namespace roofline {
 
-/// The findings of every rule that is neither disabled nor ignored. A place
-/// draws a rule's finding once, for the first launch that has it.
-std::vector<Finding> applyRules(const KernelReport &Kernel,
-                                const KernelSettings &Settings, const Gpu &On,
-                                const std::set<std::string> &Disabled);
+inline constexpr llvm::StringRef MemoryBoundRule = "roofline-memory-bound",
+                                 UnexpectedBoundRule =
+                                     "roofline-unexpected-bound",
+                                 OverBudgetRule = "roofline-over-budget";
+
+/// Adds the findings of every rule that is neither disabled nor ignored, and
+/// the suppressions. A place draws a rule's finding once, for the first launch
+/// that has it.
+void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
+                const Gpu &On, const std::set<std::string> &Disabled);
 
 /// A rule's full name; the "roofline-" in front may be left out.
 llvm::Expected<std::string> ruleNamed(llvm::StringRef Name);
@@ -21,9 +26,16 @@ struct RuleInput {
   const Gpu &On;
 };
 
+struct Rule {
+  llvm::StringRef Name, Summary;
+  std::vector<Finding> (*Check)(const RuleInput &);
+};
+llvm::ArrayRef<Rule> allRules();
+
 // One per file; applyRules fills in the rule's name.
 std::vector<Finding> checkMemoryBound(const RuleInput &In);
 std::vector<Finding> checkUnexpectedBound(const RuleInput &In);
+std::vector<Finding> checkOverBudget(const RuleInput &In);
 std::vector<Finding> checkCacheBound(const RuleInput &In);
 std::vector<Finding> checkUncoalesced(const RuleInput &In);
 std::vector<Finding> checkBankConflict(const RuleInput &In);

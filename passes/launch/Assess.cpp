@@ -156,6 +156,12 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
            !Report.Result.LacksPrecision)
     Report.Result.Reason += " at the assumed sizes";
   inspect(Kernel, On, Report);
+  // Those are no guesses, though the last block may be ragged and so the counts
+  // stay assumed.
+  if (Sizes.isSolved())
+    std::erase_if(Report.Call.Assumed, [&](const std::string &Name) {
+      return Report.Call.Args.contains(Name);
+    });
   return Report;
 }
 

@@ -86,6 +86,8 @@ struct LaunchPlan {
   std::map<std::string, Size> Args;
   /// From the user; it beats the site.
   LaunchShape Given;
+  /// The threads along each axis whose extent nothing else decides.
+  std::optional<Dim3> FreeThreads;
 };
 
 /// Equal for two sites that launch in the same way.

@@ -92,6 +92,7 @@ void Planner::solve(const Size &AtSite, int64_t Extent) {
   }
   // A grid that is capped says nothing of the size.
   if (ExtentAt(Fails) == Wanted + 1 && ExtentAt(Fits) == Wanted) {
+    HasSolved = true;
     // A division that rounds down has no ragged end.
     bool RoundsDown = ExtentAt(1) == 0 && (Fits + 1) % (Extent + 1) == 0;
     Given[Open[0]] = {
@@ -271,6 +272,10 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
   Dim3 Most{MaxGrid[0], XIsFree ? MaxGrid[1] : Batch, Batch};
   for (auto [Extent, Found, Limit] : zip(Call.Grid, Known, Most))
     Extent = Found.value_or(std::min(With.Scale, Limit));
+  if (Plan.FreeThreads)
+    for (auto [Extent, Found, Threads, Width] :
+         zip(Call.Grid, Known, *Plan.FreeThreads, Call.Block))
+      Extent = Found.value_or((Threads + Width - 1) / Width);
   if (Assumed)
     Call.Assumed.insert(GridKey);
   return isLaunchable(Call.Grid, false);

@@ -32,6 +32,8 @@ public:
   std::vector<std::string> unknownArguments(Role Wanted) const;
   bool hasUnknown(Role Wanted) const;
   bool hasDefaults() const;
+  /// Whether a given grid has settled every size that nobody gave.
+  bool isSolved() const { return HasSolved && Unknowns.empty(); }
 
 private:
   void bindGiven();
@@ -55,6 +57,7 @@ private:
   bool BlockIsPlaceholder = false;
   /// The site's grid belongs to other values than the user's.
   bool GridIsStale = false;
+  bool HasSolved = false;
 };
 
 } // namespace roofline

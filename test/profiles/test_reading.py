@@ -1,6 +1,7 @@
 """The formats and their spellings. An A100 moves 2039 bytes a nanosecond."""
 
 import csv
+import itertools
 import random
 
 from made_up import (
@@ -214,3 +215,65 @@ class TimingTest(Files):
             [(x["measured"]["calls"], x["measured"]["time_ns"]) for x in grouped],
             [(40, 100), (40, 1000)],
         )
+
+
+class JoiningTest(Files):
+    def launches(self, *contents):
+        kernels = self.report(*map(self.save, contents), "--gpu", "A100")
+        return sorted(
+            (x["measured"]["calls"], x["measured"]["time_ns"]) for x in kernels["k"]["launches"]
+        )
+
+    def test_other_text_inside_a_table_loses_no_row(self):
+        header, *rows = nsys_trace(("k", 8, 100), ("k", 8, 100)).splitlines(keepends=True)
+        for noise in "a,b,c,d,e\n", "a,b,c,d,e,f,g,h,i,j\n":
+            self.assertEqual(self.launches(header + noise.join(rows)), [(2, 100)])
+        rows = long_rows(("k", basic()))
+        rows[2:2] = [["GPU ID", "Name", "Affinity", "Node", "Other"], [0, "Card", "0-7", 0, 0]]
+        self.assertEqual(core(self.measured(rows)), SpellingTest.CLEAN)
+
+    def test_runs_end_to_end_repeat_their_ids(self):
+        for layout in long_rows, raw_rows:
+            both = table(layout(("k", basic(1000)))) + table(layout(("k", basic(3000))))
+            self.assertEqual(self.launches(both), [(1, 1000), (1, 3000)])
+
+    def test_the_order_of_files_does_not_matter(self):
+        files = [long_rows(("k", basic(450000))), nsys_summary(("k", 2, 402000))]
+        files.append(nsys_trace(("k", 262144, 400000), ("k", 8, 2000)))
+        for order in itertools.permutations(files):
+            self.assertEqual(self.launches(*order), [(1, 2000), (1, 400000)])
+
+    def test_runs_that_disagree_stay_apart(self):
+        more = basic(500000, 2**30) | {"smsp__inst_executed.sum": ("inst", 5)}
+        self.assertEqual(
+            self.launches(long_rows(("k", basic())), long_rows(("k", more))),
+            [(1, 400000), (1, 500000)],
+        )
+        self.assertIn("the files disagree about 'k'", self.messages)
+
+    def test_opposite_launches_are_not_averaged(self):
+        work = [(10**9, 10**3), (10**3, 10**9)]
+        many = long_rows(*(("k", basic(100 + i % 2, *work[i % 2])) for i in range(34)))
+        self.assertEqual(self.launches(many), [(17, 100), (17, 101)])
+
+    def test_gpus_stay_apart(self):
+        self.report(*(self.save(long_rows(("k", basic()), cc=cc)) for cc in ("7.5", "9.0")))
+        self.assertEqual(len(self.whole["other_gpus"]), 1)
+
+    def test_a_last_line_that_may_be_cut_draws_a_warning(self):
+        self.launches(table(long_rows(("k", basic())), quoting=csv.QUOTE_MINIMAL)[:-3])
+        self.assertIn(":6: this line has no end", self.messages)
+
+    def test_labels(self):
+        labels = {"Duration (gpu__time_duration.sum)": ("us", 2), "SM Frequency": ("Ghz", 1)}
+        for name in "FADD", "FMUL", "FFMA":
+            labels[f"Predicated-On {name} Thread Instructions Executed Per Cycle"] = (
+                "inst/cycle",
+                5,
+            )
+        self.near(self.measured(long_rows(("k", labels)))["flops"]["fp32"], 20 * 2000)
+
+    def test_uncounted_tensor_work_gets_no_verdict(self):
+        busy = {"sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_active": ("%", 90)}
+        measured = self.measured(long_rows(("k", basic(10**7) | busy)))
+        self.assertEqual((measured["verdict"], measured["lost_ns"]), ("unknown", None))

@@ -14,7 +14,7 @@ class SourceTest(Files):
             kernels[n]["launches"] for n in ("saxpy", "ops::repeat<float, 1000>")
         )
         # The grid gives the size away.
-        self.assertEqual((saxpy["args"]["n"], saxpy["assumed"]), (2**26, ["n"]))
+        self.assertEqual((saxpy["args"]["n"], saxpy["accuracy"]["flops"]), (2**26, "assumed"))
         self.near(saxpy["measured"]["memory_efficiency"], 12 * 2**26 / 2039 / 500000)
         self.near(repeat["measured"]["flops_per_second"], 2000 * 2**20 / 200e-6)
         self.assertIn("no kernel of its name", kernels["x"]["measured"]["next_step"])
@@ -27,6 +27,13 @@ class SourceTest(Files):
         self.assertIsNotNone(kernels["ops::repeat<float, 1000>"]["measured"]["flops_per_second"])
         sized = self.report(path, KERNELS, "--gpu", "A100", "--arg", "n=1e7")["saxpy"]
         self.near(sized["measured"]["flops_per_second"], 2e7 / 500e-6)
+
+    def test_a_grid_that_does_not_give_the_size_away_gives_no_rate(self):
+        measured = self.report(self.save(nsys_trace(("stride", 64, 9000))), KERNELS)["stride"][
+            "measured"
+        ]
+        self.assertIsNone(measured["flops_per_second"])
+        self.assertIn("--arg", measured["next_step"])
 
     def test_static_beside_measured(self):
         path = self.save(long_rows((SAXPY, basic(dram=6 * 2**26))))

@@ -34,6 +34,7 @@ TEST(KernelNames, DifferentKernelsDoNotFit) {
   EXPECT_FALSE(fits("k(float*)", "k(double *)"));
   EXPECT_FALSE(fits("k(float*)", "void k<float>(float*)"));
   EXPECT_FALSE(fits("a::k()", "b::k()"));
+  EXPECT_FALSE(fits("void k<a::T>()", "void k<b::T>()"));
   EXPECT_FALSE(fits("k2", "k"));
 }
 

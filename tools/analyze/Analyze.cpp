@@ -3,6 +3,7 @@
 #include "model/Comparison.h"
 #include "model/ReportJson.h"
 #include "tools/JoinFiles.h"
+#include "tools/Sources.h"
 #include "tools/analyze/ComparisonView.h"
 #include "tools/analyze/TextView.h"
 #include "tools/html/Page.h"
@@ -27,9 +28,8 @@ static Error checkOptions(const AnalyzeOptions &Options) {
   return Wrong;
 }
 
-static Compilation compilationOf(const std::string &File,
-                                 const std::string &GpuName,
-                                 const AnalyzeOptions &Options) {
+static Expected<std::vector<Compilation>>
+jobsFor(const AnalyzeOptions &Options) {
   std::vector<std::string> Arguments{"kernel=" + Options.KernelName,
                                      "grid=" + Options.Grid,
                                      "block=" + Options.Block};
@@ -39,13 +39,28 @@ static Compilation compilationOf(const std::string &File,
     Arguments.emplace_back("library-kernels");
   if (Options.Explains)
     Arguments.emplace_back("explain");
-  return {File,
-          Options.CompilerFlags,
-          GpuName,
-          Options.ConfigPath,
-          Options.GpuFiles,
-          Arguments,
-          Options.Verbose};
+
+  std::vector<Compilation> Database, Jobs;
+  if (!Options.BuildFolder.empty())
+    if (Error Wrong = readDatabase(Options.BuildFolder).moveInto(Database))
+      return Wrong;
+  for (const std::string &File : Options.Files) {
+    std::vector<Compilation> Listed = jobsUnder(File, Database);
+    append_range(Jobs,
+                 Listed.empty() ? std::vector{Compilation{File}} : Listed);
+  }
+  if (Options.Files.empty())
+    Jobs = std::move(Database);
+  if (Jobs.empty())
+    return inputError("give a FILE, or a build with -p");
+  for (Compilation &Job : Jobs) {
+    addTypedFlags(Options.CompilerFlags, Job);
+    Job.ConfigPath = Options.ConfigPath;
+    Job.GpuFiles = Options.GpuFiles;
+    Job.PluginArguments = Arguments;
+    Job.Verbose = Options.Verbose;
+  }
+  return Jobs;
 }
 
 static void checkKernelName(StringRef Name, Report &Whole) {
@@ -60,19 +75,20 @@ static void checkKernelName(StringRef Name, Report &Whole) {
 /// Each GPU gets a compile of its own, since the code may differ by
 /// architecture.
 static Report analyzeFiles(const Toolchain &Tools,
+                           ArrayRef<Compilation> Sources,
                            const AnalyzeOptions &Options) {
   std::vector<std::string> Gpus = Options.GpuNames;
-  Gpus.resize(std::max<size_t>(Gpus.size(), 1));
+  if (Gpus.empty())
+    Gpus = {Options.BuildFolder.empty() ? "" : usualGpuFor(Sources)};
   std::vector<Compilation> Jobs;
   for (const std::string &GpuName : Gpus)
-    for (const std::string &File : Options.Files)
-      Jobs.push_back(compilationOf(File, GpuName, Options));
+    for (const Compilation &Source : Sources)
+      Jobs.emplace_back(Source).GpuName = GpuName;
   std::vector<Report> Parts = compileAll(Tools, Jobs);
 
   Report Whole;
   std::set<std::string> Seen;
-  for (size_t At = 0, Files = Options.Files.size(); At < Parts.size();
-       At += Files) {
+  for (size_t At = 0, Files = Sources.size(); At < Parts.size(); At += Files) {
     Report Next = joinFiles(MutableArrayRef(Parts).slice(At, Files),
                             ArrayRef(Jobs).slice(At, Files));
     checkKernelName(Options.KernelName, Next);
@@ -97,12 +113,15 @@ static void printText(const Report &Whole, bool Explains) {
 ExitStatus runAnalyze(const AnalyzeOptions &Options) {
   if (Error Wrong = checkOptions(Options))
     return fail(std::move(Wrong));
+  Expected<std::vector<Compilation>> Sources = jobsFor(Options);
+  if (!Sources)
+    return fail(Sources.takeError());
   Expected<Toolchain> Tools =
-      Toolchain::find(Options.CompilerFlags, Options.BuiltinHeaders);
+      Toolchain::find(Sources->front().CompilerFlags, Options.BuiltinHeaders);
   if (!Tools)
     return fail(Tools.takeError());
 
-  Report Whole = analyzeFiles(*Tools, Options);
+  Report Whole = analyzeFiles(*Tools, *Sources, Options);
   // With no GPU name, no file got as far as its kernels.
   if (!Whole.GpuName.empty() && Options.Format == "json")
     writeJson(Whole, outs());

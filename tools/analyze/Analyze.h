@@ -10,7 +10,7 @@ namespace roofline {
 
 struct AnalyzeOptions {
   std::vector<std::string> Files, GpuNames, GpuFiles, Args, CompilerFlags;
-  std::string KernelName, Grid, Block, ConfigPath, Format = "text";
+  std::string BuildFolder, KernelName, Grid, Block, ConfigPath, Format = "text";
   bool Explains = false, LibraryKernels = false, BuiltinHeaders = false,
        Verbose = false;
 };

@@ -78,21 +78,11 @@ std::string withoutTabs(StringRef Line) {
 
 } // namespace
 
-ArrayRef<StringRef> Listings::linesOf(const std::string &Path) {
-  auto [Entry, IsNew] = Files.try_emplace(Path);
-  if (IsNew)
-    if (auto Text = MemoryBuffer::getFile(Path)) {
-      Entry->second.Text = std::move(*Text);
-      Entry->second.Text->getBuffer().split(Entry->second.Lines, '\n');
-    }
-  return Entry->second.Lines;
-}
-
-void Listings::write(const KernelReport &Kernel, const LaunchReport &Launch,
-                     raw_ostream &Out) {
+void writeListing(const KernelReport &Kernel, const LaunchReport &Launch,
+                  SourceText &Sources, raw_ostream &Out) {
   const Counts &Work = Launch.Work;
   for (auto &[Path, Marked] : annotate(Kernel, Launch)) {
-    ArrayRef<StringRef> Text = linesOf(Path);
+    ArrayRef<StringRef> Text = Sources.linesOf(Path);
     if (Text.empty()) {
       Out << "<p>" << escaped(Path) << " cannot be read.</p>\n";
       continue;

@@ -123,7 +123,7 @@ private:
     for (const Advice &Each : Launch.Advised)
       Facts.push_back({"advice", Each.Message});
     table(Facts, "facts");
-    Sources.write(Kernel, Launch, Out);
+    writeListing(Kernel, Launch, Sources, Out);
   }
 
   void writeGpu(const Report &R) {
@@ -158,7 +158,7 @@ private:
 
   ArrayRef<std::string> GpuFiles;
   raw_ostream &Out;
-  Listings Sources;
+  SourceText Sources;
   /// The number of this GPU's first kernel on the page.
   size_t First = 0, Charts = 0;
 };

@@ -72,6 +72,8 @@ const StringMap<Meaning> &meanings() {
       {"endns", {End}},
       {"starttimestamp", {Start}},
       {"endtimestamp", {End}},
+      {"grd", {ThreadsX}},
+      {"wgr", {BlockX}},
       {"gridsizex", {ThreadsX}},
       {"gridsizey", {ThreadsY}},
       {"gridsizez", {ThreadsZ}},
@@ -101,6 +103,11 @@ Column columnOf(StringRef Title) {
 }
 
 } // namespace
+
+bool Header::isTitle(StringRef Cell) {
+  Column Found = columnOf(Cell);
+  return Found.Is != Role::Other && !Found.Unit.empty();
+}
 
 std::optional<Header> Header::recognize(ArrayRef<std::string> Cells) {
   Header Found;

@@ -60,6 +60,10 @@ public:
   /// Nothing if \p Cells are no header of a table about kernels.
   static std::optional<Header> recognize(llvm::ArrayRef<std::string> Cells);
 
+  /// Whether it is a profiler's title with a unit, as a program's output is
+  /// not.
+  static bool isTitle(llvm::StringRef Cell);
+
   bool has(Role Wanted) const { return placeOf(Wanted).has_value(); }
   std::optional<size_t> placeOf(Role Wanted) const {
     return Places[static_cast<size_t>(Wanted)];
@@ -68,6 +72,7 @@ public:
   bool isLong() const { return has(Role::MetricName); }
 
   std::vector<Column> Columns;
+  unsigned Line = 0;
 
 private:
   std::array<std::optional<size_t>, static_cast<size_t>(Role::Other)> Places;

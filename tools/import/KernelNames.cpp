@@ -36,7 +36,9 @@ static size_t openingOf(StringRef Text, char Open, char Close) {
 
 /// nvprof's "int=32", ncu's "(int)32" and "32u" all become "32". Namespaces and
 /// qualifiers go, since tools drop or move them.
-static std::string comparable(StringRef Text) {
+static std::string
+comparable(StringRef Text,
+           std::multimap<std::string, std::string> *Scopes = nullptr) {
   SmallVector<StringRef> Kept;
   auto DropBackTo = [&](StringRef Stops) {
     while (!Kept.empty() && !Stops.contains(Kept.back()[0]))
@@ -46,6 +48,10 @@ static std::string comparable(StringRef Text) {
     StringRef Token =
         isWord(Text[0]) ? Text.take_while(isWord) : Text.take_front();
     Text = Text.drop_front(Token.size());
+    if (StringRef After = Text; Scopes && After.consume_front("::") &&
+                                !Token.starts_with("_") &&
+                                !After.drop_while(isWord).starts_with("::"))
+      Scopes->emplace(After.take_while(isWord), Token);
     if (Text.consume_front("::") ||
         is_contained({"const", "__restrict__", "__restrict", "restrict"},
                      Token))
@@ -83,7 +89,7 @@ KernelName::KernelName(StringRef Text) {
   std::string Named = withoutAnonymous(Shown);
   Rest = Named;
   if (size_t Open = Rest.find('<'); Open != StringRef::npos && Open > 0) {
-    Arguments = comparable(Rest.substr(Open));
+    Arguments = comparable(Rest.substr(Open), &ArgumentScopes);
     Rest = Rest.take_front(Open);
   }
   for (StringRef Part : split(Rest, "::"))
@@ -109,7 +115,13 @@ bool KernelName::fits(const KernelName &Other) const {
     return false;
   // A template's parameters may be spelled T1 and T2.
   if (Arguments && Other.Arguments)
-    return Arguments == Other.Arguments;
+    return Arguments == Other.Arguments &&
+           all_of(ArgumentScopes, [&](const auto &Own) {
+             return !Other.ArgumentScopes.contains(Own.first) ||
+                    is_contained(
+                        make_range(Other.ArgumentScopes.equal_range(Own.first)),
+                        Own);
+           });
   if (Arguments || Other.Arguments)
     return !(Arguments ? Other.Parameters : Parameters);
   return !Parameters || !Other.Parameters || Parameters == Other.Parameters;

@@ -4,6 +4,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ struct KernelName {
   std::string Shown, Base;
   std::vector<std::string> Scopes;
   std::optional<std::string> Arguments, Parameters;
+  /// For the names among the template arguments, the scope just round each.
+  std::multimap<std::string, std::string> ArgumentScopes;
 };
 
 /// For each of \p Wanted, the places in \p Known of the names that fit it best.

@@ -66,16 +66,20 @@ ProfiledLaunch launchOf(ArrayRef<const Sample *> Parts, Samples &Names) {
 /// Launches of one shape can differ in their arguments, which shows in their
 /// work.
 Launches group(ArrayRef<Sample> All, size_t Most, Samples &Names) {
-  MapVector<std::pair<const Shape *, int64_t>, std::vector<const Sample *>>
+  MapVector<std::tuple<const Shape *, int64_t, int64_t>,
+            std::vector<const Sample *>>
       Groups;
   for (auto [Index, Each] : enumerate(All)) {
-    double Work = 1;
+    double Operations = 1, Traffic = 1;
     for (const Readings::Entry &Counter :
          make_filter_range(Each.Values.Entries, isWork))
-      Work += Counter.Value;
+      (countsOperations(*Counter.Counter) ? Operations : Traffic) +=
+          Counter.Value;
     bool StaysApart = hasWork(Each) && Each.Id >= 0 && All.size() <= MostApart;
-    Groups[{Each.Size, StaysApart ? -1 - static_cast<int64_t>(Index)
-                                  : std::lround(std::log2(Work))}]
+    Groups[{Each.Size,
+            StaysApart ? -1 - static_cast<int64_t>(Index)
+                       : std::lround(std::log2(Operations)),
+            std::lround(std::log2(Traffic))}]
         .push_back(&Each);
   }
   std::vector<std::pair<double, std::vector<const Sample *> *>> Ranked;
@@ -111,10 +115,26 @@ Launches pooled(const Launches &All, bool ByShape, Samples &Names) {
   return Result;
 }
 
+/// Whether two runs show that they were not of the same calls.
+bool disagree(const Sample &A, const Sample &B) {
+  // Counters of caches vary from run to run, and counting slows a short kernel.
+  constexpr double Apart = 2, FarApart = 4, Noise = 1e4;
+  auto Differ = [](std::optional<double> X, std::optional<double> Y,
+                   double Factor) {
+    return X && Y && std::max(*X, *Y) > Factor * std::min(*X, *Y) + Noise;
+  };
+  return Differ(A.Values[Figure::Time], B.Values[Figure::Time], FarApart) ||
+         any_of(make_filter_range(A.Values.Entries, isWork),
+                [&](const Readings::Entry &Own) {
+                  const Readings::Entry *Other = B.Values.find(*Own.Counter);
+                  return Other && Differ(Own.Value, Other->Value, Apart);
+                });
+}
+
 /// A run that only took times was not slowed by counting, so its times win.
 void complete(ProfiledLaunch &Into, const ProfiledLaunch &From) {
   if (From.Values[Figure::Time] &&
-      (!Into.Values[Figure::Time] || (hasWork(Into) && !hasWork(From)))) {
+      (!Into.Values[Figure::Time] || !hasWork(From))) {
     erase_if(Into.Values.Entries, [](const Readings::Entry &Each) {
       return *Each.Counter == DurationCounter;
     });
@@ -128,33 +148,38 @@ void complete(ProfiledLaunch &Into, const ProfiledLaunch &From) {
     Into.Size = From.Size;
 }
 
-/// Figures are only joined where they are of the same calls.
-void join(Launches &Into, Launches From, Samples &Names) {
-  if (Into.empty() || (none_of(Into, hasWork) && none_of(From, hasWork) &&
-                       Into[0].Values[Figure::Time])) {
-    if (From.size() > Into.size() || (hasShape(From[0]) && !hasShape(Into[0])))
-      Into = std::move(From);
-    return;
-  }
-  if (!llvm::equal(Into, From, [](const Sample &A, const Sample &B) {
-        return A.Size == B.Size && A.Id >= 0 && B.Id >= 0;
-      })) {
-    bool ByShape = any_of(Into, hasShape) && any_of(From, hasShape);
-    Into = pooled(Into, ByShape, Names);
+/// Figures are only joined where they are of the same calls. False if some were
+/// kept apart because they disagree.
+bool join(Launches &Into, Launches From, Samples &Names) {
+  Launches Own = Into;
+  bool ByPlace =
+           llvm::equal(Own, From,
+                       [](const Sample &A, const Sample &B) {
+                         return A.Size == B.Size && A.Id >= 0 && B.Id >= 0;
+                       }),
+       ByShape = any_of(Own, hasShape) && any_of(From, hasShape), Agree = true;
+  if (!ByPlace) {
+    Own = pooled(Own, ByShape, Names);
     From = pooled(From, ByShape, Names);
-    if (ByShape) {
-      for (ProfiledLaunch &Each : From)
-        if (auto Same = find_if(
-                Into, [&](const Sample &S) { return S.Size == Each.Size; });
-            Same != Into.end())
-          complete(*Same, Each);
-        else
-          Into.push_back(std::move(Each));
-      return;
-    }
   }
-  for (auto [Own, Other] : zip(Into, From))
-    complete(Own, Other);
+  for (auto [Index, Each] : enumerate(From)) {
+    auto Same = ByPlace || !ByShape
+                    ? Own.begin() + static_cast<ptrdiff_t>(Index)
+                    : find_if(Own, [&](const Sample &S) {
+                        return S.Size == Each.Size;
+                      });
+    bool IsKnown = Same != Own.end();
+    if (IsKnown && !disagree(*Same, Each)) {
+      complete(*Same, Each);
+      continue;
+    }
+    Agree &= !IsKnown;
+    if (!ByPlace && !ByShape)
+      Own = Into;
+    Own.push_back(std::move(Each));
+  }
+  Into = std::move(Own);
+  return Agree;
 }
 
 class Merger {
@@ -181,7 +206,7 @@ public:
         Known.push_back(std::move(Name));
         Runs.push_back({Kernel.first});
       }
-      addRun(Table.Titles, std::exchange(Kernel.second, {}), Runs[Place]);
+      addRun(Table.IsSummary, std::exchange(Kernel.second, {}), Runs[Place]);
     }
   }
 
@@ -191,33 +216,54 @@ public:
     Kernels.reserve(Runs.size());
     for (KernelRuns &Kernel : Runs) {
       Kernels.push_back({std::move(Kernel.Name)});
-      for (auto &[Kind, All] : std::exchange(Kernel.ByKind, {}))
-        join(Kernels.back().Launches, group(All, Most, Read), Read);
+      Launches &Joined = Kernels.back().Launches;
+      bool IsTimed = false;
+      for (auto &[Kind, All] : std::exchange(Kernel.ByKind, {})) {
+        // A summary says nothing that a trace does not.
+        if (Kind.OnlyTimes && std::exchange(IsTimed, true))
+          continue;
+        if (Joined.empty())
+          Joined = group(All, Most, Read);
+        else if (!join(Joined, group(All, Most, Read), Read))
+          Read.Warnings.push_back(
+              {{},
+               "the files disagree about '" +
+                   KernelName(Kernels.back().Name).Shown +
+                   "', so their launches are listed apart"});
+      }
     }
     return Kernels;
   }
 
 private:
+  /// Runs of one kind are more calls; others are more figures about the same
+  /// calls. Those with most detail come first.
+  struct RunKind {
+    bool OnlyTimes, LacksShapes, IsSummary;
+    std::set<std::string> Counters;
+    auto operator<=>(const RunKind &Other) const = default;
+  };
   struct KernelRuns {
     std::string Name;
-    /// Runs with the same columns and counters are more calls; others are more
-    /// figures about the same calls.
-    std::vector<std::pair<size_t, std::vector<Sample>>> ByKind;
+    std::map<RunKind, std::vector<Sample>> ByKind;
   };
 
-  void addRun(StringRef Titles, std::vector<Sample> Run, KernelRuns &Into) {
-    std::set<StringRef> Counters{Titles};
+  void addRun(bool IsSummary, std::vector<Sample> Run, KernelRuns &Into) {
     for (Sample &Each : Run)
       settle(Each.Values, Read);
-    for (const Readings::Entry &Each : Run[0].Values.Entries)
-      Counters.insert(*Each.Counter);
-    size_t Kind = hash_combine_range(Counters);
-    auto Same =
-        find_if(Into.ByKind, [&](auto &Each) { return Each.first == Kind; });
-    if (Same == Into.ByKind.end())
-      Into.ByKind.emplace_back(Kind, std::move(Run));
+    RunKind Kind{none_of(Run, hasWork), none_of(Run, hasShape), IsSummary};
+    if (!Kind.OnlyTimes)
+      for (const Readings::Entry &Each : Run[0].Values.Entries)
+        Kind.Counters.insert(*Each.Counter);
+    // A run with neither is of no use beside one with times.
+    else if (none_of(Run, [](const Sample &S) {
+               return S.Values[Figure::Time].has_value();
+             }))
+      Kind = {true, true, true, {""}};
+    if (std::vector<Sample> &Same = Into.ByKind[Kind]; Same.empty())
+      Same = std::move(Run);
     else
-      append_range(Same->second, Run);
+      append_range(Same, Run);
   }
 
   Samples &Read;
@@ -233,22 +279,40 @@ ProfiledLaunch pool(ArrayRef<const ProfiledLaunch *> Parts, Samples &Names) {
 
 std::vector<ProfiledGpu> mergeSamples(Samples &Read) {
   // Drivers add or omit the vendor.
-  auto DeviceOf = [](const SampleTable &Table) {
-    StringRef Name = Table.Device;
+  auto DeviceOf = [](const SampleTable *Table) {
+    StringRef Name = Table->Device;
     Name.consume_front("NVIDIA ");
     return Name;
   };
-  std::set<StringRef> Named;
-  for (const SampleTable &Table : Read.Tables)
-    if (!Table.Device.empty())
-      Named.insert(DeviceOf(Table));
-  MapVector<StringRef, std::vector<SampleTable *>> ByDevice;
-  for (SampleTable &Table : Read.Tables)
-    ByDevice[Named.size() == 1 ? *Named.begin() : DeviceOf(Table)].push_back(
-        &Table);
+  auto Contradict = [&](const SampleTable *A, const SampleTable *B) {
+    return (!A->Device.empty() && !B->Device.empty() &&
+            DeviceOf(A) != DeviceOf(B)) ||
+           (A->Capability != 0 && B->Capability != 0 &&
+            A->Capability != B->Capability);
+  };
+  // A table that does not say joins the only GPU that it may be of.
+  std::vector<std::vector<SampleTable *>> ByDevice;
+  std::map<std::pair<StringRef, int>, size_t> Places;
+  for (int Known : {3, 2, 1, 0})
+    for (SampleTable &Table : Read.Tables) {
+      if (2 * !Table.Device.empty() + (Table.Capability != 0) != Known)
+        continue;
+      auto [Place, IsNew] = Places.try_emplace(
+          {DeviceOf(&Table), Table.Capability}, ByDevice.size());
+      auto Fits = [&](const auto &Tables) {
+        return none_of(Tables, [&](const SampleTable *Other) {
+          return Contradict(&Table, Other);
+        });
+      };
+      if (IsNew && count_if(ByDevice, Fits) == 1)
+        Place->second = find_if(ByDevice, Fits) - ByDevice.begin();
+      else if (IsNew)
+        ByDevice.emplace_back();
+      ByDevice[Place->second].push_back(&Table);
+    }
 
   std::vector<ProfiledGpu> Gpus;
-  for (const auto &Tables : make_second_range(ByDevice)) {
+  for (const auto &Tables : ByDevice) {
     ProfiledGpu &Next = Gpus.emplace_back();
     Merger Whole(Read);
     for (SampleTable *Table : Tables) {

@@ -129,7 +129,34 @@ bool countsWork(StringRef Counter) {
          !Counter.starts_with("de") && !Counter.starts_with("launch__");
 }
 
+bool countsOperations(StringRef Counter) {
+  return Counter.contains("inst_executed") || Counter.starts_with("flop_") ||
+         Counter.starts_with(TensorPrefix);
+}
+
+/// The built-in roofline sections' labels, such as "Predicated-On DFMA Thread
+/// Instructions Executed Per Cycle".
+static std::string arithmeticLabelled(StringRef Label) {
+  bool IsPeak = Label.consume_front("Theoretical ");
+  if (!Label.consume_front("Predicated-On "))
+    return "";
+  auto [Operation, Rest] = Label.split(' ');
+  std::string Counter =
+      "sm__sass_thread_inst_executed_op_" + Operation.lower() + "_pred_on";
+  if (Rest == "Thread Instructions Executed Per Cycle" && !IsPeak)
+    return Counter + ".per_cycle_elapsed";
+  if (Rest == "Thread Instructions Executed" && IsPeak)
+    return Counter + ".peak_sustained";
+  return "";
+}
+
 std::string counterNamed(StringRef Metric, StringRef Unit) {
+  std::string Labelled = arithmeticLabelled(Metric);
+  if (StringRef Name = Metric.rsplit(" (").second;
+      Name.consume_back(")") && Name.contains("__"))
+    Metric = Name;
+  else if (!Labelled.empty())
+    Metric = Labelled;
   // The default details page has labels, and one of them twice.
   Metric = StringSwitch<StringRef>(Metric)
                .Case("Duration", "gpu__time_duration")
@@ -137,6 +164,8 @@ std::string counterNamed(StringRef Metric, StringRef Unit) {
                .Case("SM Frequency", "gpc__cycles_elapsed.avg.per_second")
                .Case("DRAM Frequency", "dram__cycles_elapsed.avg.per_second")
                .Case("Executed Instructions", "sm__inst_executed")
+               .Case("Theoretical DRAM Bytes Accessible",
+                     "dram__bytes.peak_sustained")
                .Case("# SMs", "launch__sm_count")
                .Case("Memory Throughput",
                      Unit.contains('/') ? "dram__bytes.per_second" : "")

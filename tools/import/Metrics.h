@@ -73,6 +73,9 @@ std::optional<std::pair<llvm::StringRef, bool>> rateOf(llvm::StringRef Counter);
 /// Whether it grows with the kernel's work, unlike times, clocks and ceilings.
 bool countsWork(llvm::StringRef Counter);
 
+/// Whether such a counter counts instructions or FLOPs, rather than traffic.
+bool countsOperations(llvm::StringRef Counter);
+
 /// What a value of \p Counter in \p Unit is multiplied by; nothing if the unit
 /// is unknown, or of another kind.
 std::optional<double> scaleOf(llvm::StringRef Counter, llvm::StringRef Unit);

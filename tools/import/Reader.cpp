@@ -62,6 +62,12 @@ public:
       Into.Warnings.push_back({{Path, At}, "the profiler said: " + Text.str()});
   }
 
+  void cutShort(unsigned At) override {
+    Into.Warnings.push_back({{Path, At},
+                             "this line has no end; if the file was cut short, "
+                             "its figures are wrong"});
+  }
+
   Error row(Header &Of, ArrayRef<std::string> RowCells, unsigned At,
             bool IsFirst) override {
     Table = &Of;
@@ -154,7 +160,7 @@ private:
     using enum Role;
     Shape Size{readDims(cell(Grid)), readDims(cell(Block))};
     auto Axes = [&](Role X, Role Y, Role Z) {
-      return Dim3{count(X, 0), count(Y, 0), count(Z, 0)};
+      return Dim3{count(X, 0), count(Y, 1), count(Z, 1)};
     };
     if (Table->has(BlockX))
       Size = {Axes(GridX, GridY, GridZ), Axes(BlockX, BlockY, BlockZ)};
@@ -172,12 +178,11 @@ private:
     if (Device.empty() && any_of(cell(Role::Device), isAlpha) &&
         !isMissing(cell(Role::Device)))
       Device = cell(Role::Device).rsplit(" (").first;
-    SampleTable *&Found = ByDevice[Device];
+    SampleTable *&Found = ByDevice[(Device + cell(Role::Capability)).str()];
     if (Found)
       return *Found;
     Found = &Into.Tables.emplace_back(SampleTable{Path, Device.str()});
-    for (const Column &Each : Table->Columns)
-      Found->Titles += Each.Title;
+    Found->IsSummary = Table->has(Role::Calls);
     constexpr double Highest = 100;
     if (std::optional<Spelled> Version = readNumber(cell(Role::Capability));
         Version && Version->value() < Highest)
@@ -186,7 +191,7 @@ private:
   }
 
   /// The rows of a launch need not be together, as after sorting by metric.
-  Sample &sampleOf(StringRef Name) {
+  Sample &sampleOf(StringRef Name, StringRef Counter = "") {
     Owner = &tableOfDevice();
     auto Kernel = Owner->Kernels.find(Name);
     if (Kernel == Owner->Kernels.end())
@@ -203,8 +208,14 @@ private:
       auto Whose = static_cast<uint64_t>(hash_combine(
           cell(Role::Process), cell(Role::Device), Next.Id, Next.Size));
       auto [Place, IsNew] = Places.try_emplace({&All, Whose}, All.size());
-      if (!IsNew)
-        return All[Place->second];
+      if (!IsNew) {
+        // Runs that were put end to end repeat their header and their IDs.
+        Sample &Known = All[Place->second];
+        if (Known.Line > Table->Line ||
+            (Table->isLong() && !Known.Values.find(Counter)))
+          return Known;
+        Place->second = All.size();
+      }
     }
     return All.emplace_back(std::move(Next));
   }
@@ -240,10 +251,11 @@ private:
     StringRef Metric = cell(Role::MetricName), Unit = cell(Role::MetricUnit),
               Text =
                   cell(Table->has(Role::Value) ? Role::Value : Role::Average);
-    Sample &Launch = sampleOf(Name);
-    if (Metric == "device__attribute_display_name")
+    std::string Counter = counterNamed(Metric, Unit);
+    Sample &Launch = sampleOf(Name, Counter);
+    if (Metric.contains("device__attribute_display_name"))
       Owner->Device = Text;
-    if (std::string Counter = counterNamed(Metric, Unit); !Counter.empty())
+    if (!Counter.empty())
       Launch.Values.add(Into.intern(Counter),
                         reading(Counter, Metric, Text, Unit));
   }

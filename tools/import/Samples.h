@@ -29,8 +29,8 @@ struct SampleTable {
   std::string Path, Device;
   /// Such as 80 for sm_80; 0 if the file does not say.
   int Capability = 0;
-  /// Tables with the same header may be runs of the same kind.
-  std::string Titles;
+  /// Whether its rows are means, rather than single launches.
+  bool IsSummary = false;
   /// By the profiler's name for each.
   std::map<std::string, std::vector<Sample>, std::less<>> Kernels;
 };

@@ -53,41 +53,38 @@ private:
   }
 
   Error scan(StringRef Text) {
-    if (StringRef Log = Text.ltrim("\" "); Log.starts_with("==")) {
-      Log = Log.rtrim("\",;\t ");
-      if (FirstError.empty() && Log.consume_front("==ERROR== "))
-        FirstError = Log;
+    if (StringRef Log = Text.trim("\",;\t "); Log.starts_with("==")) {
+      if (FirstError.empty() && Log.starts_with("==ERROR== "))
+        FirstError = Log.split(' ').second;
       // Before CUDA 9, nvprof gave these a table of their own.
       IsAboutApi = Log.ends_with("API calls:");
-      Listener.log(Text.trim("\",;\t "), Line);
+      Listener.log(Log, Line);
+      return Error::success();
+    }
+    if (!InTable) {
+      findHeader(Text);
       return Error::success();
     }
     unsigned First = Line;
-    if (InTable && !Splitter.begin(Text, Delimiter) &&
+    if (!Splitter.begin(Text, Delimiter) &&
         (!isStray() || (Rest.empty() && Text.starts_with("\""))))
       do {
         if (Rest.empty())
           return error("the file ends inside a quoted cell; it was cut short",
                        First);
       } while (!Splitter.resume(nextLine()));
-    ArrayRef<std::string> Cells = filled();
-    if (InTable && !isStray() && any_of(Cells, isFigure)) {
-      ExpectsUnits = false;
-      return addRow(Cells, First);
-    }
-    if (InTable && ExpectsUnits && isUnits(Cells)) {
-      for (auto [Into, Unit] : zip(Current->Columns, Cells))
-        if (!Unit.empty())
-          Into.Unit = Unit;
-      ExpectsUnits = false;
+    if (none_of(filled(), isFigure) && Line == First)
+      return scanWords(Text);
+    if (Text.end() == File.getBufferEnd() && !Text.ends_with("\""))
+      Listener.cutShort(Line);
+    if (isStray() || filled().size() <= ForeignWidth)
       return Error::success();
-    }
-    return InTable && !isStray() && Line != First ? addRow(Cells, First)
-                                                  : scanWords(Text);
+    ExpectsUnits = false;
+    ForeignWidth = 0;
+    return addRow(filled(), First);
   }
 
-  /// A line with no figure: a header, or text.
-  Error scanWords(StringRef Text) {
+  bool findHeader(StringRef Text) {
     for (char Mark : {',', ';', '\t', '|'})
       if (Text.contains(Mark) && Splitter.begin(Text, Mark))
         if (std::optional<Header> Found = Header::recognize(filled())) {
@@ -97,17 +94,34 @@ private:
           IsNew |=
               !Current || !llvm::equal(Current->Columns, Found->Columns, Same);
           Current = std::move(Found);
+          Current->Line = Line;
           Delimiter = Mark;
+          ForeignWidth = 0;
           HasHeader = ExpectsUnits = true;
           InTable = !std::exchange(IsAboutApi, false);
-          return Error::success();
+          return true;
         }
-    if (!InTable || !Splitter.begin(Text, Delimiter) || isStray())
+    return false;
+  }
+
+  /// A line in a table with no figure: units, a header, or text.
+  Error scanWords(StringRef Text) {
+    if (ExpectsUnits && isUnits(filled())) {
+      for (auto [Into, Unit] : zip(Current->Columns, filled()))
+        if (!Unit.empty())
+          Into.Unit = Unit;
+      ExpectsUnits = false;
       return Error::success();
-    if (Current->isLong())
+    }
+    if (findHeader(Text) || !Splitter.begin(Text, Delimiter) || isStray())
+      return Error::success();
+    size_t Needed = std::max(*Current->placeOf(Role::Kernel),
+                             Current->placeOf(Role::MetricName).value_or(0));
+    if (Current->isLong() && filled().size() > Needed)
       return addRow(filled(), Line);
-    // nsys prints its other reports below, with headers of their own.
-    InTable = false;
+    // nsys and ncu print other tables below and among the kernels' rows.
+    if (filled().size() <= Needed || any_of(filled(), Header::isTitle))
+      ForeignWidth = filled().size();
     return Error::success();
   }
 
@@ -154,6 +168,8 @@ private:
   std::optional<Header> Current;
   bool HasHeader = false, InTable = false, IsNew = false, ExpectsUnits = false,
        IsAboutApi = false;
+  /// Rows of up to this many cells belong to a table about something else.
+  size_t ForeignWidth = 0;
   std::string FirstError;
 };
 

@@ -14,6 +14,8 @@ public:
   virtual ~TableListener() = default;
   /// A line that starts with two equals signs.
   virtual void log(llvm::StringRef, unsigned) {}
+  /// The last line has no end, and no quote to show that it is whole.
+  virtual void cutShort(unsigned) {}
   /// \p Of has the units of the row below it, if there was one. \p IsFirst is
   /// set for the first row under a header that differs from the last.
   virtual llvm::Error row(Header &Of, llvm::ArrayRef<std::string> Cells,

@@ -6,8 +6,6 @@
 #include "tools/analyze/TextView.h"
 #include "tools/report/TimesView.h"
 
-#include <cmath>
-
 using namespace llvm;
 
 namespace roofline {
@@ -19,6 +17,9 @@ StringRef levelName(Limiter Level) {
 namespace {
 
 using Maybe = std::optional<double>;
+
+/// Past these, a figure is a mistake and would overflow the axes.
+bool isDrawable(Maybe Figure) { return Figure > 1e-30 && Figure < 1e30; }
 
 class ChartBuilder {
 public:
@@ -44,6 +45,10 @@ public:
       for (const LaunchReport &Launch : Kernel.Launches)
         addLaunch(Kernel, Index, Launch);
     addCeilings();
+    for (auto *Lines : {&Result.Flats, &Result.Diagonals})
+      erase_if(*Lines, [](const Chart::Ceiling &Line) {
+        return !isDrawable(Line.Value);
+      });
     return std::move(Result);
   }
 
@@ -54,8 +59,7 @@ private:
 
   void addPoint(Limiter Level, Maybe X, Maybe Y, bool IsMeasured,
                 Chart::Series &Into) const {
-    if (!is_contained(Levels, Level) || !std::isnormal(X.value_or(0)) ||
-        !std::isnormal(Y.value_or(0)) || X < 0 || Y < 0)
+    if (!is_contained(Levels, Level) || !isDrawable(X) || !isDrawable(Y))
       return;
     Into.Points.push_back(
         {Level, *X, *Y, IsMeasured,
@@ -97,8 +101,8 @@ private:
       Ends.push_back(Share * ratio(Data->LeastFlops, Data->LeastDramBytes));
       Ends.push_back(Share * ratio(Data->MostFlops, Data->MostDramBytes));
     }
-    erase_if(Ends, [](double End) { return !std::isnormal(End) || End < 0; });
-    if (!Ends.empty())
+    erase_if(Ends, [](double End) { return !isDrawable(End); });
+    if (!Ends.empty() && isDrawable(Into.RangeY))
       Into.Range = {*min_element(Ends), *max_element(Ends)};
   }
 

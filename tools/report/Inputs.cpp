@@ -99,8 +99,9 @@ Error sortOut(ArrayRef<std::string> Paths, Inputs &Into) {
   return Error::success();
 }
 
-/// Those for one GPU become one.
-Report joinReports(std::vector<Report> Reports) {
+/// Those for one GPU become one. If a GPU is named, only its own are kept.
+Expected<Report> joinReports(std::vector<Report> Reports,
+                             const InputOptions &Options) {
   std::vector<Report> ByGpu;
   for (size_t Next = 0; Next < Reports.size(); ++Next) {
     Report Part = std::move(Reports[Next]);
@@ -113,6 +114,16 @@ Report joinReports(std::vector<Report> Reports) {
       ByGpu.push_back(std::move(Part));
     else
       append_range(Same->Kernels, Part.Kernels);
+  }
+  if (!Options.GpuName.empty()) {
+    Expected<Gpu> Named = chooseGpu({}, Options.GpuName, Options.GpuFiles, "");
+    if (!Named)
+      return Named.takeError();
+    std::string First = ByGpu[0].GpuName;
+    erase_if(ByGpu, [&](const Report &R) { return R.GpuName != Named->Name; });
+    if (ByGpu.empty())
+      return inputError("the report is for '" + First + "'; for " +
+                        Named->Name + ", give the files that it was made from");
   }
   Report Whole;
   for (Report &Each : ByGpu)
@@ -135,17 +146,21 @@ Expected<Report> gatherReport(const InputOptions &Options, bool NeedsTimes) {
     if (HasTimes || !Jobs->empty())
       return inputError(
           "a JSON report cannot be joined with other kinds of file");
-    return joinReports(std::move(Given.Reports));
+    return joinReports(std::move(Given.Reports), Options);
   }
   for (Compilation &Job : *Jobs) {
     Job.GpuName = Options.GpuName;
     Job.GpuFiles = Options.GpuFiles;
-    append_range(Job.CompilerFlags, Options.CompilerFlags);
+    addTypedFlags(Options.CompilerFlags, Job);
     for (const std::string &Assignment : Options.Args)
       Job.PluginArguments.push_back("arg=" + Assignment);
   }
-  if (!HasTimes && !NeedsTimes && !Jobs->empty())
+  if (!HasTimes && !NeedsTimes && !Jobs->empty()) {
+    if (std::string Usual = usualGpuFor(*Jobs); Options.GpuName.empty())
+      for (Compilation &Job : *Jobs)
+        Job.GpuName = Usual;
     return analyzeSources(*Jobs);
+  }
   if (!HasTimes)
     Given.Traces = {DefaultTraceFolder};
   if (Given.Traces.empty())

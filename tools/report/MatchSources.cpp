@@ -80,6 +80,10 @@ static void countShapes(std::vector<Pending> All, ArrayRef<Compilation> Jobs,
       for (auto [Each, Static] :
            zip(ByName[portableKernelName(Counted.Symbol)], Counted.Launches)) {
         adopt(Static, *Each.Launch);
+        // Counters show how good a guess is; times alone cannot.
+        Measurement &M = *Each.Launch->Measured;
+        M.SizesUnknown =
+            !Static.Call.Assumed.empty() && !(M.Flops && M.DramBytes);
         Each.Kernel->Findings = Counted.Findings;
       }
 }

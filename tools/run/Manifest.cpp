@@ -2,20 +2,13 @@
 
 #include "runtime/format/TraceFormat.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace roofline {
-
-std::string digestOf(StringRef Path) {
-  auto Text = MemoryBuffer::getFile(Path);
-  return Text ? utohexstr(xxh3_64bits((*Text)->getBuffer()), true) : "";
-}
 
 Error writeManifest(StringRef Folder, ArrayRef<RecordedSource> Sources) {
   json::Array Entries;

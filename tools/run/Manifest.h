@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_RUN_MANIFEST_H
 #define ROOFLINE_TOOLS_RUN_MANIFEST_H
 
-#include "tools/Compile.h"
+#include "tools/Cache.h"
 
 #include <map>
 
@@ -17,9 +17,6 @@ struct RecordedSource {
   /// Of the file and its headers, by path.
   std::map<std::string, std::string> Digests;
 };
-
-/// Empty for a file that cannot be read.
-std::string digestOf(llvm::StringRef Path);
 
 llvm::Error writeManifest(llvm::StringRef Folder,
                           llvm::ArrayRef<RecordedSource> Sources);

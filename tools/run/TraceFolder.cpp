@@ -61,7 +61,7 @@ static std::string scalarLines(const KernelReport &Kernel) {
 
 Error describeSources(const std::string &Folder,
                       std::vector<Compilation> Sources) {
-  Expected<Toolchain> Tools = Toolchain::find({}, false);
+  Expected<Toolchain> Tools = Toolchain::find(Sources[0].CompilerFlags, false);
   if (!Tools)
     return Tools.takeError();
   if (constexpr size_t Many = 10; Sources.size() >= Many)

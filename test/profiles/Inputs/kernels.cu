@@ -17,9 +17,14 @@ __global__ void column(float *y, const float *x) {
   y[i] = x[i * 8];
 }
 
+__global__ void stride(float *y, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) y[i] *= 2;
+}
+
 void run(int n, float *x, float *y, double *z) {
   saxpy<<<(n + 255) / 256, 256>>>(n, 2.0f, x, y);
   ops::repeat<float, 1000><<<4096, 256>>>(y);
   ops::repeat<double, 10><<<4096, 256>>>(z);
   column<<<65536, 256>>>(y, x);
+  stride<<<64, 256>>>(y, n);
 }

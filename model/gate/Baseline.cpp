@@ -1,0 +1,69 @@
+#include "model/gate/Baseline.h"
+
+#include "model/rules/Rules.h"
+
+#include "llvm/Demangle/Demangle.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Figures figuresOf(const LaunchReport &Launch) {
+  Figures Values{{DramFigure, {}},
+                 {L2Figure, {}},
+                 {L1Figure, {}},
+                 {SharedFigure, {}},
+                 {TimeFigure, {}}};
+  for (Precision P : AllPrecisions)
+    if (Launch.Work.MachineFlops[P] != 0)
+      Values[PrecisionNames[P].str()] = Launch.Work.MachineFlops[P].toDouble();
+  if (!Launch.Detail || Launch.Work.first(Assumption::Unseen))
+    return Values;
+  const Breakdown &Detail = *Launch.Detail;
+  Values[DramFigure] = Launch.Work.DramBytes.toDouble();
+  Values[L2Figure] = Detail.L2Bytes.toDouble();
+  Values[L1Figure] = Detail.L1Bytes.toDouble();
+  Values[SharedFigure] =
+      Detail.SharedWavefronts.total().toDouble() * WavefrontBytes;
+  if (!Launch.Roofs.empty())
+    Values[TimeFigure] = Launch.lowestRoof().Seconds;
+  return Values;
+}
+
+std::string signatureOf(const KernelReport &Kernel) {
+  ItaniumPartialDemangler Parts;
+  if (Parts.partialDemangle(Kernel.Symbol.c_str()))
+    return "";
+  std::unique_ptr<char, decltype(&std::free)> Text(
+      Parts.getFunctionParameters(nullptr, nullptr), &std::free);
+  return Text ? Text.get() : "";
+}
+
+std::string keyOf(const Finding &Found) {
+  // Messages quote the array first, and the kernel after it.
+  auto [Before, Quoted] = StringRef(Found.Message).split(" '");
+  return Before.ends_with("kernel") || Quoted.empty()
+             ? Found.Rule
+             : Found.Rule + " " + Quoted.split('\'').first.str();
+}
+
+bool canBeAccepted(StringRef Rule) {
+  return Rule != UnexpectedBoundRule && Rule != OverBudgetRule;
+}
+
+BaselineKernel recordOf(const KernelReport &Kernel,
+                        const std::string &GpuName) {
+  BaselineKernel Record{Kernel.DisplayName, Kernel.Where.File, GpuName,
+                        signatureOf(Kernel)};
+  for (const Finding &Found : Kernel.Findings)
+    if (canBeAccepted(Found.Rule))
+      Record.Findings.insert(keyOf(Found));
+  Record.Launches.reserve(Kernel.Launches.size());
+  for (const LaunchReport &Launch : Kernel.Launches) {
+    Record.Launches.push_back({Launch.Call, figuresOf(Launch)});
+    Record.Launches.back().Call.Origin = {Launch.Call.Origin.File};
+  }
+  return Record;
+}
+
+} // namespace roofline

@@ -1,0 +1,50 @@
+#ifndef ROOFLINE_MODEL_GATE_BASELINE_H
+#define ROOFLINE_MODEL_GATE_BASELINE_H
+
+#include "model/Report.h"
+
+namespace roofline {
+
+inline constexpr int BaselineVersion = 1;
+inline constexpr const char *DramFigure = "dram_bytes", *L2Figure = "l2_bytes",
+                            *L1Figure = "l1_bytes",
+                            *SharedFigure = "shared_bytes",
+                            *TimeFigure = "minimum_seconds";
+
+struct BaselineLaunch {
+  /// Of its origin, only the file.
+  Launch Call;
+  /// The five above, and the machine FLOPs of each precision that it uses.
+  Figures Values;
+};
+
+/// Paths are from the project's root.
+struct BaselineKernel {
+  std::string Name, File, GpuName;
+  /// The parameters, which tell overloads apart.
+  std::string Signature;
+  /// Each is a rule, and what the finding is about if that has a name.
+  std::multiset<std::string> Findings;
+  std::vector<BaselineLaunch> Launches;
+
+  auto key() const { return std::tie(File, Name, Signature, GpuName); }
+};
+
+using Baseline = std::vector<BaselineKernel>;
+
+Figures figuresOf(const LaunchReport &Launch);
+std::string signatureOf(const KernelReport &Kernel);
+/// As a baseline lists it.
+std::string keyOf(const Finding &Found);
+/// Whether a baseline can accept the findings of this rule.
+bool canBeAccepted(llvm::StringRef Rule);
+BaselineKernel recordOf(const KernelReport &Kernel, const std::string &GpuName);
+
+/// Sorted, so that equal baselines are equal files.
+std::string printBaseline(Baseline Kernels);
+llvm::Expected<Baseline> parseBaseline(llvm::StringRef Text,
+                                       const std::string &Path);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,182 @@
+#include "model/gate/Baseline.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace roofline {
+
+constexpr StringRef Remedy = "; 'roofline check --update-baseline' writes a "
+                             "new one once this file is removed";
+
+static std::string quoted(StringRef Text) {
+  return formatv("{0}", json::Value(json::isUTF8(Text) ? Text.str()
+                                                       : json::fixUTF8(Text)));
+}
+
+static void printLaunch(const BaselineLaunch &Launch, json::OStream &Json) {
+  auto Raw = [&](StringRef Key, const Twine &Text) {
+    Json.attributeBegin(Key);
+    Json.rawValue(Text.str());
+    Json.attributeEnd();
+  };
+  const roofline::Launch &Call = Launch.Call;
+  if (!Call.Name.empty())
+    Raw("shape", quoted(Call.Name));
+  if (!Call.Origin.File.empty())
+    Raw("site", quoted(Call.Origin.File));
+  for (const auto &[Key, Size] :
+       {std::pair{"grid", Call.Grid}, {"block", Call.Block}})
+    Raw(Key, formatv("[{0}, {1}, {2}]", Size[0], Size[1], Size[2]));
+  SmallVector<std::string> Args;
+  for (const auto &[Name, Value] : Call.Args)
+    if (std::isfinite(toDouble(Value)))
+      Args.push_back(quoted(Name) + ": " + toString(Value));
+  Raw("args", "{" + join(Args, ", ") + "}");
+  for (const auto &[Name, Value] : Launch.Values) {
+    std::string Text = "null";
+    if (Value)
+      Text = formatv(Name == TimeFigure ? "{0:e4}" : "{0:f0}", *Value);
+    Raw(Name, Text);
+  }
+}
+
+std::string printBaseline(Baseline Kernels) {
+  sort(Kernels, [](const auto &A, const auto &B) { return A.key() < B.key(); });
+  std::string Text;
+  raw_string_ostream Out(Text);
+  json::OStream Json(Out, 2);
+  auto PrintKernel = [&](BaselineKernel &Kernel) {
+    for (auto [Key, Value] : {std::pair{"name", &Kernel.Name},
+                              {"parameters", &Kernel.Signature},
+                              {"file", &Kernel.File},
+                              {"gpu", &Kernel.GpuName}})
+      Json.attribute(Key,
+                     json::isUTF8(*Value) ? *Value : json::fixUTF8(*Value));
+    Json.attribute("findings", json::Array(Kernel.Findings));
+    sort(Kernel.Launches, [](const BaselineLaunch &A, const BaselineLaunch &B) {
+      const Launch &X = A.Call, &Y = B.Call;
+      return std::tie(X.Name, X.Args, X.Grid, X.Block) <
+             std::tie(Y.Name, Y.Args, Y.Grid, Y.Block);
+    });
+    Json.attributeArray("launches", [&] {
+      for (const BaselineLaunch &Launch : Kernel.Launches)
+        Json.object([&] { printLaunch(Launch, Json); });
+    });
+  };
+  Json.object([&] {
+    Json.attribute("roofline_baseline", BaselineVersion);
+    Json.attributeArray("kernels", [&] {
+      for (BaselineKernel &Kernel : Kernels)
+        Json.object([&] { PrintKernel(Kernel); });
+    });
+  });
+  return Text + "\n";
+}
+
+static bool refuse(json::Path At, StringLiteral Why) {
+  At.report(Why);
+  return false;
+}
+
+static bool readArgs(const json::Object *Args, Launch &Into, json::Path At) {
+  if (!Args)
+    return refuse(At, "expected an object");
+  for (const auto &[Name, Value] : *Args) {
+    if (std::optional<int64_t> Whole = Value.getAsInteger())
+      Into.Args[Name.str()] = Integer(*Whole);
+    else if (std::optional<uint64_t> Large = Value.getAsUINT64())
+      Into.Args[Name.str()] = Integer::fromBits(APInt(64, *Large), false);
+    else if (std::optional<double> Real = Value.getAsNumber())
+      Into.Args[Name.str()] = *Real;
+    else
+      return refuse(At, "expected numbers");
+  }
+  return true;
+}
+
+static bool fromJSON(const json::Value &V, BaselineLaunch &Into,
+                     json::Path At) {
+  json::ObjectMapper Map(V, At);
+  Launch &Call = Into.Call;
+  std::vector<int64_t> Grid, Block;
+  if (!Map || !Map.mapOptional("shape", Call.Name) ||
+      !Map.mapOptional("site", Call.Origin.File) || !Map.map("grid", Grid) ||
+      !Map.map("block", Block) ||
+      !readArgs(V.getAsObject()->getObject("args"), Call, At.field("args")))
+    return false;
+  if (Grid.size() != Call.Grid.size() || Block.size() != Call.Block.size())
+    return refuse(At, "expected three dimensions");
+  copy(Grid, Call.Grid.begin());
+  copy(Block, Call.Block.begin());
+  if (!isLaunchable(Call.Grid, false) || !isLaunchable(Call.Block, true))
+    return refuse(At, "no GPU takes this grid and block");
+
+  SmallVector<StringRef> Names{DramFigure, L2Figure, L1Figure, SharedFigure,
+                               TimeFigure};
+  append_range(Names, PrecisionNames);
+  for (StringRef Name : Names) {
+    const json::Value *Figure = V.getAsObject()->get(Name);
+    if (!Figure && precisionNamed(Name))
+      continue;
+    if (!Figure || !(Figure->getAsNull() || Figure->getAsNumber() >= 0))
+      return refuse(At.field(Name), "expected a figure or null");
+    Into.Values[Name.str()] = Figure->getAsNumber();
+  }
+  return true;
+}
+
+static bool fromJSON(const json::Value &V, BaselineKernel &Into,
+                     json::Path At) {
+  json::ObjectMapper Map(V, At);
+  std::vector<std::string> Findings;
+  bool IsRead = Map && Map.map("name", Into.Name) &&
+                Map.map("parameters", Into.Signature) &&
+                Map.map("file", Into.File) && Map.map("gpu", Into.GpuName) &&
+                Map.map("findings", Findings) &&
+                Map.map("launches", Into.Launches);
+  Into.Findings.insert(Findings.begin(), Findings.end());
+  return IsRead;
+}
+
+Expected<Baseline> parseBaseline(StringRef Text, const std::string &Path) {
+  Text.consume_front("\xEF\xBB\xBF");
+  unsigned Number = 0;
+  for (StringRef Line : split(Text, '\n')) {
+    ++Number;
+    if (Line.starts_with("<<<<<<<") || Line.starts_with("=======") ||
+        Line.starts_with(">>>>>>>"))
+      return inputError(
+          "the baseline has merge conflict markers; take either side, then run "
+          "'roofline check --update-baseline'",
+          {Path, Number});
+  }
+  Expected<json::Value> Whole = json::parse(Text);
+  if (!Whole)
+    return inputError("the baseline is not JSON: " +
+                          llvm::toString(Whole.takeError()) + Remedy,
+                      {Path});
+  const json::Object *Fields = Whole->getAsObject();
+  std::optional<int64_t> Version =
+      Fields ? Fields->getInteger("roofline_baseline") : std::nullopt;
+  if (!(Version >= 1))
+    return inputError("this is not a baseline of roofline", {Path});
+  if (*Version > BaselineVersion)
+    return inputError(
+        formatv(
+            "the baseline has version {0}, and this roofline reads up to {1}; "
+            "use a newer roofline",
+            *Version, BaselineVersion),
+        {Path});
+  Baseline Kernels;
+  json::Path::Root Root("baseline");
+  if (!json::ObjectMapper(*Whole, Root).map("kernels", Kernels))
+    return inputError(llvm::toString(Root.getError()) + Remedy, {Path});
+  return Kernels;
+}
+
+} // namespace roofline

@@ -1,0 +1,129 @@
+#include "model/gate/Pairing.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace roofline {
+
+/// Arguments may have been renamed.
+static bool isSameProblem(const Launch &A, const Launch &B) {
+  if (A.Grid != B.Grid || A.Block != B.Block)
+    return false;
+  auto Differing = [](const Launch &Own, const Launch &Other) {
+    std::multiset<std::pair<std::string, double>> Values;
+    for (const auto &[Name, Value] : Own.Args)
+      if (std::isfinite(toDouble(Value)))
+        Values.emplace(Other.Args.contains(Name) ? Name : "", toDouble(Value));
+    return Values;
+  };
+  return Differing(A, B) == Differing(B, A);
+}
+
+/// Equal for a kernel that has only been renamed or moved.
+static std::string likenessOf(const BaselineKernel &Kernel) {
+  constexpr double StepsInDoubling = 1e6;
+  std::set<std::string> Launches;
+  for (const BaselineLaunch &Launch : Kernel.Launches) {
+    std::string Text = toString(Launch.Call.Block);
+    // The time is rounded in the file, and follows from the rest.
+    for (const auto &[Name, Value] : Launch.Values)
+      if (Name != TimeFigure)
+        Text.append(Name).append(itostr(
+            std::lround(StepsInDoubling * std::log2(Value.value_or(0) + 1))));
+    Launches.insert(std::move(Text));
+  }
+  return join(Launches, " ");
+}
+
+std::vector<const BaselineKernel *>
+pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers) {
+  std::vector<BaselineKernel> Now;
+  Now.reserve(OnGpu.Kernels.size());
+  for (const KernelReport &Kernel : OnGpu.Kernels)
+    Now.push_back(recordOf(Kernel, OnGpu.GpuName));
+  std::vector<const BaselineKernel *> Pairs(Now.size());
+  std::set<const BaselineKernel *> Taken;
+
+  enum Care : uint8_t { InOrder, IfUnique, IfUniqueAndGone };
+  auto PairBy = [&](Care How, auto KeyOf) {
+    struct Group {
+      std::vector<const BaselineKernel *> Old;
+      std::vector<size_t> New;
+    };
+    std::map<std::string, Group> Groups;
+    for (auto [Index, Kernel] : enumerate(Now))
+      if (!Pairs[Index])
+        Groups[KeyOf(Kernel)].New.push_back(Index);
+    for (const BaselineKernel &Old : Before)
+      if (!Groups.empty() && Old.GpuName == OnGpu.GpuName &&
+          !Taken.contains(&Old) && (How != IfUniqueAndGone || Covers(Old.File)))
+        Groups[KeyOf(Old)].Old.push_back(&Old);
+    for (const Group &Alike : make_second_range(Groups))
+      if (How == InOrder || (Alike.Old.size() == 1 && Alike.New.size() == 1))
+        for (auto [Old, New] : zip(Alike.Old, Alike.New))
+          Taken.insert(Pairs[New] = Old);
+  };
+  using Kernel = const BaselineKernel &;
+  PairBy(InOrder,
+         [](Kernel K) { return K.File + '\n' + K.Name + K.Signature; });
+  PairBy(IfUnique, [](Kernel K) { return K.File + '\n' + K.Name; });
+  PairBy(InOrder, [](Kernel K) { return K.Name + '\n' + likenessOf(K); });
+  PairBy(InOrder, [](Kernel K) { return K.File + '\n' + likenessOf(K); });
+  PairBy(IfUniqueAndGone, [](Kernel K) { return K.Name; });
+  PairBy(IfUniqueAndGone, [](Kernel K) {
+    StringRef Qualified = StringRef(K.Name).split('<').first;
+    return K.File + '\n' + Qualified.substr(Qualified.rfind(':') + 1).str();
+  });
+  PairBy(InOrder, likenessOf);
+  return Pairs;
+}
+
+static Launch pinOf(Launch Before, const Launch &Now, size_t Index) {
+  Before.Name = utostr(Index);
+  auto OnlyIn = [](const Launch &Own, const Launch &Other) {
+    SmallVector<std::string> Names;
+    for (const std::string &Name : make_first_range(Own.Args))
+      if (!Other.Args.contains(Name))
+        Names.push_back(Name);
+    return Names;
+  };
+  if (auto Old = OnlyIn(Before, Now), New = OnlyIn(Now, Before);
+      Old.size() == 1 && New.size() == 1) {
+    Before.Args[New[0]] = Before.Args[Old[0]];
+    Before.Args.erase(Old[0]);
+  }
+  return Before;
+}
+
+std::vector<LaunchPair> pairLaunches(const BaselineKernel &Before,
+                                     const KernelReport &Now,
+                                     bool SeesAllSites) {
+  std::vector<LaunchPair> Pairs;
+  std::set<const void *> Taken;
+  auto PairIf = [&](auto Fits) {
+    for (auto [Index, Old] : enumerate(Before.Launches))
+      for (const LaunchReport &New : Now.Launches)
+        if (!Taken.contains(&Old) && !Taken.contains(&New) &&
+            Fits(Old.Call, New.Call)) {
+          Taken.insert({&Old, &New});
+          Pairs.push_back({&Old, &New});
+          if (!isSameProblem(Old.Call, New.Call))
+            Pairs.back().Pin = pinOf(Old.Call, New.Call, Index);
+        }
+  };
+  using Call = const Launch &;
+  PairIf([](Call A, Call B) { return !A.Name.empty() && A.Name == B.Name; });
+  PairIf(isSameProblem);
+  PairIf([](Call A, Call B) {
+    return A.Origin.File == B.Origin.File && A.Args == B.Args;
+  });
+  PairIf([](Call A, Call B) { return A.Origin.File == B.Origin.File; });
+  if (SeesAllSites)
+    PairIf([](Call, Call) { return true; });
+  return Pairs;
+}
+
+} // namespace roofline

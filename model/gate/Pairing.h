@@ -1,0 +1,31 @@
+#ifndef ROOFLINE_MODEL_GATE_PAIRING_H
+#define ROOFLINE_MODEL_GATE_PAIRING_H
+
+#include "model/gate/Baseline.h"
+
+namespace roofline {
+
+/// Whether this run would have seen every kernel in a file, had it been there.
+using Coverage = llvm::function_ref<bool(const std::string &File)>;
+
+/// For each kernel of \p OnGpu, what it was in the baseline, or null. A kernel
+/// is followed through a new name, file, signature or template argument.
+std::vector<const BaselineKernel *>
+pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers);
+
+struct LaunchPair {
+  const BaselineLaunch *Before;
+  const LaunchReport *Now;
+  /// The baseline's launch in today's names, if Now is another and so has to be
+  /// counted again. Its name stands for it in KernelReport::Pinned.
+  std::optional<Launch> Pin;
+};
+
+/// \p SeesAllSites allows a launch to have moved to another file.
+std::vector<LaunchPair> pairLaunches(const BaselineKernel &Before,
+                                     const KernelReport &Now,
+                                     bool SeesAllSites);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,208 @@
+#include "model/gate/Regressions.h"
+
+#include "model/Units.h"
+#include "model/gate/Gate.h"
+#include "model/rules/Describe.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+std::string describeFigure(StringRef Figure) {
+  for (auto [Name, Phrase] : {std::pair{DramFigure, "DRAM"},
+                              {L2Figure, "L2"},
+                              {L1Figure, "L1"},
+                              {SharedFigure, "shared memory"},
+                              {TimeFigure, "minimum time"}})
+    if (Figure == Name)
+      return Phrase;
+  return Figure.str() + " FLOPs";
+}
+
+std::string describeValue(StringRef Figure, std::optional<double> Value) {
+  if (!Value)
+    return "unknown";
+  return withUnit(*Value, Figure == TimeFigure     ? "s"
+                          : precisionNamed(Figure) ? "FLOP"
+                                                   : "B");
+}
+
+namespace {
+
+class Comparer {
+public:
+  Comparer(const KernelReport &Kernel, const LaunchPair &Pair,
+           const LaunchReport &Now, const std::string &GpuName,
+           double Tolerance)
+      : Kernel(Kernel), Pair(Pair), Now(Now), GpuName(GpuName),
+        Tolerance(Tolerance), Before(Pair.Before->Values),
+        After(figuresOf(Now)) {}
+
+  Differences run() {
+    for (Precision P : AllPrecisions)
+      for (Figures *Side : {&Before, &After})
+        Side->try_emplace(PrecisionNames[P].str(), 0);
+    if (Before[DramFigure] && !After[DramFigure]) {
+      addChange(DramFigure, true);
+      report(NowUnknownRule, "can no longer be counted: " + Now.Result.Reason);
+      return std::move(Found);
+    }
+    checkTraffic();
+    if (Before[TimeFigure] && !After[TimeFigure] && Now.Result.LacksPrecision) {
+      addChange(TimeFigure, true);
+      report(NowUnknownRule,
+             "has no minimum time any more: " + Now.Result.Reason);
+    }
+    if (bool Rose = rose(TimeFigure); Rose || fell(TimeFigure)) {
+      addChange(TimeFigure, Rose);
+      if (Rose && Found.Regressions.empty())
+        report(SlowerRule,
+               "needs " + describeRise(TimeFigure, "as long on " + GpuName) +
+                   ", limited by " +
+                   describeLimiter(Now.lowestRoof().Name).str());
+    }
+    checkArithmetic();
+    return std::move(Found);
+  }
+
+private:
+  bool exceeds(StringRef Figure, std::optional<double> High,
+               std::optional<double> Low) const {
+    // One more scalar in a tiny kernel is no regression, nor is the file's
+    // rounding.
+    constexpr double FewBytes = 1024, Rounding = 1e-4;
+    return High && Low &&
+           *High >
+               *Low * (1 + Tolerance + (Figure == TimeFigure ? Rounding : 0)) &&
+           (!Figure.ends_with("_bytes") || *High - *Low > FewBytes);
+  }
+  bool rose(const std::string &Figure) {
+    return exceeds(Figure, After[Figure], Before[Figure]);
+  }
+  bool fell(const std::string &Figure) {
+    return exceeds(Figure, Before[Figure], After[Figure]);
+  }
+
+  std::string describeRise(const std::string &Figure, const std::string &What) {
+    constexpr int Digits = 3;
+    return formatv("{0} {1}: {2}, up from {3}",
+                   Before[Figure] > 0
+                       ? rounded(*After[Figure] / *Before[Figure], Digits) +
+                             " times"
+                       : "many times",
+                   What, describeValue(Figure, After[Figure]),
+                   describeValue(Figure, Before[Figure]));
+  }
+
+  void addChange(const std::string &Figure, bool Fails) {
+    const Launch &Call = Pair.Before->Call;
+    Found.Changes.push_back(
+        {"", "", Call.Name.empty() ? describeSizes(Call) : Call.Name, Figure,
+         Before[Figure], After[Figure], Fails});
+  }
+
+  void report(StringRef Rule, const std::string &Predicate) {
+    Finding &Next = Found.Regressions.emplace_back(
+        Finding{Rule.str(), Kernel.Where,
+                describeKernel(Kernel, *Pair.Now) + " " + Predicate});
+    const Location &Site = Pair.Now->Call.Origin;
+    Next.Notes.push_back({Site.File.empty() ? Kernel.Where : Site,
+                          "compared at the baseline's launch (" +
+                              describeSizes(Pair.Before->Call) + ")"});
+    if (const Assumption *Unseen = Now.Work.first(Assumption::Unseen))
+      Next.Notes.push_back({Unseen->Where, Unseen->Message});
+  }
+
+  /// Shared memory is part of L1, and tiling moves traffic from one to the
+  /// other. More there is also the usual price of a faster kernel.
+  bool chipTrafficRose() {
+    auto Sum = [](Figures &Side) {
+      return Side[L1Figure] && Side[SharedFigure]
+                 ? std::optional(*Side[L1Figure] + *Side[SharedFigure])
+                 : std::nullopt;
+    };
+    return exceeds(L1Figure, Sum(After), Sum(Before)) && !fell(TimeFigure);
+  }
+
+  void checkTraffic() {
+    for (std::string Figure : {DramFigure, L2Figure, L1Figure, SharedFigure}) {
+      bool IsOnChip = Figure == L1Figure || Figure == SharedFigure,
+           Fails = rose(Figure) && (!IsOnChip || chipTrafficRose());
+      if (rose(Figure) || fell(Figure))
+        addChange(Figure, Fails);
+      if (Fails && Found.Regressions.empty())
+        report(MoreTrafficRule,
+               "moves " + describeRise(Figure, "the bytes at " +
+                                                   describeFigure(Figure)));
+    }
+  }
+
+  void checkArithmetic() {
+    auto Doubles = [](Figures &Side) {
+      return Side[PrecisionNames[Fp64].str()].value_or(0) +
+             Side[PrecisionNames[TensorFp64].str()].value_or(0);
+    };
+    bool IsNew = Doubles(Before) == 0 && Doubles(After) > 0;
+    for (Precision P : AllPrecisions)
+      if (std::string Figure = PrecisionNames[P].str();
+          rose(Figure) || fell(Figure))
+        addChange(Figure, IsNew && (P == Fp64 || P == TensorFp64));
+    if (!IsNew)
+      return;
+    report(NewFp64Rule, "now does " + withUnit(Doubles(After), "FLOP") +
+                            " in fp64, and did none");
+    for (const LineCost &Line :
+         Now.Detail ? ArrayRef(Now.Detail->Lines) : ArrayRef<LineCost>())
+      if (Line.Flops[Fp64] != 0) {
+        Found.Regressions.back().Notes.push_back(
+            {Line.Where, "this line computes in fp64"});
+        break;
+      }
+  }
+
+  const KernelReport &Kernel;
+  const LaunchPair &Pair;
+  const LaunchReport &Now;
+  const std::string &GpuName;
+  double Tolerance;
+  Figures Before, After;
+  Differences Found;
+};
+
+double largestSize(const Launch &Call) {
+  double Largest = 0;
+  for (const Scalar &Value : make_second_range(Call.Args))
+    if (std::holds_alternative<Integer>(Value))
+      Largest = std::max(Largest, toDouble(Value));
+  return Largest;
+}
+
+} // namespace
+
+Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
+                          const std::string &GpuName, double Tolerance) {
+  Differences AsLaunched =
+      Comparer(Kernel, Pair, *Pair.Now, GpuName, Tolerance).run();
+  if (!Pair.Pin)
+    return AsLaunched;
+  const Launch &Pin = *Pair.Pin;
+  // The other arguments may follow from the code, as a count of tiles does.
+  if (AsLaunched.Regressions.empty() && Pair.Now->Call.Assumed.empty() &&
+      largestSize(Pin) > 0 && largestSize(Pin) == largestSize(Pair.Now->Call))
+    return AsLaunched;
+  auto Counted = find_if(Kernel.Pinned, [&](const LaunchReport &L) {
+    return L.Call.Name == Pin.Name;
+  });
+  if (Counted == Kernel.Pinned.end() ||
+      (Counted->Call.threads() != Pin.threads() &&
+       !Counted->Call.Assumed.empty() &&
+       any_of(make_first_range(Pin.Args), [&](const std::string &Name) {
+         return !Counted->Call.Args.contains(Name);
+       })))
+    return {.IsIncomparable = true};
+  return Comparer(Kernel, Pair, *Counted, GpuName, Tolerance).run();
+}
+
+} // namespace roofline

@@ -1,0 +1,26 @@
+#ifndef ROOFLINE_MODEL_GATE_REGRESSIONS_H
+#define ROOFLINE_MODEL_GATE_REGRESSIONS_H
+
+#include "model/gate/Pairing.h"
+
+namespace roofline {
+
+struct Differences {
+  /// With neither the kernel's name nor the GPU's.
+  std::vector<Change> Changes;
+  std::vector<Finding> Regressions;
+  /// Set if the baseline's launch could not be counted again.
+  bool IsIncomparable = false;
+};
+
+Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
+                          const std::string &GpuName, double Tolerance);
+
+/// "DRAM", "minimum time", "fp32 FLOPs".
+std::string describeFigure(llvm::StringRef Figure);
+/// With its unit, or "unknown".
+std::string describeValue(llvm::StringRef Figure, std::optional<double> Value);
+
+} // namespace roofline
+
+#endif

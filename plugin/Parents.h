@@ -1,0 +1,16 @@
+#ifndef ROOFLINE_PLUGIN_PARENTS_H
+#define ROOFLINE_PLUGIN_PARENTS_H
+
+#include <string>
+
+namespace roofline {
+
+/// The arguments of the process that started this one, zero-separated.
+std::string parentCommand();
+
+/// "ccache" or "sccache" if that started this compile; otherwise empty.
+std::string compilerCacheAbove();
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,35 @@
+#ifndef ROOFLINE_TOOLS_BUILDFLAGS_H
+#define ROOFLINE_TOOLS_BUILDFLAGS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace roofline {
+
+/// What a compile command says of the meaning of its source.
+struct BuildFlags {
+  /// Paths are absolute. Each architecture is a --cuda-gpu-arch.
+  std::vector<std::string> ForClang;
+  std::vector<std::string> Dropped;
+  /// Whether it has -x cu or -x cuda.
+  bool NamesCuda = false;
+};
+
+/// Of a whole command for nvcc or clang, behind any launcher.
+BuildFlags translateCommand(llvm::ArrayRef<std::string> Words,
+                            llvm::StringRef Directory);
+
+/// Of flags that the user typed: nvcc's are translated, and the rest are kept.
+BuildFlags translateFlags(llvm::ArrayRef<std::string> Words);
+
+/// Without "." and "..".
+std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory = "");
+/// Likewise, and with links followed as far as it exists.
+std::string realPath(llvm::StringRef Path);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,109 @@
+#include "tools/Cache.h"
+
+#include "model/ReportJson.h"
+#include "model/Settings.h"
+#include "tools/ClangCommand.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CachePruning.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static std::string hashOf(StringRef Text) {
+  return utohexstr(xxh3_64bits(Text), true);
+}
+
+std::string digestOf(StringRef Path) {
+  auto Text = MemoryBuffer::getFile(Path);
+  return Text ? hashOf((*Text)->getBuffer()) : "";
+}
+
+Cache::Cache(std::string Folder) : Folder(std::move(Folder)) {
+  std::ignore = sys::fs::create_directories(this->Folder);
+}
+
+Cache::~Cache() {
+  constexpr std::chrono::days Unused{30};
+  CachePruningPolicy Policy;
+  Policy.Expiration = Unused;
+  Policy.MaxSizePercentageOfAvailableSpace = 0;
+  Policy.MaxSizeBytes = uint64_t{2} << 30;
+  pruneCache(Folder, Policy);
+}
+
+/// LLVM prunes only the files with this prefix.
+std::string Cache::pathOf(const std::string &Key) const {
+  return Folder + "/llvmcache-" + Key;
+}
+
+std::string Cache::digest(StringRef Path) {
+  std::lock_guard Turn(Guard);
+  auto [Entry, IsNew] = Digests.try_emplace(Path);
+  if (IsNew)
+    Entry->second = digestOf(Path);
+  return Entry->second;
+}
+
+std::string Cache::digestOfAll(ArrayRef<std::string> Paths) {
+  std::string All;
+  for (const std::string &Path : Paths)
+    All.append(digest(Path)).append(" ");
+  return hashOf(All);
+}
+
+std::string Cache::keyOf(const Toolchain &Tools, const Compilation &Job,
+                         const ClangCommand &Command) {
+  std::string Settings =
+      Job.ConfigPath.empty()
+          ? findSettings(sys::path::parent_path(Job.File)).value_or("")
+          : Job.ConfigPath;
+  std::vector<Note> ReportedByPlugin;
+  std::vector<std::string> Files =
+      settingsFor(Job.File, Job.ConfigPath, ReportedByPlugin).GpuFiles;
+  append_range(Files, Job.GpuFiles);
+  append_values(Files, Settings, Tools.Plugin, Tools.Clang);
+  std::string Text = ROOFLINE_VERSION + Command.identity() + Settings;
+  for (const char *Variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
+    Text += sys::Process::GetEnv(Variable).value_or("-");
+  std::string Listed = sys::Process::GetEnv("ROOFLINE_GPU_FILES").value_or("");
+  for (StringRef Path : split(Listed, ':'))
+    Files.push_back(Path.str());
+  for (StringRef Argument : Job.PluginArguments)
+    if (Argument.consume_front("pins="))
+      Files.push_back(Argument.str());
+  return hashOf(Text + digestOfAll(Files));
+}
+
+// An entry is the digest of its sources on one line, then the report.
+std::optional<Report> Cache::load(const std::string &Key) {
+  auto Entry = MemoryBuffer::getFile(pathOf(Key));
+  if (!Entry)
+    return std::nullopt;
+  auto [Digest, Text] = (*Entry)->getBuffer().split('\n');
+  std::optional<Report> Known = expectedToOptional(readJson(Text));
+  if (!Known || digestOfAll(Known->SourceFiles) != Digest)
+    return std::nullopt;
+  return Known;
+}
+
+void Cache::store(const std::string &Key, const Report &Result) {
+  std::string Text = digestOfAll(Result.SourceFiles) + "\n";
+  for (const std::string &Path : Result.SourceFiles)
+    if (sys::fs::file_status Status;
+        sys::fs::status(Path, Status) ||
+        (Status.getLastModificationTime() >= Opened &&
+         Status.getLastModificationTime() <= std::chrono::system_clock::now()))
+      return;
+  raw_string_ostream Out(Text);
+  writeJson(Result, Out, HugeCounts::AsStrings);
+  consumeError(writeFile(pathOf(Key), Text));
+}
+
+} // namespace roofline

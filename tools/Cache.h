@@ -1,0 +1,49 @@
+#ifndef ROOFLINE_TOOLS_CACHE_H
+#define ROOFLINE_TOOLS_CACHE_H
+
+#include "tools/Compile.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <chrono>
+#include <mutex>
+
+namespace roofline {
+
+class ClangCommand;
+
+/// Empty for a file that cannot be read.
+std::string digestOf(llvm::StringRef Path);
+
+/// Reports that stay good while their SourceFiles are unchanged. Any number of
+/// threads and processes may share a folder, and a fault in it is only a miss.
+class Cache {
+public:
+  explicit Cache(std::string Folder);
+  Cache(const Cache &) = delete;
+  Cache &operator=(const Cache &) = delete;
+  /// Removes the entries that have not been used for longest.
+  ~Cache();
+
+  /// Of the command, the settings, the GPU files, the plugin and the compiler.
+  std::string keyOf(const Toolchain &Tools, const Compilation &Job,
+                    const ClangCommand &Command);
+  std::optional<Report> load(const std::string &Key);
+  /// Unless a source has changed since the cache was opened.
+  void store(const std::string &Key, const Report &Result);
+
+private:
+  std::string digest(llvm::StringRef Path);
+  std::string digestOfAll(llvm::ArrayRef<std::string> Paths);
+  std::string pathOf(const std::string &Key) const;
+
+  std::string Folder;
+  std::chrono::system_clock::time_point Opened =
+      std::chrono::system_clock::now();
+  std::mutex Guard;
+  llvm::StringMap<std::string> Digests;
+};
+
+} // namespace roofline
+
+#endif

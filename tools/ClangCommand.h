@@ -1,0 +1,36 @@
+#ifndef ROOFLINE_TOOLS_CLANGCOMMAND_H
+#define ROOFLINE_TOOLS_CLANGCOMMAND_H
+
+#include "tools/Compile.h"
+#include "tools/Process.h"
+
+namespace roofline {
+
+/// The command that parses a job's file as device code, with the plugin.
+class ClangCommand {
+public:
+  llvm::Error prepare(const Toolchain &Tools, const Compilation &Job);
+
+  /// \p Action says what clang is to do.
+  std::vector<std::string> words(llvm::ArrayRef<std::string> Action) const;
+  /// Equal for commands that do the same.
+  std::string identity() const;
+  /// Of a temporary header that it includes; empty if there is none.
+  const std::string &macrosPath() const { return MacroFile.path(); }
+
+private:
+  std::vector<std::string> Own, Users;
+  std::string Macros;
+  TemporaryFile MacroFile;
+};
+
+bool namesArchitecture(llvm::StringRef Flag);
+
+/// Of those that \p Flags name, the newest that a GPU of \p Capability runs, or
+/// else the oldest. Empty if they name none.
+std::string chooseArchitecture(llvm::ArrayRef<std::string> Flags,
+                               int Capability);
+
+} // namespace roofline
+
+#endif

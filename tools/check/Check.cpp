@@ -1,0 +1,99 @@
+#include "tools/check/Check.h"
+
+#include "model/Comparison.h"
+#include "model/ReportJson.h"
+#include "model/gate/Gate.h"
+#include "tools/BuildFlags.h"
+#include "tools/Process.h"
+#include "tools/check/Selection.h"
+#include "tools/check/Survey.h"
+#include "tools/check/Views.h"
+#include "tools/html/Page.h"
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static void printHtml(const Report &Whole, ArrayRef<std::string> GpuFiles) {
+  std::vector<Lead> Leads{
+      {"roofline check " + gateSummary(Whole), changeRows(Whole)}};
+  std::vector<Row> Rows{{"level", "place", "message", "rule"}};
+  for (const Issue *Each : newIssues(Whole))
+    Rows.push_back({SeverityNames[static_cast<size_t>(Each->Level)].str(),
+                    Each->Where.str(), Each->Message, Each->Rule});
+  if (Rows.size() > 1)
+    Leads.push_back({"Issues", std::move(Rows)});
+  writeHtml(Whole, GpuFiles, outs(), Leads);
+}
+
+static void print(const Report &Whole, const CheckOptions &Options) {
+  if (Options.Format == "json")
+    writeJson(Whole, outs());
+  else if (Options.Format == "sarif")
+    printGateSarif(Whole, outs());
+  else if (Options.Format == "markdown")
+    printGateMarkdown(Whole, outs());
+  else if (Options.Format == "github")
+    printGateAnnotations(Whole, outs());
+  else if (Options.Format == "html")
+    printHtml(Whole, Options.GpuFiles);
+  else
+    printGateText(Whole, outs());
+}
+
+static void judge(Report &Whole, const Project &In, bool Updates) {
+  Baseline Before = In.Before.value_or(Baseline());
+  SurveyCoverage Covers(*Whole.Gate, In.Root);
+  if (In.Before || Updates)
+    Whole.Gate->BaselinePath = In.relative(In.BaselinePath);
+  for (const Report *OnGpu : gpusOf(Whole))
+    if (!Before.empty() && !Updates &&
+        none_of(Before, [&](const BaselineKernel &K) {
+          return K.GpuName == OnGpu->GpuName;
+        }))
+      Whole.Warnings.push_back({{Whole.Gate->BaselinePath},
+                                "it has nothing for " + OnGpu->GpuName +
+                                    ", so every kernel is new there"});
+  // With nothing analysed, a new baseline would only hide that.
+  if (Updates && (Whole.Problems.empty() || !Whole.Kernels.empty())) {
+    Baseline After = updatedBaseline(Whole, Before, Covers);
+    if (Error Wrong = writeFile(In.BaselinePath, printBaseline(After)))
+      appendProblems(std::move(Wrong), Whole.Problems);
+    else
+      errs() << "Wrote " << In.BaselinePath << '\n';
+  }
+  judgeGate(Whole, Before, In.Settings, Covers, Updates);
+}
+
+ExitStatus runCheck(CheckOptions Options) {
+  for (std::string &Path : Options.GpuFiles)
+    Path = absolutePath(Path);
+  if (Options.BuildFolder.empty() && Options.Files.empty() && !Options.Merges)
+    for (const char *Folder : {"build", "."})
+      if (sys::fs::exists(Twine(Folder) + "/compile_commands.json"))
+        Options.BuildFolder = Folder;
+  std::vector<Compilation> Sources;
+  if (!Options.Merges)
+    if (Error Wrong = sourcesOf(Options).moveInto(Sources))
+      return fail(std::move(Wrong));
+  Expected<Project> In = Project::open(Options, Sources);
+  if (!In)
+    return fail(In.takeError());
+  Expected<Report> Whole = Options.Merges
+                               ? mergeSurveys(Options.Files)
+                               : survey(Options, *In, std::move(Sources));
+  if (!Whole)
+    return fail(Whole.takeError());
+  judge(*Whole, *In, Options.UpdatesBaseline);
+
+  // Some views read the sources.
+  std::ignore = sys::fs::set_current_path(In->Root);
+  print(*Whole, Options);
+  if (ExitStatus Status = finish(*Whole); Status != Done)
+    return Status;
+  return Whole->Gate->Passes ? Done : GateFailed;
+}
+
+} // namespace roofline

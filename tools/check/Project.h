@@ -1,0 +1,34 @@
+#ifndef ROOFLINE_TOOLS_CHECK_PROJECT_H
+#define ROOFLINE_TOOLS_CHECK_PROJECT_H
+
+#include "model/Settings.h"
+#include "model/gate/Baseline.h"
+#include "tools/Compile.h"
+#include "tools/check/Check.h"
+
+namespace roofline {
+
+/// What is checked, and against what.
+struct Project {
+  /// \p Sources are all of its files, whichever of them this run takes.
+  static llvm::Expected<Project> open(const CheckOptions &Options,
+                                      llvm::ArrayRef<Compilation> Sources);
+
+  /// From the root, so that it is the same in every checkout.
+  std::string relative(llvm::StringRef Path) const;
+  /// Likewise for every place in a report.
+  void relativize(Report &R) const;
+
+  /// The git work tree, or else the folder that holds the sources.
+  std::string Root;
+  /// Empty if there are none.
+  std::string SettingsPath;
+  ProjectSettings Settings;
+  std::string BaselinePath;
+  /// Missing if there is no such file.
+  std::optional<Baseline> Before;
+};
+
+} // namespace roofline
+
+#endif

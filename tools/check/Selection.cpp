@@ -1,0 +1,229 @@
+#include "tools/check/Selection.h"
+
+#include "tools/BuildFlags.h"
+#include "tools/Cache.h"
+#include "tools/ClangCommand.h"
+#include "tools/Sources.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <filesystem>
+
+using namespace llvm;
+
+namespace roofline {
+
+static void addFolder(const std::string &Folder,
+                      std::vector<Compilation> &Jobs) {
+  namespace fs = std::filesystem;
+  for (fs::recursive_directory_iterator
+           Entry(Folder, fs::directory_options::skip_permission_denied),
+       End;
+       Entry != End; ++Entry) {
+    std::string Name = Entry->path().filename();
+    if (Name.starts_with(".") || Name == "CMakeFiles")
+      Entry.disable_recursion_pending();
+    else if (Name.ends_with(".cu"))
+      Jobs.push_back({absolutePath(Entry->path().string())});
+  }
+}
+
+Expected<std::vector<Compilation>> sourcesOf(const CheckOptions &Options) {
+  std::vector<Compilation> Jobs;
+  if (!Options.BuildFolder.empty()) {
+    if (Error Wrong = readDatabase(Options.BuildFolder).moveInto(Jobs))
+      return Wrong;
+  } else {
+    std::set<std::string> Seen;
+    for (const std::string &Path : Options.Files)
+      if (sys::fs::is_directory(Path))
+        addFolder(Path, Jobs);
+      else
+        Jobs.push_back({absolutePath(Path)});
+    erase_if(Jobs, [&](const Compilation &Job) {
+      return !Seen.insert(Job.File).second;
+    });
+  }
+  if (Jobs.empty())
+    return inputError("there is no CUDA file to check; give the build's folder "
+                      "with -p, or some files");
+  sort(Jobs, [](const Compilation &A, const Compilation &B) {
+    return std::tie(A.File, A.CompilerFlags) <
+           std::tie(B.File, B.CompilerFlags);
+  });
+  for (Compilation &Job : Jobs) {
+    addTypedFlags(Options.CompilerFlags, Job);
+    Job.ConfigPath =
+        Options.ConfigPath.empty() ? "" : absolutePath(Options.ConfigPath);
+    Job.GpuFiles = Options.GpuFiles;
+    Job.PluginArguments = {"gate"};
+    Job.Verbose = Options.Verbose;
+  }
+  return Jobs;
+}
+
+/// The files after the colon of a rule for make.
+static std::vector<std::string> prerequisitesOf(StringRef Rule) {
+  std::vector<std::string> Paths(1);
+  for (Rule = Rule.split(": ").second; !Rule.empty();
+       Rule = Rule.drop_front()) {
+    if (Rule.consume_front("\\\n") || isSpace(Rule[0])) {
+      Paths.emplace_back();
+      continue;
+    }
+    if (Rule.starts_with("\\ ") || Rule.starts_with("\\#") ||
+        Rule.starts_with("$$"))
+      Rule = Rule.drop_front();
+    Paths.back() += Rule[0];
+  }
+  erase(Paths, "");
+  return Paths;
+}
+
+/// Nothing if that cannot be told, as when a header is missing.
+static std::optional<std::vector<std::string>>
+filesReadBy(const Compilation &Job, const Toolchain &Tools, Cache *Stored) {
+  ClangCommand Clang;
+  if (errorToBool(Clang.prepare(Tools, Job)))
+    return std::nullopt;
+  if (std::optional<Report> Known =
+          Stored ? Stored->load(Stored->keyOf(Tools, Job, Clang))
+                 : std::nullopt)
+    return Known->SourceFiles;
+  std::optional<std::string> Rule =
+      expectedToOptional(outputOf(Clang.words({"-M", "-MT", "object"})));
+  return Rule ? std::optional(prerequisitesOf(*Rule)) : std::nullopt;
+}
+
+/// Keeps the jobs that are among \p Paths, or that include one of them.
+static void keepReaching(const std::set<std::string> &Paths,
+                         const CheckOptions &Options, const Toolchain &Tools,
+                         Cache *Stored, std::vector<Compilation> &Jobs) {
+  std::set<std::string> Others = Paths;
+  for (const Compilation &Job : Jobs)
+    Others.erase(realPath(Job.File));
+  std::set<StringRef> Names;
+  for (const std::string &Path : Paths)
+    Names.insert(sys::path::filename(Path));
+  // A change may also be to a source that another one includes; a named source
+  // is taken at its word.
+  bool Scans = !Options.Revision.empty() ? !Paths.empty() : !Others.empty();
+  std::vector<char> Reaches(Jobs.size());
+  forEachJob(Jobs, Options.Threads, [&](size_t Index) {
+    Reaches[Index] = Paths.contains(realPath(Jobs[Index].File));
+    if (Reaches[Index] || !Scans)
+      return;
+    auto Read = filesReadBy(Jobs[Index], Tools, Stored);
+    Reaches[Index] = !Read || any_of(*Read, [&](const std::string &Path) {
+      return (Names.contains(sys::path::filename(Path)) ||
+              sys::fs::is_symlink_file(Path)) &&
+             Paths.contains(realPath(Path));
+    });
+  });
+  erase_if(Jobs, [&, First = Jobs.data()](const Compilation &Job) {
+    return !Reaches[&Job - First];
+  });
+}
+
+static Expected<std::set<std::string>> changedSince(const std::string &Revision,
+                                                    const Project &In) {
+  std::set<std::string> Paths;
+  for (std::vector<std::string> Command :
+       {std::vector<std::string>{"diff", "--name-only", "--no-renames",
+                                 "--relative", "-z", "--merge-base",
+                                 "--end-of-options", Revision, "--"},
+        {"ls-files", "--others", "--exclude-standard", "-z"}}) {
+    Command.insert(Command.begin(), {"git", "-C", In.Root});
+    Expected<std::string> Listed = outputOf(Command);
+    if (!Listed)
+      return inputError("cannot tell what has changed since '" + Revision +
+                        "': " + llvm::toString(Listed.takeError()) +
+                        "; a shallow clone may lack that history");
+    for (StringRef Path : split(*Listed, '\0'))
+      if (!Path.empty())
+        Paths.insert(realPath(In.Root + "/" + Path.str()));
+  }
+  return Paths;
+}
+
+/// Such a change may alter any file's flags, or how it is judged. A folder is a
+/// submodule.
+static bool reachesEverything(const std::string &Path,
+                              const CheckOptions &Options, const Project &In) {
+  StringRef Name = sys::path::filename(Path);
+  return Path == In.BaselinePath || sys::fs::is_directory(Path) ||
+         Name.ends_with(".cmake") ||
+         is_contained({".roofline.yaml", "CMakeLists.txt", "CMakePresets.json",
+                       "Makefile", "meson.build", "BUILD", "BUILD.bazel",
+                       "setup.py"},
+                      Name) ||
+         any_of(
+             concat<const std::string>(In.Settings.GpuFiles, Options.GpuFiles,
+                                       ArrayRef(In.SettingsPath)),
+             [&](const std::string &File) { return realPath(File) == Path; });
+}
+
+static Error keepNamed(const CheckOptions &Options, const Toolchain &Tools,
+                       Cache *Stored, std::vector<Compilation> &Jobs) {
+  std::set<std::string> Paths;
+  for (const std::string &Path : Options.Files) {
+    if (!sys::fs::exists(Path))
+      return inputError("'" + Path + "' does not exist");
+    std::vector<Compilation> Listed = jobsUnder(Path, Jobs);
+    if (Listed.empty() && sys::fs::is_directory(Path))
+      return inputError("the build has no CUDA file in '" + Path + "'");
+    for (const Compilation &Job : Listed)
+      Paths.insert(realPath(Job.File));
+    if (Listed.empty())
+      Paths.insert(realPath(Path));
+  }
+  keepReaching(Paths, Options, Tools, Stored, Jobs);
+  if (Jobs.empty() &&
+      any_of(Paths, [](StringRef Path) { return Path.ends_with(".cu"); }))
+    return inputError("the build has none of these CUDA files; configure it "
+                      "again, or leave out -p");
+  return Error::success();
+}
+
+Error selectJobs(const CheckOptions &Options, const Project &In,
+                 const Toolchain &Tools, Cache *Stored,
+                 std::vector<Compilation> &Jobs, GateResult &Into) {
+  if (auto [Part, Parts] = StringRef(Options.Shard).split('/');
+      !Options.Shard.empty() && (Part.getAsInteger(10, Into.Shard) ||
+                                 Parts.getAsInteger(10, Into.Shards) ||
+                                 Into.Shard < 1 || Into.Shard > Into.Shards))
+    return inputError("--shard takes I/N with I from 1 to N, not '" +
+                      Options.Shard + "'");
+  Into.IsWhole = !Options.BuildFolder.empty() && Options.Files.empty();
+  if (!Options.BuildFolder.empty() && !Options.Files.empty())
+    if (Error Wrong = keepNamed(Options, Tools, Stored, Jobs))
+      return Wrong;
+  erase_if(Jobs, [&](const Compilation &Job) {
+    return any_of(In.Settings.Gate.Excluded, [&](const std::string &Path) {
+      return isUnder(realPath(Job.File), realPath(Path));
+    });
+  });
+  if (Jobs.empty() && Into.IsWhole)
+    return inputError("the settings exclude every CUDA file");
+  // Before --since, so that each shard scans only its own files.
+  if (Into.Shards != 0)
+    erase_if(Jobs, [&, First = Jobs.data()](const Compilation &Job) {
+      return (&Job - First) % Into.Shards != Into.Shard - 1;
+    });
+  if (Options.Revision.empty())
+    return Error::success();
+  Expected<std::set<std::string>> Changed = changedSince(Options.Revision, In);
+  if (!Changed)
+    return Changed.takeError();
+  if (any_of(*Changed, [&](const std::string &Path) {
+        return reachesEverything(Path, Options, In);
+      }))
+    return Error::success();
+  Into.IsWhole = false;
+  keepReaching(*Changed, Options, Tools, Stored, Jobs);
+  return Error::success();
+}
+
+} // namespace roofline

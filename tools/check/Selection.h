@@ -1,0 +1,20 @@
+#ifndef ROOFLINE_TOOLS_CHECK_SELECTION_H
+#define ROOFLINE_TOOLS_CHECK_SELECTION_H
+
+#include "tools/check/Project.h"
+
+namespace roofline {
+
+/// The build's CUDA files, or with no build, those that are named or lie in the
+/// named folders. There is at least one.
+llvm::Expected<std::vector<Compilation>> sourcesOf(const CheckOptions &Options);
+
+/// Keeps those of \p Jobs that the settings, the named files, --since and
+/// --shard leave, and notes in \p Into which part that is.
+llvm::Error selectJobs(const CheckOptions &Options, const Project &In,
+                       const Toolchain &Tools, Cache *Stored,
+                       std::vector<Compilation> &Jobs, GateResult &Into);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,114 @@
+#include "tools/check/Views.h"
+
+#include "model/Comparison.h"
+#include "model/Units.h"
+#include "model/gate/Regressions.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static std::string counted(size_t Count, StringRef Noun) {
+  return utostr(Count) + " " + Noun.str() + (Count == 1 ? "" : "s");
+}
+
+std::string gateSummary(const Report &Whole) {
+  const GateResult &Gate = *Whole.Gate;
+  size_t Failures = count_if(
+      Gate.Issues, [](const Issue &I) { return I.Level == Severity::Failure; });
+  std::string Text = Failures != 0
+                         ? "failed with " + counted(Failures, "failure")
+                     : Gate.Passes ? "passed"
+                                   : "could not finish";
+  Text +=
+      ": " + counted(Whole.Kernels.size(), "kernel") + " in " +
+      counted(Gate.Files.size(), "file") + " on " +
+      join(map_range(gpusOf(Whole), [](const Report *R) { return R->GpuName; }),
+           ", ");
+  if (!Whole.Problems.empty())
+    Text += ", and " + counted(Whole.Problems.size(), "error");
+  return Text + (Gate.BaselinePath.empty() ? ", with no baseline" : "");
+}
+
+static std::string describeChange(const Change &Moved) {
+  if (!Moved.After || !Moved.Before)
+    return "";
+  if (*Moved.Before == 0)
+    return "new";
+  double Share = *Moved.After / *Moved.Before - 1;
+  return (Share > 0 ? "+" : "-") + rounded(100 * std::abs(Share)) + "%";
+}
+
+std::vector<Row> changeRows(const Report &Whole) {
+  const std::vector<Change> &Changes = Whole.Gate->Changes;
+  if (Changes.empty())
+    return {};
+  std::set<StringRef> Failing;
+  for (const Change &Moved : Changes)
+    if (Moved.Fails)
+      Failing.insert(Moved.Kernel);
+  std::vector<Row> Rows{
+      {"kernel", "launch", "figure", "before", "after", "change", "verdict"}};
+  for (bool Fails : {true, false})
+    for (const Change &Moved : Changes)
+      if (Failing.contains(Moved.Kernel) == Fails)
+        Rows.push_back(
+            {Moved.Kernel +
+                 (Whole.OtherGpus.empty() ? "" : " on " + Moved.GpuName),
+             Moved.Launch, describeFigure(Moved.Figure),
+             describeValue(Moved.Figure, Moved.Before),
+             describeValue(Moved.Figure, Moved.After), describeChange(Moved),
+             Moved.Fails ? "fails" : ""});
+  return Rows;
+}
+
+std::vector<const Issue *> newIssues(const Report &Whole) {
+  std::vector<const Issue *> Issues;
+  for (Severity Level :
+       {Severity::Failure, Severity::Warning, Severity::Notice})
+    for (const Issue &Each : Whole.Gate->Issues)
+      if (Each.Level == Level)
+        Issues.push_back(&Each);
+  return Issues;
+}
+
+void printGateText(const Report &Whole, raw_ostream &Out) {
+  auto Say = [&](const Location &Where, StringRef Kind,
+                 const std::string &Message) {
+    Out << printable((Where.File.empty() ? "" : Where.str() + ": ") +
+                     Kind.str() + ": " + Message)
+        << '\n';
+  };
+  std::vector<const Issue *> Issues = newIssues(Whole);
+  // The worst come last, where a log ends.
+  for (Severity Level :
+       {Severity::Notice, Severity::Warning, Severity::Failure})
+    for (const Issue *Each : Issues) {
+      if (Each->Level != Level)
+        continue;
+      Say(Each->Where,
+          Level == Severity::Failure   ? "error"
+          : Level == Severity::Warning ? "warning"
+                                       : "remark",
+          Each->Message + " [" + Each->Rule + "]");
+      if (Level != Severity::Failure)
+        continue;
+      for (const Note &Detail : Each->Notes)
+        Say(Detail.Where, "note", Detail.Message);
+      for (const Fix &Edit : Each->Fixes)
+        Say(Edit.Begin, "fix", "write " + Edit.Text);
+    }
+  std::vector<Row> Rows = changeRows(Whole);
+  if (!Rows.empty())
+    printTable(Rows, "lllrrrl", Out << (Issues.empty() ? "" : "\n"));
+  Out << (Issues.empty() && Rows.empty() ? "" : "\n") << "roofline check "
+      << printable(gateSummary(Whole)) << '\n';
+  if (any_of(Issues, [](const Issue *I) {
+        return I->Level == Severity::Failure && canBeAccepted(I->Rule);
+      }))
+    Out << "If that is intended, --update-baseline accepts it.\n";
+}
+
+} // namespace roofline
