@@ -22,8 +22,15 @@ Integer Launch::warps() const {
 }
 
 bool Launch::isSameAs(const Launch &Other) const {
+  // A float that is whole comes back from JSON as an integer.
+  auto Same = [](const auto &A, const auto &B) {
+    return A.first == B.first &&
+           (A.second.index() == B.second.index()
+                ? A.second == B.second
+                : toDouble(A.second) == toDouble(B.second));
+  };
   return Name == Other.Name && Grid == Other.Grid && Block == Other.Block &&
-         Args == Other.Args;
+         llvm::equal(Args, Other.Args, Same);
 }
 
 bool isLaunchable(const Dim3 &Size, bool IsBlock) {

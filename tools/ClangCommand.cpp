@@ -77,7 +77,8 @@ Error ClangCommand::prepare(const Toolchain &Tools, const Compilation &Job) {
          "-Wno-everything",    "--cuda-gpu-arch=" + *Arch};
   append_range(Own, Tools.flags());
   if (!Tools.CudaRoot.empty())
-    append_values(Own, "-include", Tools.ShareDirectory + "/nvcc_compat.h");
+    append_values(Own, "-isystem" + Tools.ShareDirectory + "/early", "-include",
+                  Tools.ShareDirectory + "/nvcc_compat.h");
   std::vector<std::string> Arguments{"driven", "gpu=" + Job.GpuName,
                                      "config=" + Job.ConfigPath};
   for (const std::string &Path : Job.GpuFiles)

@@ -207,7 +207,8 @@ static CLI::App &addReport(CLI::App &App, ReportOptions &Into) {
   CLI::App &Command = *App.add_subcommand(
       "report", "Set a trace or a profile against each kernel's roofs");
   addInputs(Command, Into);
-  addFormat(Command, Into.Format);
+  addFormat(Command, Into.Format,
+            {"text", "json", "html", "sarif", "markdown", "github"});
   Command.footer("Example:\n  roofline report ncu.csv -p build --format html > "
                  "report.html");
   return Command;

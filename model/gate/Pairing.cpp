@@ -85,8 +85,9 @@ static Launch pinOf(Launch Before, const Launch &Now, size_t Index) {
   Before.Name = utostr(Index);
   auto OnlyIn = [](const Launch &Own, const Launch &Other) {
     SmallVector<std::string> Names;
-    for (const std::string &Name : make_first_range(Own.Args))
-      if (!Other.Args.contains(Name))
+    // Flags and pointers are 0 or 1, and come and go.
+    for (const auto &[Name, Value] : Own.Args)
+      if (!Other.Args.contains(Name) && toDouble(Value) > 1)
         Names.push_back(Name);
     return Names;
   };

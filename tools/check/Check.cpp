@@ -1,47 +1,18 @@
 #include "tools/check/Check.h"
 
 #include "model/Comparison.h"
-#include "model/ReportJson.h"
 #include "model/gate/Gate.h"
 #include "tools/BuildFlags.h"
 #include "tools/Process.h"
 #include "tools/check/Selection.h"
 #include "tools/check/Survey.h"
 #include "tools/check/Views.h"
-#include "tools/html/Page.h"
 
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace roofline {
-
-static void printHtml(const Report &Whole, ArrayRef<std::string> GpuFiles) {
-  std::vector<Lead> Leads{
-      {"roofline check " + gateSummary(Whole), changeRows(Whole)}};
-  std::vector<Row> Rows{{"level", "place", "message", "rule"}};
-  for (const Issue *Each : newIssues(Whole))
-    Rows.push_back({SeverityNames[static_cast<size_t>(Each->Level)].str(),
-                    Each->Where.str(), Each->Message, Each->Rule});
-  if (Rows.size() > 1)
-    Leads.push_back({"Issues", std::move(Rows)});
-  writeHtml(Whole, GpuFiles, outs(), Leads);
-}
-
-static void print(const Report &Whole, const CheckOptions &Options) {
-  if (Options.Format == "json")
-    writeJson(Whole, outs());
-  else if (Options.Format == "sarif")
-    printGateSarif(Whole, outs());
-  else if (Options.Format == "markdown")
-    printGateMarkdown(Whole, outs());
-  else if (Options.Format == "github")
-    printGateAnnotations(Whole, outs());
-  else if (Options.Format == "html")
-    printHtml(Whole, Options.GpuFiles);
-  else
-    printGateText(Whole, outs());
-}
 
 static void judge(Report &Whole, const Project &In, bool Updates) {
   Baseline Before = In.Before.value_or(Baseline());
@@ -90,7 +61,7 @@ ExitStatus runCheck(CheckOptions Options) {
 
   // Some views read the sources.
   std::ignore = sys::fs::set_current_path(In->Root);
-  print(*Whole, Options);
+  printGate(*Whole, Options.Format, Options.GpuFiles);
   if (ExitStatus Status = finish(*Whole); Status != Done)
     return Status;
   return Whole->Gate->Passes ? Done : GateFailed;

@@ -7,6 +7,8 @@
 namespace roofline {
 
 // Each takes a report with a Gate, whose paths are from the current folder.
+void printGate(const Report &Whole, llvm::StringRef Format,
+               llvm::ArrayRef<std::string> GpuFiles);
 void printGateText(const Report &Whole, llvm::raw_ostream &Out);
 void printGateMarkdown(const Report &Whole, llvm::raw_ostream &Out);
 void printGateAnnotations(const Report &Whole, llvm::raw_ostream &Out);

@@ -102,12 +102,15 @@ Error sortOut(ArrayRef<std::string> Paths, Inputs &Into) {
 /// Those for one GPU become one. If a GPU is named, only its own are kept.
 Expected<Report> joinReports(std::vector<Report> Reports,
                              const InputOptions &Options) {
+  if (Reports.size() == 1 && Reports[0].Gate && Options.GpuName.empty())
+    return std::move(Reports[0]);
   std::vector<Report> ByGpu;
   for (size_t Next = 0; Next < Reports.size(); ++Next) {
     Report Part = std::move(Reports[Next]);
     append_range(Reports, std::exchange(Part.OtherGpus, {}));
     // They were given when the report was made.
     Part.Problems.clear();
+    Part.Gate.reset();
     auto Same = find_if(
         ByGpu, [&](const Report &R) { return R.GpuName == Part.GpuName; });
     if (Same == ByGpu.end())

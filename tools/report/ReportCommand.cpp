@@ -2,6 +2,7 @@
 
 #include "model/ReportJson.h"
 #include "tools/analyze/TextView.h"
+#include "tools/check/Views.h"
 #include "tools/html/Page.h"
 #include "tools/report/TimesView.h"
 
@@ -13,6 +14,13 @@ ExitStatus runReport(const ReportOptions &Options) {
   Expected<Report> Whole = gatherReport(Options, true);
   if (!Whole)
     return fail(Whole.takeError());
+  if (Whole->Gate) {
+    printGate(*Whole, Options.Format, Options.GpuFiles);
+    return Done;
+  }
+  if (!is_contained({"text", "json", "html"}, StringRef(Options.Format)))
+    return fail(inputError("--format " + Options.Format +
+                           " is for a JSON report of 'roofline check'"));
   if (Options.Format == "json")
     writeJson(*Whole, outs());
   else if (Options.Format == "html")

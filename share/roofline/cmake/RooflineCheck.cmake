@@ -1,0 +1,61 @@
+# roofline_check(<target> [GPU <name>] [BASELINE <file>] [ARGS <argument>...])
+#
+# Adds the target's CUDA files to two targets, which are not built by default:
+# roofline-check and roofline-update-baseline.
+include_guard(GLOBAL)
+
+find_program(ROOFLINE_PROGRAM roofline HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin")
+
+function(roofline_check target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "GPU;BASELINE" "ARGS")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "roofline_check: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  if(NOT ROOFLINE_PROGRAM)
+    message(FATAL_ERROR "roofline_check: roofline was not found; set ROOFLINE_PROGRAM")
+  endif()
+  set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS ON)
+
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(folder ${target} SOURCE_DIR)
+  set(command "${ROOFLINE_PROGRAM}" check -p "${CMAKE_BINARY_DIR}")
+  set(files "")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
+    get_source_file_property(language "${source}" TARGET_DIRECTORY ${target} LANGUAGE)
+    if(source MATCHES "\\.cu$" OR language STREQUAL "CUDA")
+      list(APPEND files "${source}")
+    endif()
+  endforeach()
+  if(NOT files)
+    message(FATAL_ERROR "roofline_check: ${target} has no CUDA file")
+  endif()
+  if(arg_GPU)
+    list(APPEND command --gpu "${arg_GPU}")
+  endif()
+  if(arg_BASELINE)
+    cmake_path(ABSOLUTE_PATH arg_BASELINE)
+    list(APPEND command --baseline "${arg_BASELINE}")
+  endif()
+
+  foreach(goal check update-baseline)
+    set(flag "")
+    if(goal STREQUAL "update-baseline")
+      set(flag --update-baseline)
+    endif()
+    add_custom_target(roofline-${goal}-${target}
+      COMMAND ${command} ${flag} ${files} ${arg_ARGS}
+      WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}" USES_TERMINAL VERBATIM)
+    if(NOT TARGET roofline-${goal})
+      add_custom_target(roofline-${goal})
+    endif()
+    add_dependencies(roofline-${goal} roofline-${goal}-${target})
+  endforeach()
+
+  # Targets may share a baseline, so they update it one after another.
+  get_property(last GLOBAL PROPERTY ROOFLINE_LAST_UPDATE)
+  if(last)
+    add_dependencies(roofline-update-baseline-${target} ${last})
+  endif()
+  set_property(GLOBAL PROPERTY ROOFLINE_LAST_UPDATE roofline-update-baseline-${target})
+endfunction()

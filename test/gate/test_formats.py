@@ -1,0 +1,93 @@
+"""What the gate writes, with awkward names in it."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from checkout import Checkout
+
+FILE = "src/a,b: 100% <i>|`x`.cu"
+SOURCE = """template <typename T> __global__ void decay(T *v) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  /* é😀 */ for (int k = 0; k < 200; ++k) v[i] = v[i] * 0.999f + 1;
+}
+void run(float *v) { decay<<<4096, 256>>>(v); }
+"""
+
+
+class FormatTest(Checkout):
+    def setUp(self):
+        super().setUp()
+        self.write(FILE, SOURCE)
+        self.configure()
+        self.accept()
+        self.write(FILE, SOURCE.replace("0.999f", "0.999"))
+
+    def results(self):
+        (run,) = json.loads(self.check("--format", "sarif", status=1))["runs"]
+        for result in run["results"]:
+            self.assertEqual(
+                run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"], result["ruleId"]
+            )
+        return run["results"]
+
+    def test_sarif(self):
+        results = self.results()
+        (found,) = [r for r in results if r["ruleId"] == "roofline-double-promotion"]
+        self.assertEqual((found["level"], found["baselineState"]), ("error", "new"))
+        self.assertTrue(found["relatedLocations"])
+        (change,) = found["fixes"][0]["artifactChanges"]
+        self.assertEqual(
+            change["artifactLocation"]["uri"], "src/a%2Cb%3A%20100%25%20%3Ci%3E%7C%60x%60.cu"
+        )
+        (edit,) = change["replacements"]
+        lines = (self.root / FILE).read_text().split("\n")
+        units, region = lines[2].encode("utf-16-le"), edit["deletedRegion"]
+        head, tail = units[: 2 * region["startColumn"] - 2], units[2 * region["endColumn"] - 2 :]
+        fixed = (
+            head.decode("utf-16-le") + edit["insertedContent"]["text"] + tail.decode("utf-16-le")
+        )
+        self.assertRegex(fixed, r"v\[i\] \* (0.999f|T\(0.999\)) \+ 1;$")
+
+        def fingerprints(results):
+            return sorted(r["partialFingerprints"]["rooflineIssue/v1"] for r in results)
+
+        self.assertEqual(len(set(fingerprints(results))), len(results))
+        self.write(FILE, "\n\n" + "\n".join(lines))
+        self.assertEqual(fingerprints(self.results()), fingerprints(results))
+
+    def test_markdown(self):
+        text = self.check("--format", "markdown", status=1)
+        self.assertRegex(
+            text, r"\| decay&lt;float&gt; \| .* \| fp64 FLOPs \| 0 FLOP \| .* \| new \| fails \|"
+        )
+        self.assertIn(r"100% &lt;i&gt;\|\`x\`.cu:1:", text)
+
+    def test_annotations(self):
+        lines = self.check("--format", "github", status=1).splitlines()
+        self.assertTrue(lines)
+        for line in lines:
+            self.assertRegex(
+                line, r"^::\w+ file=src/a%2Cb%3A 100%25 <i>\|`x`.cu,line=\d+,col=\d+,title=[\w-]+::"
+            )
+
+    def test_html(self):
+        page = self.check("--format", "html", status=1)
+        self.assertIn("<td>decay&lt;float&gt;</td>", page)
+        self.assertIn("v[i] * 0.999 + 1;</code>", page)
+        self.assertNotIn("<i>", page)
+
+    def test_the_actions_script(self):
+        summary = self.scratch / "summary.md"
+        script = Path(__file__).parents[2] / "integrations" / "github-action.sh"
+        variables = {"BUILD_DIR": "build", "SARIF": "r.sarif", "GITHUB_STEP_SUMMARY": str(summary)}
+        variables |= {"ARGUMENTS": "--builtin-headers --no-cache", "ROOFLINE": "roofline"}
+        done = subprocess.run(
+            [script], cwd=self.root, env=os.environ | variables, capture_output=True, text=True
+        )
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertTrue(re.search("^::error .*new-fp64", done.stdout, re.MULTILINE))
+        self.assertIn("| fails |", summary.read_text())
+        self.assertEqual(json.loads((self.root / "r.sarif").read_text())["version"], "2.1.0")
