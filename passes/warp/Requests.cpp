@@ -4,6 +4,7 @@
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
@@ -31,10 +32,17 @@ std::optional<int64_t> distance(const Piecewise &A, const Piecewise &B) {
   return Gap.constant().toInt64();
 }
 
+/// Whether a compiler must keep accesses on their side of \p I.
 bool isBarrier(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
-  return Call &&
-         Call->getCalledOperand()->getName().starts_with("llvm.nvvm.bar");
+  if (!Call)
+    return isa<FenceInst>(I);
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+    return Asm->getConstraintString().contains("~{memory}");
+  StringRef Name = Call->getCalledOperand()->getName();
+  return Name.consume_front("llvm.nvvm.") &&
+         (Name.starts_with("bar") || Name.starts_with("membar") ||
+          Name.starts_with("fence"));
 }
 
 bool mayOverlap(const Access &A, const Access &B) {
@@ -180,9 +188,10 @@ private:
   /// The occasion on which \p L is entered on the way to \p T.
   std::optional<size_t> entriesOf(const Loop &L, const Touch &T) const {
     auto After = Runs.upper_bound({L.getLoopPreheader(), T.OccasionIndex});
-    if (After == Runs.begin() || (--After)->first != L.getLoopPreheader())
+    if (After == Runs.begin() ||
+        std::prev(After)->first != L.getLoopPreheader())
       return std::nullopt;
-    return After->second;
+    return std::prev(After)->second;
   }
 
   bool changesUnknown(const Touch &T, Var Counter) const {

@@ -18,6 +18,7 @@ void run(float *x, long wanted) {
   streams<<<max(1, min(4L, 64)), 256>>>(x, x + 1000, 1000);
 }
 
-// COUNTS allocates: fp32 == threads
+// The allocator's own work is not seen.
+// COUNTS allocates: fp32 == threads; accuracy == 'AAA'; bound == 'unknown'
 // roofline: assume grid=4 block=32
 __global__ void allocates(float **slots, float v) { *(slots[blockIdx.x * 32 + threadIdx.x] = new float) = v * v; }

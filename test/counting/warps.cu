@@ -233,3 +233,17 @@ __global__ void kept_only_sometimes(float *y, int n) {
   __syncthreads();
   for (int k = 0; k < n; ++k) if (k % 2) y[I] += tile[k];
 }
+
+#define FENCED(name, fence)                                   \
+  __global__ void name(float *y, const float *x, int n) {     \
+    __shared__ float tile[256];                               \
+    tile[threadIdx.x] = x[I];                                 \
+    __syncthreads();                                          \
+    for (int k = 0; k < n; ++k) { y[I] += tile[k]; fence; }   \
+  }
+// COUNTS behind_clobber: global_requests['write'] == n * warps
+// roofline: assume grid=100000 block=256 n=200
+FENCED(behind_clobber, asm volatile("" ::: "memory"));
+// COUNTS behind_fence: global_requests['write'] == n * warps
+// roofline: assume grid=100000 block=256 n=200
+FENCED(behind_fence, __threadfence());
