@@ -85,8 +85,8 @@ private:
     // Cairo gives the letters of every picture the same identifiers.
     std::string Own = "c" + utostr(++Charts) + "-";
     std::string Svg = Image->Bytes.substr(Image->Bytes.find("<svg"));
-    for (std::string Mark : {" id=\"", "href=\"#", "=\"url(#"})
-      Svg = join(split(Svg, Mark), Mark + Own);
+    for (StringRef Mark : {" id=\"", "href=\"#", "=\"url(#"})
+      Svg = join(split(Svg, Mark), (Mark + Own).str());
     Out << "<figure data-first=\"" << First << "\">" << Svg << "</figure>\n";
   }
 

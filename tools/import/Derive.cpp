@@ -107,11 +107,14 @@ void addFlops(const Readings &Launch, int Capability, Counters &Into) {
   Figures Flops;
   for (auto [Which, P] : {std::pair{Figure::Fp64Flops, Fp64},
                           {Figure::Fp32Flops, Fp32},
-                          {Figure::Fp16Flops, Fp16}})
-    if (Launch.mentions(Which) &&
-        !(Flops[PrecisionNames[P].str()] = Launch[Which]))
+                          {Figure::Fp16Flops, Fp16}}) {
+    if (!Launch.mentions(Which))
+      continue;
+    Flops[PrecisionNames[P].str()] = Launch[Which];
+    if (!Launch[Which])
       Into.FlopsGap = "some counters of its " + PrecisionNames[P].str() +
                       " FLOPs are missing";
+  }
   if (Capability / 10 == 10 && Launch[Figure::Fp32Flops] &&
       !Launch[Figure::PackedFp32])
     Into.Estimated.push_back(PrecisionNames[Fp32].str());

@@ -127,7 +127,7 @@ static Expected<Report> reportOn(const ProfiledGpu &Profiled, Samples &Names,
   TemporaryFile GpuFile;
   if (On) {
     compareGpus(*On, Profiled.Capability, Result);
-  } else if ((On = gpuOfProfile(Result.Kernels))) {
+  } else if (On = gpuOfProfile(Result.Kernels); On) {
     On->Name = Profiled.Device.empty() ? "the profiled GPU" : Profiled.Device;
     Result.GpuChoice = "with the ceilings in the profile";
     if (!Jobs.empty())

@@ -129,8 +129,8 @@ Expected<Report> joinReports(std::vector<Report> Reports,
                         Named->Name + ", give the files that it was made from");
   }
   Report Whole;
-  for (Report &Each : ByGpu)
-    addGpu(std::move(Each), &Each == ByGpu.data(), Whole);
+  for (auto [Index, Each] : enumerate(ByGpu))
+    addGpu(std::move(Each), Index == 0, Whole);
   return Whole;
 }
 
