@@ -30,4 +30,10 @@ if(ROOFLINE_TESTS)
 endif()
 
 # The build tree has the layout of an installation: bin, lib and share.
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/share ${PROJECT_BINARY_DIR}/share SYMBOLIC)
+if(IS_SYMLINK ${PROJECT_BINARY_DIR}/share)
+  file(REMOVE ${PROJECT_BINARY_DIR}/share)
+endif()
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/share/roofline ${PROJECT_BINARY_DIR}/share/roofline SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${PROJECT_BINARY_DIR}/share/doc/roofline SYMBOLIC)
+file(CREATE_LINK roofline ${PROJECT_BINARY_DIR}/bin/roofline-clangd SYMBOLIC)

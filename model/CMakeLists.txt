@@ -13,6 +13,7 @@ add_library(roofline_model STATIC
   Standing.cpp
   Units.cpp
   Verdict.cpp
+  WorkerMessages.cpp
   WriteJson.cpp
   gate/Baseline.cpp
   gate/BaselineFile.cpp

@@ -1,5 +1,5 @@
-add_library(roofline_plugin_support STATIC Election.cpp Parents.cpp Isolation.cpp)
-target_link_libraries(roofline_plugin_support PUBLIC roofline_llvm)
+add_library(roofline_plugin_support STATIC Election.cpp ForkServer.cpp Isolation.cpp Parents.cpp)
+target_link_libraries(roofline_plugin_support PUBLIC roofline_model)
 
 add_library(roofline_plugin MODULE
   Analyze.cpp
@@ -7,11 +7,13 @@ add_library(roofline_plugin MODULE
   Comments.cpp
   DeviceCode.cpp
   Diagnostics.cpp
+  EditorWorker.cpp
   HostScope.cpp
   Inputs.cpp
   LaunchSites.cpp
   Options.cpp
   Plugin.cpp
+  Preamble.cpp
   Promotions.cpp
   RecordedLaunches.cpp
   Session.cpp)

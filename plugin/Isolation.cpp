@@ -20,8 +20,7 @@ using namespace llvm;
 
 namespace roofline {
 
-/// Clang's own handlers would delete the user's output file and print a report.
-static void detachFromCompiler() {
+void detachFromCompiler() {
   for (int Signal = 1; Signal < NSIG; ++Signal)
     (void)signal(Signal, SIG_DFL);
   auto Quit = [](void *, const char *, bool) { _exit(1); };
@@ -38,6 +37,11 @@ static void detachFromCompiler() {
   int Nowhere = open("/dev/null", O_WRONLY);
   dup2(Nowhere, STDOUT_FILENO);
   dup2(Nowhere, STDERR_FILENO);
+}
+
+std::string causeOfDeath(int Status) {
+  return WIFSIGNALED(Status) ? strsignal(WTERMSIG(Status))
+                             : "an internal error";
 }
 
 [[noreturn]] static void runChild(function_ref<void(SendMessage)> Job, int Pipe,
@@ -83,12 +87,9 @@ IsolatedResult runIsolated(function_ref<void(SendMessage)> Job,
     Result.Messages.push_back(Message.str());
     Rest = After;
   }
-  if (!WIFSIGNALED(Status))
-    Result.Failure = "an internal error";
-  else if (WTERMSIG(Status) == SIGALRM)
-    Result.Failure = "no progress in " + utostr(SilenceSeconds) + " s";
-  else
-    Result.Failure = strsignal(WTERMSIG(Status));
+  Result.Failure = WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM
+                       ? "no progress in " + utostr(SilenceSeconds) + " s"
+                       : causeOfDeath(Status);
   return Result;
 }
 

@@ -21,10 +21,16 @@ using SendMessage = llvm::function_ref<void(llvm::StringRef)>;
 
 /// Runs \p Job in a forked process, where a crash, a hang or a change to the
 /// AST cannot touch the user's compile. The job is stopped if it sends nothing
-/// for
-/// \p SilenceSeconds.
+/// for \p SilenceSeconds.
 IsolatedResult runIsolated(llvm::function_ref<void(SendMessage)> Job,
                            unsigned SilenceSeconds);
+
+/// For a forked process. Clang's own handlers would delete the user's output
+/// file and print a report.
+void detachFromCompiler();
+
+/// From the status that waitpid gives.
+std::string causeOfDeath(int Status);
 
 } // namespace roofline
 

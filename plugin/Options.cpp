@@ -28,6 +28,7 @@ static Error parseArgument(StringRef Argument, Options &Into) {
                          .Case("parameters", &Into.ListsParameters)
                          .Case("explain", &Into.Explains)
                          .Case("gate", &Into.ForGate)
+                         .Case("editor", &Into.ForEditor)
                          .Case("driven", &Into.Driven)
                          .Default(nullptr)) {
     if (Key != Argument)
@@ -82,6 +83,7 @@ Options Options::parse(ArrayRef<std::string> Arguments) {
       Result.Problems.push_back({{},
                                  "-fplugin-arg-roofline-" + Argument + ": " +
                                      llvm::toString(std::move(Wrong))});
+  Result.WantsFormulas = !Result.JsonPath.empty() && !Result.ForGate;
   return Result;
 }
 

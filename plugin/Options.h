@@ -27,6 +27,9 @@ struct Options {
   bool ForGate = false;
   /// A report whose kernels have launches to count again, each beside its pin.
   std::string PinsPath;
+  /// For `roofline clangd`: the input comes from an editor.
+  bool ForEditor = false;
+  bool WantsFormulas = false;
   std::vector<Note> Problems;
 
   /// Whether nothing but warnings will be shown.

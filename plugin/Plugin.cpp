@@ -1,6 +1,7 @@
 #include "model/ReportJson.h"
 #include "plugin/Analyze.h"
 #include "plugin/Diagnostics.h"
+#include "plugin/EditorWorker.h"
 #include "plugin/Parents.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -44,6 +45,8 @@ public:
   Consumer(CompilerInstance &Compiler, Options Flags)
       : Compiler(Compiler), Flags(std::move(Flags)) {
     Compiler.getPreprocessor().addCommentHandler(this);
+    if (this->Flags.ForEditor)
+      Editor.emplace(Compiler);
   }
 
   bool HandleComment(Preprocessor &Reader, SourceRange Comment) override {
@@ -78,6 +81,8 @@ public:
 
   void HandleTranslationUnit(ASTContext &) override {
     Compiler.getPreprocessor().removeCommentHandler(this);
+    if (Editor)
+      answerEditor();
     // Code generation crashes on an AST with errors.
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
     if (Diagnostics.hasErrorOccurred())
@@ -107,6 +112,20 @@ public:
   }
 
 private:
+  [[noreturn]] void answerEditor() {
+    Editor->requireCode();
+    Flags.WantsFormulas = Editor->isForHover();
+    auto Generate = [&] {
+      DeviceCode Code = generateDeviceCode(Compiler, Log);
+      Editor->focus(Code);
+      return Code;
+    };
+    Editor->finish(
+        analyzeFile(Flags, {Editor->mainFile(), Compiler.getTargetOpts().CPU,
+                            "", Generate})
+            .value_or(Report()));
+  }
+
   template <typename D>
   void defer(void (ASTConsumer::*Event)(D *), D *Declaration) {
     Log.Events.emplace_back([=](ASTConsumer &To) { (To.*Event)(Declaration); });
@@ -137,6 +156,7 @@ private:
   CompilerInstance &Compiler;
   Options Flags;
   ParseLog Log;
+  std::optional<EditorWorker> Editor;
 };
 
 class Action : public PluginASTAction {

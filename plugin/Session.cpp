@@ -146,7 +146,7 @@ void Session::assessPlans(const KernelModel &Model, ArrayRef<LaunchPlan> Plans,
       continue;
     if (Pins)
       Pins->countPinned(Model, Plan, Next->Call, On, Into.Kernels[0]);
-    if (!Flags.JsonPath.empty() && !Flags.ForGate)
+    if (Flags.WantsFormulas)
       generalize(Model, On, Flags.Explains, *Next);
     Launches.push_back(std::move(*Next));
   }

@@ -33,7 +33,7 @@ if toolkit and (build / "lib/libroofline_rt.so").exists():
     config.available_features.add("shim")
 if (project.parent / "shared/score").exists():
     config.available_features.add("scoring-sets")
-for program in ("chromium", "ncu"):
+for program in ("chromium", "ncu", "nvim", "clangd-14", "clangd-22"):
     if shutil.which(program):
         config.available_features.add(program)
 

@@ -2,6 +2,7 @@
 
 #include "model/ReportJson.h"
 #include "model/Settings.h"
+#include "model/WorkerMessages.h"
 #include "tools/ClangCommand.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,19 +11,29 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace roofline {
 
-static std::string hashOf(StringRef Text) {
-  return utohexstr(xxh3_64bits(Text), true);
-}
-
 std::string digestOf(StringRef Path) {
   auto Text = MemoryBuffer::getFile(Path);
-  return Text ? hashOf((*Text)->getBuffer()) : "";
+  return Text ? digestOfText((*Text)->getBuffer()) : "";
+}
+
+std::vector<std::string> settingsFilesOf(const Compilation &Job) {
+  std::vector<Note> ReportedByPlugin;
+  std::vector<std::string> Files =
+      settingsFor(Job.File, Job.ConfigPath, ReportedByPlugin).GpuFiles;
+  append_range(Files, Job.GpuFiles);
+  Files.push_back(
+      Job.ConfigPath.empty()
+          ? findSettings(sys::path::parent_path(Job.File)).value_or("")
+          : Job.ConfigPath);
+  std::string Listed = sys::Process::GetEnv("ROOFLINE_GPU_FILES").value_or("");
+  for (StringRef Path : split(Listed, ':'))
+    Files.push_back(Path.str());
+  return Files;
 }
 
 Cache::Cache(std::string Folder) : Folder(std::move(Folder)) {
@@ -55,30 +66,20 @@ std::string Cache::digestOfAll(ArrayRef<std::string> Paths) {
   std::string All;
   for (const std::string &Path : Paths)
     All.append(digest(Path)).append(" ");
-  return hashOf(All);
+  return digestOfText(All);
 }
 
 std::string Cache::keyOf(const Toolchain &Tools, const Compilation &Job,
                          const ClangCommand &Command) {
-  std::string Settings =
-      Job.ConfigPath.empty()
-          ? findSettings(sys::path::parent_path(Job.File)).value_or("")
-          : Job.ConfigPath;
-  std::vector<Note> ReportedByPlugin;
-  std::vector<std::string> Files =
-      settingsFor(Job.File, Job.ConfigPath, ReportedByPlugin).GpuFiles;
-  append_range(Files, Job.GpuFiles);
-  append_values(Files, Settings, Tools.Plugin, Tools.Clang);
-  std::string Text = ROOFLINE_VERSION + Command.identity() + Settings;
+  std::vector<std::string> Files = settingsFilesOf(Job);
+  std::string Text = ROOFLINE_VERSION + Command.identity() + join(Files, ":");
+  append_values(Files, Tools.Plugin, Tools.Clang);
   for (const char *Variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     Text += sys::Process::GetEnv(Variable).value_or("-");
-  std::string Listed = sys::Process::GetEnv("ROOFLINE_GPU_FILES").value_or("");
-  for (StringRef Path : split(Listed, ':'))
-    Files.push_back(Path.str());
   for (StringRef Argument : Job.PluginArguments)
     if (Argument.consume_front("pins="))
       Files.push_back(Argument.str());
-  return hashOf(Text + digestOfAll(Files));
+  return digestOfText(Text + digestOfAll(Files));
 }
 
 // An entry is the digest of its sources on one line, then the report.

@@ -15,6 +15,9 @@ class ClangCommand;
 /// Empty for a file that cannot be read.
 std::string digestOf(llvm::StringRef Path);
 
+/// The settings and the GPU files that a job goes by; some may be empty.
+std::vector<std::string> settingsFilesOf(const Compilation &Job);
+
 /// Reports that stay good while their SourceFiles are unchanged. Any number of
 /// threads and processes may share a folder, and a fault in it is only a miss.
 class Cache {

@@ -48,7 +48,7 @@ Expected<std::vector<std::string>> wordsOf(const Entry &Command) {
     if (Files.empty() && At + 1 < Given.size())
       Files = Given[++At];
     for (StringRef File : split(Files, ','))
-      Words.push_back(Saver.save("@" + File).data());
+      Words.push_back(Saver.save("@" + File).begin());
   }
   if (Error Wrong = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
                         .setCurrentDir(Command.Directory)
@@ -78,10 +78,7 @@ Expected<std::vector<Entry>> readEntries(const std::string &Path) {
 
 } // namespace
 
-Expected<std::vector<Compilation>> readDatabase(StringRef BuildFolder) {
-  std::string Path = BuildFolder.str();
-  if (!sys::fs::is_regular_file(Path))
-    Path += "/compile_commands.json";
+Expected<std::vector<Compilation>> readCudaEntries(const std::string &Path) {
   Expected<std::vector<Entry>> Entries = readEntries(Path);
   if (!Entries)
     return Entries.takeError();
@@ -102,7 +99,15 @@ Expected<std::vector<Compilation>> readDatabase(StringRef BuildFolder) {
         Seen.emplace(Job.File, Job.CompilerFlags).second)
       Jobs.push_back(std::move(Job));
   }
-  if (Jobs.empty())
+  return Jobs;
+}
+
+Expected<std::vector<Compilation>> readDatabase(StringRef BuildFolder) {
+  std::string Path = BuildFolder.str();
+  if (!sys::fs::is_regular_file(Path))
+    Path += "/compile_commands.json";
+  Expected<std::vector<Compilation>> Jobs = readCudaEntries(Path);
+  if (Jobs && Jobs->empty())
     return inputError("it has no CUDA file", {Path});
   return Jobs;
 }

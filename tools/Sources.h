@@ -9,6 +9,9 @@ namespace roofline {
 /// flags as clang takes them. Paths are absolute.
 llvm::Expected<std::vector<Compilation>>
 readDatabase(llvm::StringRef BuildFolder);
+/// Likewise for the file itself, where it is no error to have none.
+llvm::Expected<std::vector<Compilation>>
+readCudaEntries(const std::string &Path);
 
 /// Those of \p BuildFolder, if that is not empty, then those of \p Files that
 /// it lacks.

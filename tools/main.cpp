@@ -1,6 +1,7 @@
 #include "tools/analyze/Analyze.h"
 #include "tools/calc/Calc.h"
 #include "tools/check/Check.h"
+#include "tools/clangd/Clangd.h"
 #include "tools/flags/Flags.h"
 #include "tools/measure/Measure.h"
 #include "tools/plot/Plot.h"
@@ -9,6 +10,7 @@
 #include "tools/run/Run.h"
 
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 
 #include <CLI/CLI.hpp>
 
@@ -298,7 +300,22 @@ static CLI::App &addMeasure(CLI::App &App, MeasureOptions &Into) {
   return Command;
 }
 
+/// Nothing if the command is another, or if it asks for our help.
+static std::optional<std::vector<std::string>> clangdFlags(int Argc,
+                                                           char **Argv) {
+  std::vector<std::string> Words(Argv + 1, Argv + Argc);
+  if (llvm::sys::path::filename(Argv[0]).contains("clangd"))
+    return Words;
+  if (Words.empty() || Words[0] != "clangd" ||
+      llvm::is_contained(Words, "--help") || llvm::is_contained(Words, "-h"))
+    return std::nullopt;
+  Words.erase(Words.begin());
+  return Words;
+}
+
 static int run(int Argc, char **Argv) {
+  if (std::optional<std::vector<std::string>> Flags = clangdFlags(Argc, Argv))
+    return runClangd(*Flags);
   CLI::App App("Counts FLOPs and bytes in CUDA kernels, with no GPU.",
                "roofline");
   App.set_version_flag("--version", "roofline " ROOFLINE_VERSION);
@@ -324,6 +341,12 @@ static int run(int Argc, char **Argv) {
       "flags", "Print the clang flags that load the plugin and find CUDA");
   FlagsCommand.footer(
       "Example:\n  clang++-22 $(roofline flags) --cuda-gpu-arch=sm_90 -c k.cu");
+
+  App.add_subcommand("clangd", "Run clangd for an editor, and add the findings")
+      ->allow_extras()
+      ->footer("All flags go to clangd, which is ROOFLINE_CLANGD or the one on "
+               "PATH.\n\nExample:\n  roofline clangd "
+               "--compile-commands-dir=build");
 
   char **End = Argv + Argc;
   char **Separator = std::find(Argv, End, llvm::StringRef("--"));

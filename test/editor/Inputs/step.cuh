@@ -1,0 +1,3 @@
+#pragma once
+
+__device__ inline float step(float v) { return v * 3.0f; }

@@ -1,0 +1,134 @@
+#include "tools/clangd/Builds.h"
+
+#include "tools/BuildFlags.h"
+#include "tools/Cache.h"
+#include "tools/Sources.h"
+#include "tools/clangd/Includers.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static std::vector<std::string> foldersAbove(StringRef Path) {
+  std::vector<std::string> Folders;
+  for (StringRef At = sys::path::parent_path(Path); !At.empty();
+       At = sys::path::parent_path(At))
+    Folders.emplace_back(At.rtrim('/'));
+  return Folders;
+}
+
+static std::vector<std::string> readFlagsFile(StringRef Path) {
+  std::vector<std::string> Words{"clang"};
+  std::shared_ptr<const Document> File = documentAt(Path, {});
+  for (StringRef Line : File->Lines)
+    if (!Line.trim().empty())
+      Words.emplace_back(Line.trim());
+  return translateCommand(Words, sys::path::parent_path(Path)).ForClang;
+}
+
+const Builds::Build &Builds::buildOf(StringRef Path,
+                                     std::vector<std::string> &Tried) {
+  for (const std::string &Folder : Options.DatabaseFolder.empty()
+                                       ? foldersAbove(Path)
+                                       : std::vector{Options.DatabaseFolder})
+    for (StringRef Name :
+         {"/compile_commands.json", "/build/compile_commands.json",
+          "/compile_flags.txt"}) {
+      const std::string &File = Tried.emplace_back(Folder + Name.str());
+      std::string Digest = Files.saved(File);
+      if (Digest.empty())
+        continue;
+      Build &Found = Known[File];
+      if (Found.Digest == Digest)
+        return Found;
+      Found = {Digest};
+      if (Name.ends_with(".txt"))
+        Found.Flags = readFlagsFile(File);
+      else if (Error Wrong = readCudaEntries(File).moveInto(Found.Jobs))
+        Found.Defect = llvm::toString(std::move(Wrong));
+      for (const Compilation &Job : Found.Jobs)
+        Found.RealPaths.push_back(realPath(Job.File));
+      return Found;
+    }
+  Build &None = Known[""];
+  None.Flags = translateCommand(Options.FallbackFlags, "").ForClang;
+  return None;
+}
+
+/// A file that the database lacks borrows the flags of the nearest one.
+Compilation Builds::Build::jobFor(const std::string &Path) const {
+  if (Jobs.empty())
+    return {Path, Flags};
+  std::string Real = realPath(Path);
+  auto Nearest = max_element(RealPaths, [&](StringRef A, StringRef B) {
+    return nearness(A, Real) < nearness(B, Real);
+  });
+  Compilation Job = Jobs[Nearest - RealPaths.begin()];
+  if (*Nearest != Real)
+    Job.File = Path;
+  return Job;
+}
+
+static bool isSource(const Document &File) {
+  return File.Path.ends_with(".cu");
+}
+
+static bool mayHoldKernels(const Document &File) {
+  if (File.Path.ends_with(".cuh") || File.Language.starts_with("cuda"))
+    return true;
+  return is_contained({".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"},
+                      sys::path::extension(File.Path)) &&
+         any_of(File.Lines, [](StringRef Line) {
+           return Line.contains("__global__") || Line.contains("__device__");
+         });
+}
+
+static std::set<std::string> sourcesNear(const Document &Header,
+                                         const Documents &Open) {
+  std::set<std::string> Paths;
+  for (const auto &File : make_second_range(Open))
+    if (isSource(*File))
+      Paths.insert(File->Path);
+  std::error_code Failure;
+  for (sys::fs::directory_iterator
+           Entry(sys::path::parent_path(Header.Path), Failure),
+       End;
+       Entry != End && !Failure; Entry.increment(Failure))
+    if (Entry->path().ends_with(".cu"))
+      Paths.insert(Entry->path());
+  return Paths;
+}
+
+Recipe Builds::recipeFor(const Document &File, const Documents &Open,
+                         const std::set<std::string> &Unsuitable) {
+  Recipe Result;
+  const Build &Found = buildOf(File.Path, Result.Configuration);
+  Compilation Job = Found.jobFor(File.Path);
+  if (!isSource(File) && !is_contained(Found.RealPaths, File.RealPath)) {
+    if (!mayHoldKernels(File))
+      return Result;
+    std::vector<Compilation> Sources = Found.Jobs;
+    for (const std::string &Path : sourcesNear(File, Open))
+      if (!is_contained(Found.RealPaths, realPath(Path)))
+        Sources.push_back(Found.jobFor(Path));
+    erase_if(Sources, [&](const Compilation &Source) {
+      return Unsuitable.contains(Source.File);
+    });
+    Job = findIncluder(File, std::move(Sources), Open).value_or(Job);
+  }
+  // As `roofline check` does, so that the two agree.
+  std::vector<Compilation> All{Job};
+  append_range(All, Found.Jobs);
+  Job.GpuName = usualGpuFor(All);
+
+  append_range(Result.Configuration, settingsFilesOf(Job));
+  for (const std::string &Folder : foldersAbove(Job.File))
+    Result.Configuration.push_back(Folder + "/.roofline.yaml");
+  Result.Defect = Found.Defect.empty() ? Job.Defect : Found.Defect;
+  Result.Job = std::move(Job);
+  return Result;
+}
+
+} // namespace roofline

@@ -1,0 +1,269 @@
+#include "tools/clangd/Proxy.h"
+
+#include "tools/BuildFlags.h"
+#include "tools/clangd/Responses.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+constexpr StringRef OwnIdPrefix = "roofline/",
+                    Publish = "textDocument/publishDiagnostics";
+/// clangd says nothing of a version whose text it has just seen.
+constexpr std::chrono::seconds LongestWaitForClangd{1};
+
+static std::string keyOf(const json::Value &Id) { return formatv("{0}", Id); }
+
+static StringRef textOf(const json::Value &Of, StringRef Path) {
+  return member(Of, Path).getAsString().value_or("");
+}
+
+std::shared_ptr<const Document> Proxy::named(const json::Value &Uri) {
+  StringRef Spelled = Uri.getAsString().value_or("");
+  auto [Known, IsNew] = RealPaths.try_emplace(Spelled);
+  if (IsNew)
+    if (std::optional<std::string> Path = pathOfUri(Spelled))
+      Known->second = realPath(*Path);
+  auto Found = Open.find(Known->second);
+  return Found == Open.end() ? nullptr : Found->second;
+}
+
+void Proxy::synchronize(StringRef Method, const json::Value &Parameters) {
+  const json::Value &Item = member(Parameters, "textDocument");
+  std::shared_ptr<const Document> Old = named(member(Item, "uri"));
+  std::optional<Document> Next;
+  if (std::optional<std::string> Path = pathOfUri(textOf(Item, "uri"));
+      Path && Method == "didOpen") {
+    Next = {textOf(Item, "uri").str(), *Path, realPath(*Path),
+            textOf(Item, "languageId").str()};
+    Next->setText(textOf(Item, "text"));
+    RealPaths[Next->Uri] = Next->RealPath;
+  } else if (Old && Method == "didChange") {
+    std::vector<lsp::TextDocumentContentChangeEvent> Changes;
+    json::Path::Root Ignored;
+    if (!fromJSON(member(Parameters, "contentChanges"), Changes, Ignored))
+      return;
+    Next = *Old;
+    for (const auto &Change : Changes)
+      Next->apply(Change, Agreed.Units);
+  } else if (Old && Method == "didClose") {
+    answerLensRequests(States[Old->RealPath]);
+    States.erase(Old->RealPath);
+    Open.erase(Old->RealPath);
+  }
+  if (Next) {
+    Next->Version =
+        member(Item, "version").getAsInteger().value_or(Next->Version + 1);
+    State &Of = States[Next->RealPath];
+    Of.Ours.reset();
+    Of.OurDiagnostics.clear();
+    Of.PublishAt.reset();
+    Of.ClangdIsCurrent = false;
+    std::string Key = Next->RealPath;
+    Open[Key] = std::make_shared<const Document>(std::move(*Next));
+  }
+  if (Analysis)
+    Analysis->update(Open, Method == "didOpen" || Method == "didSave");
+}
+
+void Proxy::answerLensRequests(State &Of) {
+  for (json::Value &Id : std::exchange(Of.LensRequests, {}))
+    Editor.send(
+        json::Object{{"id", std::move(Id)},
+                     {"result", Of.Ours ? Of.Ours->lenses() : json::Array()}});
+}
+
+bool Proxy::holdLensRequest(const json::Value &Message) {
+  if (ClangdHasLenses)
+    return false;
+  auto File = named(member(Message, "params.textDocument.uri"));
+  State Unknown;
+  State &Of = File ? States[File->RealPath] : Unknown;
+  Of.LensRequests.push_back(member(Message, "id"));
+  if (!File || Of.Ours)
+    answerLensRequests(Of);
+  return true;
+}
+
+void Proxy::cancelLensRequest(const json::Value &Id) {
+  for (State &Each : make_second_range(States))
+    if (std::erase(Each.LensRequests, Id) != 0)
+      Editor.send(json::Object{
+          {"id", Id},
+          {"error",
+           json::Object{
+               {"code", static_cast<int>(lsp::ErrorCode::RequestCancelled)},
+               {"message", "cancelled"}}}});
+}
+
+bool Proxy::fromEditor(StringRef Body) {
+  json::Value Message = expectedToOptional(json::parse(Body)).value_or(nullptr);
+  StringRef Method = textOf(Message, "method");
+  if (Method.empty())
+    return !textOf(Message, "id").starts_with(OwnIdPrefix);
+  std::lock_guard Turn(Guard);
+  if (Method == "textDocument/codeLens" && holdLensRequest(Message))
+    return false;
+  if (Method.starts_with("textDocument/did")) {
+    synchronize(Method.split('/').second, member(Message, "params"));
+  } else if (Method == "$/cancelRequest") {
+    cancelLensRequest(member(Message, "params.id"));
+  } else if (Method == "shutdown") {
+    for (State &Each : make_second_range(States))
+      answerLensRequests(Each);
+    States.clear();
+    Open.clear();
+    synchronize(Method, nullptr);
+  } else if (Method == "exit") {
+    WasToldToExit = true;
+  } else if (Method == "initialize" || isAmended(Method)) {
+    Pending.insert_or_assign(
+        keyOf(member(Message, "id")),
+        Request{Message, named(member(Message, "params.textDocument.uri"))});
+  }
+  return true;
+}
+
+void Proxy::initialize(const json::Value &Parameters, json::Value &Result) {
+  json::Object *Offered = Result.getAsObject()
+                              ? Result.getAsObject()->getObject("capabilities")
+                              : nullptr;
+  if (!Offered || Analysis)
+    return;
+  Agreed = featuresOf(Parameters, Result);
+  ClangdHasLenses = !Offered
+                         ->try_emplace("codeLensProvider",
+                                       json::Object{{"resolveProvider", false}})
+                         .second;
+  const json::Value &Extras = member(Parameters, "initializationOptions");
+  if (StringRef Folder = textOf(Extras, "compilationDatabasePath");
+      !Folder.empty())
+    Options.DatabaseFolder = absolutePath(Folder);
+  json::Path::Root Ignored;
+  fromJSON(member(Extras, "fallbackFlags"), Options.FallbackFlags, Ignored);
+  Analysis = std::make_unique<Scheduler>(
+      Options, [this](Outcome Next) { accept(std::move(Next)); },
+      [this] {
+        std::lock_guard Turn(Guard);
+        publishDue();
+      });
+  Analysis->update(Open, false);
+}
+
+bool Proxy::amendResponse(json::Object &Response) {
+  auto Asked = Pending.extract(keyOf(*Response.get("id")));
+  json::Value *Result = Response.get("result");
+  if (!Asked || !Result)
+    return false;
+  const auto &[Message, About] = Asked.mapped();
+  if (member(Message, "method") == "initialize") {
+    initialize(member(Message, "params"), *Result);
+    return true;
+  }
+  if (!About || named(About->Uri) != About)
+    return false;
+  Results *Ours = States[About->RealPath].Ours.get();
+  return Ours && amend(Message, *Ours, Agreed, *Result);
+}
+
+bool Proxy::mergeDiagnostics(json::Object &Parameters) {
+  auto File = named(Parameters.getString("uri").value_or(""));
+  json::Array *Listed = Parameters.getArray("diagnostics");
+  if (!File || !Listed)
+    return false;
+  State &Of = States[File->RealPath];
+  Of.Clangds = *Listed;
+  Of.ClangdIsCurrent =
+      Parameters.getInteger("version").value_or(File->Version) == File->Version;
+  Of.Published = Of.ClangdIsCurrent ? Of.OurDiagnostics : json::Array();
+  Of.PublishAt.reset();
+  if (Of.Published != Of.OurDiagnostics)
+    Of.PublishAt = Scheduler::Clock::now() + LongestWaitForClangd;
+  if (Of.Published.empty())
+    return false;
+  Listed->insert(Listed->end(), Of.Published.begin(), Of.Published.end());
+  Parameters["uri"] = File->Uri;
+  return true;
+}
+
+void Proxy::fromClangd(StringRef Body) {
+  std::lock_guard Turn(Guard);
+  // Completions and tokens can run to megabytes, which need not be parsed.
+  if (Pending.empty() && !Body.contains(Publish))
+    return Editor.forward(Body);
+  json::Value Message = expectedToOptional(json::parse(Body)).value_or(nullptr);
+  json::Object *Fields = Message.getAsObject();
+  bool IsChanged = false;
+  if (textOf(Message, "method") == Publish && Fields->getObject("params"))
+    IsChanged = mergeDiagnostics(*Fields->getObject("params"));
+  else if (Fields && Fields->get("id") && !Fields->get("method"))
+    IsChanged = amendResponse(*Fields);
+  if (IsChanged)
+    Editor.send(std::move(*Fields));
+  else
+    Editor.forward(Body);
+}
+
+void Proxy::publishDue() {
+  for (auto &[Path, Of] : States) {
+    if (!Of.PublishAt || *Of.PublishAt > Scheduler::Clock::now())
+      continue;
+    Of.PublishAt.reset();
+    Of.Published = Of.OurDiagnostics;
+    json::Array All = Of.Clangds;
+    All.insert(All.end(), Of.Published.begin(), Of.Published.end());
+    Editor.notify(Publish, json::Object{{"uri", Open[Path]->Uri},
+                                        {"version", Open[Path]->Version},
+                                        {"diagnostics", std::move(All)}});
+  }
+}
+
+void Proxy::accept(Outcome Next) {
+  std::unique_lock Turn(Guard);
+  Documents Current = Open;
+  // Places in other files are looked up on disk, which must not hold up clangd.
+  Turn.unlock();
+  auto Ours = std::make_unique<Results>(Next.Of, std::move(Next.Found),
+                                        std::move(Current), Agreed);
+  json::Array Diagnostics = Ours->diagnostics(), Lenses = Ours->lenses();
+  Turn.lock();
+  if (named(Next.Of->Uri) != Next.Of)
+    return;
+
+  State &Of = States[Next.Of->RealPath];
+  bool WasAsked = !Of.LensRequests.empty(),
+       LensesChanged = Lenses != (Of.Ours ? Of.Ours->lenses() : json::Array());
+  Of.Ours = std::move(Ours);
+  Of.OurDiagnostics = std::move(Diagnostics);
+  // Publishing replaces clangd's, so it waits for those of the same version.
+  if (Of.Published != Of.OurDiagnostics ||
+      (!Of.ClangdIsCurrent && !Of.Published.empty()))
+    Of.PublishAt =
+        Scheduler::Clock::now() + (Of.ClangdIsCurrent || Of.Clangds.empty()
+                                       ? std::chrono::seconds(0)
+                                       : LongestWaitForClangd);
+  publishDue();
+  answerLensRequests(Of);
+  if (LensesChanged && !WasAsked &&
+      (Agreed.Lenses ? Agreed.LensRefresh : Agreed.HintRefresh))
+    Editor.send(json::Object{
+        {"id", OwnIdPrefix.str() + std::to_string(++OwnRequests)},
+        {"method", Agreed.Lenses ? "workspace/codeLens/refresh"
+                                 : "workspace/inlayHint/refresh"}});
+  if (std::exchange(Of.Obstacle, Next.Obstacle) != Next.Obstacle &&
+      !Next.Obstacle.empty())
+    Editor.tell(MessageType::Log, "not analysed: " + Next.Obstacle);
+}
+
+bool Proxy::stop() {
+  std::unique_lock Turn(Guard);
+  // Its thread may be waiting for the lock, so it is joined after that is free.
+  std::unique_ptr<Scheduler> Ending = std::move(Analysis);
+  bool WasTold = WasToldToExit;
+  Turn.unlock();
+  return WasTold;
+}
+
+} // namespace roofline

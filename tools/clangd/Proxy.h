@@ -1,0 +1,69 @@
+#ifndef ROOFLINE_TOOLS_CLANGD_PROXY_H
+#define ROOFLINE_TOOLS_CLANGD_PROXY_H
+
+#include "tools/clangd/Channel.h"
+#include "tools/clangd/Results.h"
+#include "tools/clangd/Scheduler.h"
+
+namespace roofline {
+
+/// Follows the conversation of an editor and clangd, and joins in. What it has
+/// nothing to add to passes byte for byte. Any thread may call it.
+class Proxy {
+public:
+  Proxy(BuildOptions Options, Outbox &Editor)
+      : Options(std::move(Options)), Editor(Editor) {}
+
+  /// Whether clangd is to get the message.
+  bool fromEditor(llvm::StringRef Body);
+  void fromClangd(llvm::StringRef Body);
+  /// Ends the analysis. True if the editor has asked clangd to exit.
+  bool stop();
+
+private:
+  /// What is known of an open document.
+  struct State {
+    /// Null until the current version has been analysed.
+    std::unique_ptr<Results> Ours;
+    llvm::json::Array OurDiagnostics, Published, Clangds;
+    bool ClangdIsCurrent = false;
+    /// When ours stop waiting for clangd's.
+    std::optional<Scheduler::Clock::time_point> PublishAt;
+    /// The ids of requests for lenses that wait for Ours.
+    std::vector<llvm::json::Value> LensRequests;
+    std::string Obstacle;
+  };
+  struct Request {
+    llvm::json::Value Message;
+    std::shared_ptr<const Document> About;
+  };
+
+  std::shared_ptr<const Document> named(const llvm::json::Value &Uri);
+  void synchronize(llvm::StringRef Method, const llvm::json::Value &Parameters);
+  bool holdLensRequest(const llvm::json::Value &Message);
+  void cancelLensRequest(const llvm::json::Value &Id);
+  void answerLensRequests(State &Of);
+  bool mergeDiagnostics(llvm::json::Object &Parameters);
+  bool amendResponse(llvm::json::Object &Response);
+  void initialize(const llvm::json::Value &Parameters,
+                  llvm::json::Value &Result);
+  void accept(Outcome Next);
+  void publishDue();
+
+  BuildOptions Options;
+  Outbox &Editor;
+  std::mutex Guard;
+  Features Agreed;
+  bool ClangdHasLenses = false, WasToldToExit = false;
+  Documents Open;
+  std::map<std::string, State> States;
+  llvm::StringMap<std::string> RealPaths;
+  /// Those whose response we may add to, by id.
+  std::map<std::string, Request> Pending;
+  int64_t OwnRequests = 0;
+  std::unique_ptr<Scheduler> Analysis;
+};
+
+} // namespace roofline
+
+#endif
