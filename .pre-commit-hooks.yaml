@@ -4,5 +4,5 @@
   entry: roofline check
   args: [-p, build]
   language: system
-  files: \.(cu|cuh|h|hpp)$
+  files: \.(cu|cuh|h|hh|hpp|hxx|inc|inl|cc|cpp|cxx)$
   require_serial: true

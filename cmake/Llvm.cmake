@@ -1,15 +1,16 @@
 # Defines roofline_llvm, which every target links, and roofline_clang.
 
-find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config-19 llvm-config REQUIRED)
 foreach(query version includedir libdir bindir)
   execute_process(COMMAND ${LLVM_CONFIG} --${query}
     OUTPUT_VARIABLE llvm_${query} OUTPUT_STRIP_TRAILING_WHITESPACE)
 endforeach()
-if(NOT llvm_version MATCHES "^22\\.")
-  message(FATAL_ERROR "roofline needs LLVM 22, but ${LLVM_CONFIG} is "
+string(REGEX MATCH "^[0-9]+" llvm_major "${llvm_version}")
+if(NOT llvm_major MATCHES "^(19|22)$")
+  message(FATAL_ERROR "roofline needs LLVM 22 or 19, but ${LLVM_CONFIG} is "
     "${llvm_version}. Run tools/dev build, or set -DLLVM_CONFIG=PATH.")
 endif()
-find_library(LLVM_LIBRARY NAMES LLVM-22 LLVM
+find_library(LLVM_LIBRARY NAMES LLVM-${llvm_major} LLVM
   PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
 find_library(CLANG_LIBRARY NAMES clang-cpp
   PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)

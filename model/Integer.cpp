@@ -11,7 +11,9 @@ Integer Integer::fromBits(const APInt &Bits, bool Signed) {
   APInt Wide = Signed ? Bits : Bits.zext(Bits.getBitWidth() + 1);
   if (Wide.getSignificantBits() <= 64)
     return Wide.getSExtValue();
-  return DynamicAPInt(Wide);
+  constexpr unsigned Step = 32;
+  return fromBits(Wide.ashr(Step), true) * Integer(int64_t{1} << Step) +
+         static_cast<int64_t>(Wide.extractBitsAsZExtValue(Step, 0));
 }
 
 Integer Integer::powerOfTwo(unsigned Exponent) {

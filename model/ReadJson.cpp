@@ -1,6 +1,7 @@
 #include "model/ReportJson.h"
 
 #include "model/ReportFields.h"
+#include "specs/LlvmVersions.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -132,8 +132,10 @@ private:
   }
 
   static std::string beside(const YamlNode &Entry, StringRef File) {
-    SmallString<256> Path(File);
-    sys::path::make_absolute(sys::path::parent_path(Entry.Where.File), Path);
+    SmallString<256> Path(sys::path::is_absolute(File)
+                              ? ""
+                              : sys::path::parent_path(Entry.Where.File));
+    sys::path::append(Path, File);
     return Path.str().str();
   }
 

@@ -49,6 +49,9 @@ struct KernelSource {
       std::make_shared<FunctionFacts>();
 };
 
+/// The kernels that a module defines.
+std::vector<llvm::Function *> kernelsOf(llvm::Module &Code);
+
 /// The inputs that the IR alone shows: the scalar parameters.
 std::vector<KernelInput> inputsFromIr(const llvm::Function &Kernel);
 

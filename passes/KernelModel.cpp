@@ -1,16 +1,26 @@
 #include "passes/KernelModel.h"
 
 #include "passes/ir/Names.h"
+#include "specs/LlvmVersions.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace roofline {
+
+std::vector<Function *> kernelsOf(Module &Code) {
+  std::vector<Function *> Kernels;
+  for (Function &F : Code)
+    if (!F.isDeclaration() && isKernel(F))
+      Kernels.push_back(&F);
+  return Kernels;
+}
 
 std::vector<KernelInput> inputsFromIr(const Function &Kernel) {
   std::vector<KernelInput> Inputs;
@@ -44,7 +54,8 @@ KernelModel::KernelModel(KernelSource From)
   for (const BasicBlock &Block : body()) {
     BlockWork Found = classify(Block);
     for (const Access &A : Found.Accesses) {
-      (A.IsWrite ? Written : Read).insert_range(objectsOf(A));
+      for (const Value *Object : objectsOf(A))
+        (A.IsWrite ? Written : Read).insert(Object);
       WritesAnywhere |= A.IsWrite && A.Space == Memory::Generic;
       Decisive.include(*A.Length);
       if (A.Space == Memory::Global || A.Space == Memory::Generic)
@@ -142,8 +153,11 @@ Location KernelModel::locateInUserCode(const DebugLoc &At) const {
 
 Location KernelModel::callSiteOf(const DebugLoc &At) const {
   const DILocation *Frame = userFrame(At);
-  return Frame && Frame->getInlinedAt() ? placeOf(Frame->getInlinedAtLocation())
-                                        : Location();
+  if (!Frame || !Frame->getInlinedAt())
+    return {};
+  while (Frame->getInlinedAt())
+    Frame = Frame->getInlinedAt();
+  return placeOf(Frame);
 }
 
 const Promotion *KernelModel::promotionAt(const DebugLoc &At) const {

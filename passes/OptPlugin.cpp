@@ -4,13 +4,14 @@
 
 #include "model/ReportJson.h"
 #include "passes/Analysis.h"
+#include "specs/LlvmVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
+#include ROOFLINE_PASS_PLUGIN_HEADER
 
 using namespace llvm;
 
@@ -47,10 +48,9 @@ Expected<Report> analyzeModule(Module &M, StringRef Parameters) {
     return On.takeError();
 
   Report Result{On->Name};
+  std::vector<Function *> Kernels = kernelsOf(M);
   Normalizer Cleaner(M);
-  for (Function &F : M) {
-    if (F.isDeclaration() || F.getCallingConv() != CallingConv::PTX_Kernel)
-      continue;
+  for (Function &F : make_pointee_range(Kernels)) {
     Location Where{M.getSourceFileName()};
     if (const DISubprogram *Source = F.getSubprogram())
       Where = {Source->getFilename().str(), Source->getLine()};

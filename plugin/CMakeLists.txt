@@ -8,6 +8,7 @@ add_library(roofline_plugin MODULE
   DeviceCode.cpp
   Diagnostics.cpp
   EditorWorker.cpp
+  HostCheck.cpp
   HostScope.cpp
   Inputs.cpp
   LaunchSites.cpp
@@ -18,6 +19,6 @@ add_library(roofline_plugin MODULE
   RecordedLaunches.cpp
   Session.cpp)
 target_link_libraries(roofline_plugin
-  PRIVATE roofline_plugin_support roofline_passes roofline_clang)
-target_link_options(roofline_plugin PRIVATE LINKER:--no-undefined)
+  PRIVATE roofline_plugin_support roofline_passes roofline_clang ${CMAKE_DL_LIBS})
+target_link_options(roofline_plugin PRIVATE LINKER:--no-undefined,-z,initfirst)
 set_target_properties(roofline_plugin PROPERTIES OUTPUT_NAME roofline PREFIX "")

@@ -4,6 +4,7 @@
 #include "plugin/LaunchSites.h"
 #include "plugin/Places.h"
 #include "plugin/Promotions.h"
+#include "specs/LlvmVersions.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -20,7 +21,8 @@ namespace {
 /// All that a code generator refers to.
 struct Generation {
   explicit Generation(CompilerInstance &Compiler)
-      : Diagnostics(DiagnosticIDs::create(), DiagnosticSettings,
+      : Diagnostics(new DiagnosticIDs,
+                    newDiagnosticOptions<DiagnosticOptions>(),
                     new IgnoringDiagConsumer) {
     Diagnostics.setSourceManager(&Compiler.getSourceManager());
     Settings.OptimizationLevel = 2;
@@ -32,13 +34,12 @@ struct Generation {
     // Keeps file names as diagnostics spell them.
     Settings.DebugCompilationDir = ".";
     Settings.RelaxedAliasing = Compiler.getCodeGenOpts().RelaxedAliasing;
-    Generator = CreateLLVMCodeGen(
-        Diagnostics, "roofline", Compiler.getVirtualFileSystemPtr(),
+    Generator = std::unique_ptr<CodeGenerator>(CreateLLVMCodeGen(
+        Diagnostics, "roofline", &Compiler.getVirtualFileSystem(),
         Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
-        Settings, Context);
+        Settings, Context));
   }
 
-  DiagnosticOptions DiagnosticSettings;
   DiagnosticsEngine Diagnostics;
   CodeGenOptions Settings;
   llvm::LLVMContext Context;

@@ -6,6 +6,7 @@
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstrTypes.h"
@@ -49,6 +50,25 @@ public:
                             digestOfText(Sources.getBufferData(Id)));
   }
 
+  /// Its coming will be a change.
+  bool FileNotFound(StringRef Name) override {
+    Preprocessor &Reader = Worker.Compiler.getPreprocessor();
+    auto Expect = [&](StringRef Folder) {
+      // An include in angle brackets does not look in every folder.
+      if (std::string Path = (Folder + "/" + Name).str();
+          !llvm::sys::fs::exists(Path))
+        Worker.Inputs.emplace(Path, "");
+    };
+    if (OptionalFileEntryRef From =
+            Reader.getCurrentFileLexer()->getFileEntry())
+      Expect(From->getDir().getName());
+    for (const DirectoryLookup &Folder :
+         Reader.getHeaderSearchInfo().search_dir_range())
+      if (!Folder.isSystemHeaderDirectory())
+        Expect(Folder.getName());
+    return false;
+  }
+
 private:
   EditorWorker &Worker;
 };
@@ -69,7 +89,8 @@ EditorWorker::EditorWorker(CompilerInstance &Compiler)
     if (IsEdited) {
       size_t Size = 2 * Text.size() + LeastRoom;
       Preamble = preambleOf(Text, Compiler.getLangOpts());
-      Text = (Preamble + "#pragma " + PausePragma + "\n").str();
+      // The rest stays, for a header that is met again and skipped.
+      Text.insert(Preamble.size(), ("#pragma " + PausePragma + "\n").str());
       Text.resize(Size, ' ');
     }
     auto Buffer =

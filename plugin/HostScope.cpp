@@ -1,8 +1,9 @@
 #include "plugin/HostScope.h"
 
+#include "specs/LlvmVersions.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -235,7 +236,7 @@ Size HostScope::binary(const BinaryOperator &Operator) {
       return nullptr;
     Spelling = Spelling.drop_back();
   }
-  auto Op = llvm::StringSwitch<std::optional<SizeExpr::Kind>>(Spelling)
+  auto Op = StringSwitch<std::optional<SizeExpr::Kind>>(Spelling)
                 .Case("+", SizeExpr::Add)
                 .Case("-", SizeExpr::Subtract)
                 .Case("*", SizeExpr::Multiply)
@@ -321,7 +322,7 @@ Size HostScope::call(const CallExpr &Call, const MemberPath &Path) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   if (!Callee || !Callee->getIdentifier() || isa<CXXMemberCallExpr>(Call))
     return nullptr;
-  auto Op = llvm::StringSwitch<std::optional<SizeExpr::Kind>>(Callee->getName())
+  auto Op = StringSwitch<std::optional<SizeExpr::Kind>>(Callee->getName())
                 .Cases({"min", "fmin", "fminf"}, SizeExpr::Min)
                 .Cases({"max", "fmax", "fmaxf"}, SizeExpr::Max)
                 .Cases({"pow", "powf"}, SizeExpr::Power)

@@ -4,8 +4,8 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/RecursiveASTVisitor.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -127,13 +127,15 @@ void readArguments(HostScope &Scope, const CallExpr &Call,
 
 } // namespace
 
-class LaunchSites::Collector : public DynamicRecursiveASTVisitor {
+class LaunchSites::Collector : public RecursiveASTVisitor<Collector> {
 public:
-  explicit Collector(LaunchSites &Into) : Into(Into) {
-    ShouldVisitTemplateInstantiations = true;
-  }
+  explicit Collector(LaunchSites &Into) : Into(Into) {}
 
-  bool TraverseDecl(Decl *D) override {
+  // The visitor calls these by name.
+  // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+  bool shouldVisitTemplateInstantiations() const { return true; }
+
+  bool TraverseDecl(Decl *D) {
     if (!D || D->getASTContext().getSourceManager().isInSystemHeader(
                   D->getLocation()))
       return true;
@@ -143,10 +145,10 @@ public:
     if (Function && Function->isDependentContext())
       return true;
     llvm::SaveAndRestore Inside(Current, Function ? Function : Current);
-    return DynamicRecursiveASTVisitor::TraverseDecl(D);
+    return RecursiveASTVisitor::TraverseDecl(D);
   }
 
-  bool VisitCallExpr(CallExpr *At) override {
+  bool VisitCallExpr(CallExpr *At) {
     if (!Current || At->isInstantiationDependent())
       return true;
     if (std::optional<LaunchSyntax> Syntax = launchSyntax(*At))
@@ -156,6 +158,7 @@ public:
       Into.Callers[Callee->getCanonicalDecl()].push_back({At, Current});
     return true;
   }
+  // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 private:
   LaunchSites &Into;

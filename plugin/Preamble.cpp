@@ -8,7 +8,7 @@ namespace roofline {
 namespace {
 
 struct Directive {
-  StringRef Name;
+  StringRef Name, Operand;
   size_t End;
   /// The conditionals that are open after it.
   int Depth;
@@ -24,13 +24,16 @@ std::vector<Directive> leadingDirectives(const std::string &Text,
   for (Raw.LexFromRawLexer(Next); Next.is(tok::hash);
        Raw.LexFromRawLexer(Next)) {
     Raw.setParsingPreprocessorDirective(true);
-    Raw.LexFromRawLexer(Next);
-    StringRef Name =
-        Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
+    auto NextWord = [&] {
+      if (!Next.is(tok::eod))
+        Raw.LexFromRawLexer(Next);
+      return Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
+    };
+    StringRef Name = NextWord(), Operand = NextWord();
     while (!Next.isOneOf(tok::eod, tok::eof))
       Raw.LexFromRawLexer(Next);
     Depth += Name.starts_with("if") - (Name == "endif");
-    Found.push_back({Name, Raw.getCurrentBufferOffset(), Depth});
+    Found.push_back({Name, Operand, Raw.getCurrentBufferOffset(), Depth});
   }
   return Found;
 }
@@ -41,6 +44,8 @@ StringRef preambleOf(const std::string &Text, const LangOptions &Language) {
   std::vector<Directive> All = leadingDirectives(Text, Language);
   bool IsGuarded =
       All.size() > 1 && All[0].Name == "ifndef" && All[1].Name == "define" &&
+      All[0].Operand == All[1].Operand &&
+      !All[0].Operand.starts_with("__CUDA") &&
       llvm::none_of(All, [](const Directive &Each) { return Each.Depth == 0; });
   constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
   size_t End = Text.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0;

@@ -33,7 +33,17 @@ if toolkit and (build / "lib/libroofline_rt.so").exists():
     config.available_features.add("shim")
 if (project.parent / "shared/score").exists():
     config.available_features.add("scoring-sets")
-for program in ("chromium", "ncu", "nvim", "clangd-14", "clangd-22"):
+if config.llvm_major >= 22:
+    config.available_features.add("editor")
+for program in (
+    "chromium",
+    "ncu",
+    "nvim",
+    "clangd-14",
+    "clangd-22",
+    "clang++-14",
+    "dpkg-shlibdeps",
+):
     if shutil.which(program):
         config.available_features.add(program)
 

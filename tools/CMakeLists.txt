@@ -11,6 +11,10 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp */*.cpp)
 list(REMOVE_ITEM sources main.cpp)
+# The library for the language server protocol came with LLVM 22.
+if(llvm_major LESS 22)
+  list(FILTER sources EXCLUDE REGEX ^clangd/)
+endif()
 add_library(roofline_tools STATIC ${sources})
 target_compile_definitions(roofline_tools PUBLIC
   ROOFLINE_VERSION="${PROJECT_VERSION}" ROOFLINE_LLVM_BINDIR="${llvm_bindir}")

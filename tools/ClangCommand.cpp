@@ -76,6 +76,7 @@ Error ClangCommand::prepare(const Toolchain &Tools, const Compilation &Job) {
          "--cuda-device-only", "--no-cuda-version-check",
          "-Wno-everything",    "--cuda-gpu-arch=" + *Arch};
   append_range(Own, Tools.flags());
+  Own.push_back("-idirafter" + Tools.ShareDirectory + "/late");
   if (!Tools.CudaRoot.empty())
     append_values(Own, "-isystem" + Tools.ShareDirectory + "/early", "-include",
                   Tools.ShareDirectory + "/nvcc_compat.h");

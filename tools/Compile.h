@@ -20,6 +20,8 @@ struct Compilation {
   std::vector<std::string> DroppedFlags;
   /// Why its command could not be read, if it could not.
   std::string Defect;
+  /// The files that its command takes flags from.
+  std::vector<std::string> ResponseFiles;
 };
 
 class Cache;

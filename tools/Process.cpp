@@ -5,10 +5,18 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
 namespace roofline {
+
+TemporaryFile::~TemporaryFile() {
+  if (Path.empty())
+    return;
+  std::ignore = sys::fs::remove(Path);
+  sys::DontRemoveFileOnSignal(Path);
+}
 
 Error TemporaryFile::create(StringRef Extension) {
   SmallString<128> Name;
@@ -16,7 +24,7 @@ Error TemporaryFile::create(StringRef Extension) {
           sys::fs::createTemporaryFile("roofline", Extension, Name))
     return inputError("cannot create a temporary file: " + Code.message());
   Path = Name.str();
-  CleanUp.setFile(Path);
+  sys::RemoveFileOnSignal(Path);
   return Error::success();
 }
 

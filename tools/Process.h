@@ -2,7 +2,6 @@
 #define ROOFLINE_TOOLS_PROCESS_H
 
 #include "llvm/Support/Error.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 
 namespace roofline {
@@ -10,6 +9,11 @@ namespace roofline {
 /// A file that lasts as long as this does.
 class TemporaryFile {
 public:
+  TemporaryFile() = default;
+  TemporaryFile(const TemporaryFile &) = delete;
+  TemporaryFile &operator=(const TemporaryFile &) = delete;
+  ~TemporaryFile();
+
   llvm::Error create(llvm::StringRef Extension);
   /// Creates it, with these contents.
   llvm::Error write(llvm::StringRef Extension,
@@ -20,7 +24,6 @@ public:
 
 private:
   std::string Path;
-  llvm::FileRemover CleanUp;
 };
 
 /// Runs a program from PATH. If it fails, the error has its last line.

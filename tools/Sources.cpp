@@ -30,7 +30,8 @@ bool fromJSON(const json::Value &V, Entry &Into, json::Path At) {
 }
 
 /// The command's words, with those of its response and options files.
-Expected<std::vector<std::string>> wordsOf(const Entry &Command) {
+Expected<std::vector<std::string>>
+wordsOf(const Entry &Command, std::vector<std::string> &ResponseFiles) {
   BumpPtrAllocator Storage;
   StringSaver Saver(Storage);
   SmallVector<const char *> Words;
@@ -50,6 +51,9 @@ Expected<std::vector<std::string>> wordsOf(const Entry &Command) {
     for (StringRef File : split(Files, ','))
       Words.push_back(Saver.save("@" + File).begin());
   }
+  for (StringRef Word : Words)
+    if (Word.consume_front("@"))
+      ResponseFiles.push_back(absolutePath(Word, Command.Directory));
   if (Error Wrong = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
                         .setCurrentDir(Command.Directory)
                         .expandResponseFiles(Words))
@@ -90,7 +94,7 @@ Expected<std::vector<Compilation>> readCudaEntries(const std::string &Path) {
         absolutePath(Command.Directory, sys::path::parent_path(Path));
     Compilation Job{absolutePath(Command.File, Command.Directory)};
     std::vector<std::string> Words;
-    if (Error Wrong = wordsOf(Command).moveInto(Words))
+    if (Error Wrong = wordsOf(Command, Job.ResponseFiles).moveInto(Words))
       Job.Defect = llvm::toString(std::move(Wrong));
     BuildFlags Flags = translateCommand(Words, Command.Directory);
     Job.CompilerFlags = std::move(Flags.ForClang);

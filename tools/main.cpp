@@ -1,7 +1,9 @@
+#include "specs/LlvmVersions.h"
 #include "tools/analyze/Analyze.h"
 #include "tools/calc/Calc.h"
 #include "tools/check/Check.h"
 #include "tools/clangd/Clangd.h"
+#include "tools/complete/Complete.h"
 #include "tools/flags/Flags.h"
 #include "tools/measure/Measure.h"
 #include "tools/plot/Plot.h"
@@ -9,6 +11,7 @@
 #include "tools/report/ReportCommand.h"
 #include "tools/run/Run.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 
@@ -300,6 +303,29 @@ static CLI::App &addMeasure(CLI::App &App, MeasureOptions &Into) {
   return Command;
 }
 
+static std::vector<CommandSyntax> syntaxOf(const CLI::App &App) {
+  std::vector<CommandSyntax> Commands;
+  for (const CLI::App *Command : App.get_subcommands(
+           [](const CLI::App *Each) { return !Each->get_group().empty(); })) {
+    Commands.push_back({Command->get_name()});
+    for (const CLI::Option *Option : Command->get_options()) {
+      FlagSyntax &Flag = Commands.back().Flags.emplace_back();
+      for (const std::string &Name : Option->get_lnames())
+        Flag.Names.push_back("--" + Name);
+      for (const std::string &Name : Option->get_snames())
+        Flag.Names.push_back("-" + Name);
+      Flag.TakesValue = Option->get_items_expected_max() != 0;
+      // CLI11 keeps the choices only in the type's name, as TEXT:{a,b}.
+      std::string Type = Option->get_type_name();
+      if (llvm::StringRef List = llvm::StringRef(Type).split('{').second;
+          List.consume_back("}"))
+        for (llvm::StringRef Value : llvm::split(List, ','))
+          Flag.Values.emplace_back(Value);
+    }
+  }
+  return Commands;
+}
+
 /// Nothing if the command is another, or if it asks for our help.
 static std::optional<std::vector<std::string>> clangdFlags(int Argc,
                                                            char **Argv) {
@@ -314,8 +340,11 @@ static std::optional<std::vector<std::string>> clangdFlags(int Argc,
 }
 
 static int run(int Argc, char **Argv) {
-  if (std::optional<std::vector<std::string>> Flags = clangdFlags(Argc, Argv))
-    return runClangd(*Flags);
+  if (std::optional<std::vector<std::string>> Flags = clangdFlags(Argc, Argv)) {
+    if constexpr (ROOFLINE_HAS_LSP)
+      return runClangd(*Flags);
+    return fail(inputError("'roofline clangd' needs a build with LLVM 22"));
+  }
   CLI::App App("Counts FLOPs and bytes in CUDA kernels, with no GPU.",
                "roofline");
   App.set_version_flag("--version", "roofline " ROOFLINE_VERSION);
@@ -348,6 +377,9 @@ static int run(int Argc, char **Argv) {
                "PATH.\n\nExample:\n  roofline clangd "
                "--compile-commands-dir=build");
 
+  CLI::App &CompleteCommand =
+      *App.add_subcommand("complete", "For shells")->group("");
+
   char **End = Argv + Argc;
   char **Separator = std::find(Argv, End, llvm::StringRef("--"));
   if (Separator != End)
@@ -358,6 +390,11 @@ static int run(int Argc, char **Argv) {
     App.parse(static_cast<int>(Separator - Argv), Argv);
   } catch (const CLI::ParseError &Usage) {
     return App.exit(Usage) == 0 ? Done : BadInput;
+  }
+  if (CompleteCommand.parsed()) {
+    for (const std::string &Word : complete(syntaxOf(App), Run.Program))
+      llvm::outs() << Word << '\n';
+    return Done;
   }
   if (CheckCommand.parsed())
     return runCheck(Check);

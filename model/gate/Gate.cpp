@@ -2,6 +2,7 @@
 
 #include "model/Comparison.h"
 #include "model/gate/Regressions.h"
+#include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -102,7 +103,26 @@ private:
     Result.Issues.push_back(std::move(Next));
   }
 
+  /// The launch that does it may be new, or have other flags than its pin.
+  void findNewFp64(const KernelReport &Kernel, const BaselineKernel &Old) {
+    auto HasDoubles = [](const BaselineLaunch &Launch) {
+      return Launch.Values.contains(PrecisionNames[Fp64].str()) ||
+             Launch.Values.contains(PrecisionNames[TensorFp64].str());
+    };
+    if (Old.Launches.empty() || any_of(Old.Launches, HasDoubles))
+      return;
+    for (const LaunchReport &Launch : Kernel.Launches)
+      if (HasDoubles({Launch.Call, figuresOf(Launch)}))
+        return add(Severity::Failure, &Kernel,
+                   {NewFp64Rule.str(),
+                    Kernel.Where,
+                    describeKernel(Kernel, Launch) +
+                        " now computes in fp64, and did not",
+                    {aboutLaunch(Kernel, Launch, "does so")}});
+  }
+
   void compare(const KernelReport &Kernel, const BaselineKernel &Old) {
+    bool HasNewFp64 = false;
     for (const LaunchPair &Pair :
          pairLaunches(Old, Kernel, Covers(Kernel.Where.File))) {
       Differences Found =
@@ -114,8 +134,10 @@ private:
                  "' no longer takes the baseline's launch (" +
                  describeSizes(Pair.Before->Call) +
                  "), so it was not compared"});
-      for (Finding &Regression : Found.Regressions)
+      for (Finding &Regression : Found.Regressions) {
+        HasNewFp64 |= Regression.Rule == NewFp64Rule;
         add(Severity::Failure, &Kernel, std::move(Regression));
+      }
       for (Change &Moved : Found.Changes) {
         Moved.Kernel = Kernel.shortName();
         Moved.GpuName = GpuName;
@@ -123,6 +145,8 @@ private:
         Result.Changes.push_back(std::move(Moved));
       }
     }
+    if (!HasNewFp64)
+      findNewFp64(Kernel, Old);
   }
 
   /// A finding is old if the baseline has one of its rule to spare: first one

@@ -38,6 +38,18 @@ static std::string likenessOf(const BaselineKernel &Kernel) {
   return join(Launches, " ");
 }
 
+/// "k<float, 256>" and "k<float, 128>" have the same.
+static std::string withoutConstants(StringRef Name) {
+  auto [Base, Arguments] = Name.split('<');
+  SmallVector<StringRef> Words;
+  SplitString(Arguments, Words, "<>, ");
+  erase_if(Words, [](StringRef Word) {
+    return isDigit(Word[0]) || Word[0] == '-' || Word == "true" ||
+           Word == "false";
+  });
+  return Base.str() + '<' + join(Words, " ");
+}
+
 std::vector<const BaselineKernel *>
 pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers) {
   std::vector<BaselineKernel> Now;
@@ -47,7 +59,7 @@ pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers) {
   std::vector<const BaselineKernel *> Pairs(Now.size());
   std::set<const BaselineKernel *> Taken;
 
-  enum Care : uint8_t { InOrder, IfUnique, IfUniqueAndGone };
+  enum Care : uint8_t { InOrder, IfUnique, IfUniqueAndGone, IfEvenAndGone };
   auto PairBy = [&](Care How, auto KeyOf) {
     struct Group {
       std::vector<const BaselineKernel *> Old;
@@ -59,20 +71,32 @@ pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers) {
         Groups[KeyOf(Kernel)].New.push_back(Index);
     for (const BaselineKernel &Old : Before)
       if (!Groups.empty() && Old.GpuName == OnGpu.GpuName &&
-          !Taken.contains(&Old) && (How != IfUniqueAndGone || Covers(Old.File)))
+          !Taken.contains(&Old) && (How < IfUniqueAndGone || Covers(Old.File)))
         Groups[KeyOf(Old)].Old.push_back(&Old);
     for (const Group &Alike : make_second_range(Groups))
-      if (How == InOrder || (Alike.Old.size() == 1 && Alike.New.size() == 1))
+      if (How == InOrder || (Alike.Old.size() == Alike.New.size() &&
+                             (How == IfEvenAndGone || Alike.New.size() == 1)))
         for (auto [Old, New] : zip(Alike.Old, Alike.New))
           Taken.insert(Pairs[New] = Old);
   };
   using Kernel = const BaselineKernel &;
+  // Figures come before names, since lambdas share a name and a rename may
+  // hand one on.
+  PairBy(InOrder, [](Kernel K) {
+    return K.File + '\n' + K.Name + K.Signature + likenessOf(K);
+  });
+  PairBy(InOrder,
+         [](Kernel K) { return K.File + '\n' + K.Name + likenessOf(K); });
+  PairBy(IfUnique,
+         [](Kernel K) { return K.File + '\n' + K.Signature + likenessOf(K); });
   PairBy(InOrder,
          [](Kernel K) { return K.File + '\n' + K.Name + K.Signature; });
   PairBy(IfUnique, [](Kernel K) { return K.File + '\n' + K.Name; });
   PairBy(InOrder, [](Kernel K) { return K.Name + '\n' + likenessOf(K); });
   PairBy(InOrder, [](Kernel K) { return K.File + '\n' + likenessOf(K); });
   PairBy(IfUniqueAndGone, [](Kernel K) { return K.Name; });
+  PairBy(IfEvenAndGone,
+         [](Kernel K) { return K.File + '\n' + withoutConstants(K.Name); });
   PairBy(IfUniqueAndGone, [](Kernel K) {
     StringRef Qualified = StringRef(K.Name).split('<').first;
     return K.File + '\n' + Qualified.substr(Qualified.rfind(':') + 1).str();

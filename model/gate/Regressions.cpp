@@ -179,6 +179,29 @@ double largestSize(const Launch &Call) {
   return Largest;
 }
 
+/// Other arguments may follow from the code, as a count of tiles or of vectors
+/// does. A smaller problem shows in its figures.
+bool solvesSameProblem(const BaselineLaunch &Before, const LaunchReport &Now,
+                       double Tolerance) {
+  Figures Old = Before.Values, New = figuresOf(Now);
+  auto IsKept = [&](double Then, double Today) {
+    return Today * (1 + Tolerance) >= Then;
+  };
+  auto FlopsOf = [](Figures &Side) {
+    double Sum = 0;
+    for (StringRef Name : PrecisionNames)
+      Sum += Side[Name.str()].value_or(0);
+    return Sum;
+  };
+  bool KeepsBytes =
+           IsKept(Old[DramFigure].value_or(0), New[DramFigure].value_or(0)),
+       KeepsFlops = IsKept(FlopsOf(Old), FlopsOf(New)) &&
+                    IsKept(FlopsOf(New), FlopsOf(Old));
+  if (largestSize(Before.Call) != largestSize(Now.Call))
+    return KeepsBytes && KeepsFlops;
+  return KeepsBytes || (KeepsFlops && FlopsOf(Old) > 0);
+}
+
 } // namespace
 
 Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
@@ -188,9 +211,12 @@ Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
   if (!Pair.Pin)
     return AsLaunched;
   const Launch &Pin = *Pair.Pin;
-  // The other arguments may follow from the code, as a count of tiles does.
-  if (AsLaunched.Regressions.empty() && Pair.Now->Call.Assumed.empty() &&
-      largestSize(Pin) > 0 && largestSize(Pin) == largestSize(Pair.Now->Call))
+  const Launch &Today = Pair.Now->Call;
+  bool Passes = AsLaunched.Regressions.empty();
+  // Fewer blocks are no excuse for a regression, and may be its cause.
+  if (Today.Assumed.empty() &&
+      (Passes ? solvesSameProblem(*Pair.Before, *Pair.Now, Tolerance)
+              : Today.Args == Pin.Args && Today.threads() < Pin.threads()))
     return AsLaunched;
   auto Counted = find_if(Kernel.Pinned, [&](const LaunchReport &L) {
     return L.Call.Name == Pin.Name;

@@ -1,5 +1,7 @@
 #include "model/rules/Rules.h"
 
+#include "model/gate/Gate.h"
+
 using namespace llvm;
 
 namespace roofline {
@@ -52,6 +54,10 @@ Expected<std::string> ruleNamed(StringRef Name) {
     Known.push_back(R.Name);
   if (is_contained(Known, Full))
     return Full;
+  if (is_contained(make_first_range(GateRules), Full))
+    return inputError("'" + Name +
+                      "' compares with the baseline and cannot be switched "
+                      "off; 'roofline check --update-baseline' accepts it");
   return inputError("unknown rule '" + Name + "'" + suggestion(Full, Known));
 }
 

@@ -1,5 +1,7 @@
 #include "passes/ir/ControlFlow.h"
 
+#include "specs/LlvmVersions.h"
+
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Instructions.h"
 
@@ -35,7 +37,7 @@ const Loop *ControlFlow::childHolding(const Loop *Level,
 }
 
 const BasicBlock &ControlFlow::firstTwin(const BasicBlock &Block) const {
-  return *Twins.lookup_or(&Block, &Block);
+  return *lookupOr(Twins, &Block, &Block);
 }
 
 // A block is the twin of its dominator if it post-dominates it within one
@@ -55,7 +57,7 @@ void ControlFlow::findTwins(const Loop *Level) {
     else
       append_range(Next, successors(const_cast<BasicBlock *>(Order[At])));
     for (auto [Index, Block] : enumerate(Next)) {
-      size_t Other = Position.lookup_or(Block, End);
+      size_t Other = lookupOr(Position, Block, End);
       if (Other <= At)
         Other = End;
       while (Index != 0 && Other != Join[At]) {
@@ -86,7 +88,10 @@ void ControlFlow::findGuard(const Loop &L) {
   SmallVector<BasicBlock *> Exiting;
   L.getExitingBlocks(Exiting);
   for (const BasicBlock *Block : Exiting)
-    if (At && At.isSameSourceLocation(Block->getTerminator()->getDebugLoc()))
+    if (const DebugLoc &Exit = Block->getTerminator()->getDebugLoc();
+        At && Exit && At.getLine() == Exit.getLine() &&
+        At.getCol() == Exit.getCol() && At.getScope() == Exit.getScope() &&
+        At.getInlinedAt() == Exit.getInlinedAt())
       Guards[Guard] = Entry;
 }
 

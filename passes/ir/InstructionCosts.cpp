@@ -3,6 +3,7 @@
 #include "passes/ir/Markers.h"
 #include "passes/ir/Narrowing.h"
 #include "passes/ir/Slice.h"
+#include "specs/LlvmVersions.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -29,7 +30,7 @@ InstructionCosts::InstructionCosts(const Function &Kernel,
 InstructionCosts::Change InstructionCosts::changeOf(const Value &V,
                                                     const Loop &L) const {
   return L.isLoopInvariant(&V) ? Change::Never
-                               : Changes.lookup_or(&V, Change::Anyhow);
+                               : lookupOr(Changes, &V, Change::Anyhow);
 }
 
 InstructionCosts::Change InstructionCosts::findChange(const Instruction &I,
@@ -111,7 +112,7 @@ static double callCost(const CallBase &Call) {
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call);
       Intrinsic &&
       (Intrinsic->isAssumeLikeIntrinsic() || isa<MemIntrinsic>(Call) ||
-       is_contained({Intrinsic::fabs, Intrinsic::fake_use, Intrinsic::expect},
+       is_contained({Intrinsic::fabs, Intrinsic::annotation, Intrinsic::expect},
                     Call.getIntrinsicID())))
     return 0;
   if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
@@ -140,7 +141,7 @@ double InstructionCosts::overheadOf(const Instruction &I) const {
   if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) ||
       (!I.mayHaveSideEffects() && (I.use_empty() || Unrolled.isConstant(I))))
     return 0;
-  if (Change How = L ? Changes.lookup_or(&I, Change::Anyhow) : Change::Anyhow;
+  if (Change How = L ? lookupOr(Changes, &I, Change::Anyhow) : Change::Anyhow;
       How != Change::Anyhow)
     return How == Change::Evenly && isa<GetElementPtrInst>(I) &&
                    !Unrolled.unrolls(*L)

@@ -1,7 +1,8 @@
 #include "passes/ir/MathLibrary.h"
 
+#include "specs/LlvmVersions.h"
+
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 

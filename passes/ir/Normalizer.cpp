@@ -10,6 +10,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -51,7 +52,10 @@ static void assumeChecksPass(Function &F) {
     if (!Branch || none_of(successors(Block), IsDoomed))
       continue;
     IRBuilder<> B(Branch);
-    B.CreateIntrinsic(Intrinsic::fake_use, {}, {Branch->getCondition()});
+    Value *Nothing = Constant::getNullValue(B.getPtrTy());
+    B.CreateIntrinsic(
+        Intrinsic::annotation, {B.getInt1Ty(), B.getPtrTy()},
+        {Branch->getCondition(), Nothing, Nothing, B.getInt32(0)});
     Branch->setCondition(B.getInt1(IsDoomed(Branch->getSuccessor(1))));
   }
   removeUnreachableBlocks(F);

@@ -34,12 +34,12 @@ static bool forwardCopy(AllocaInst &Copy) {
   const DataLayout &Layout = Copy.getDataLayout();
   if (!Fill || Fill->getDest() != &Copy)
     return false;
-  std::optional<APInt> Length = Fill->getLengthInBytes();
+  const auto *Length = dyn_cast<ConstantInt>(Fill->getLength());
   std::optional<TypeSize> Size = Copy.getAllocationSize(Layout);
   APInt Offset(64, 0);
   Value *Source = Fill->getRawSource()->stripAndAccumulateConstantOffsets(
       Layout, Offset, true);
-  if (!Length || !Size || *Length != *Size ||
+  if (!Length || !Size || Length->getValue() != *Size ||
       !isa<Argument, GlobalVariable>(Source) ||
       !is_contained({Memory::Parameter, Memory::Constant}, memoryOf(*Source)))
     return false;

@@ -37,13 +37,15 @@ static int64_t mostOf(const Value &V) {
     for (unsigned Kept : {0, 1}) {
       const auto *Limit =
           dyn_cast<ConstantInt>(Phi->getIncomingValue(1 - Kept));
-      CmpPredicate How;
-      if (Limit &&
-          match(Phi->getIncomingBlock(Kept)->getTerminator(),
-                m_Br(m_ICmp(How, m_Specific(Phi->getIncomingValue(Kept)),
-                            m_Specific(Limit)),
-                     m_BasicBlock(), m_BasicBlock())) &&
-          (ICmpInst::isGT(How) || ICmpInst::isGE(How)))
+      const auto *Branch =
+          dyn_cast<BranchInst>(Phi->getIncomingBlock(Kept)->getTerminator());
+      const auto *Test = Branch && Branch->isConditional()
+                             ? dyn_cast<ICmpInst>(Branch->getCondition())
+                             : nullptr;
+      if (Limit && Test && Test->getOperand(0) == Phi->getIncomingValue(Kept) &&
+          Test->getOperand(1) == Limit &&
+          (ICmpInst::isGT(Test->getPredicate()) ||
+           ICmpInst::isGE(Test->getPredicate())))
         return Limit->getSExtValue();
     }
   return V.getType()->isIntegerTy() && V.getType()->getIntegerBitWidth() <= 64

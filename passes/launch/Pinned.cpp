@@ -26,10 +26,10 @@ Expected<LaunchReport> assessPinned(const KernelModel &Kernel, LaunchPlan Plan,
     Threads *= Width;
   // A grid that the user wrote is for the user's sizes. With no sizes at all,
   // the grid is the problem.
-  if (SizesMoved
-          ? Plan.Given.Grid.has_value()
-          : !HasSizes && Now.Block == Pin.Block &&
-                Now.blocks() > Pin.blocks() && !Now.Assumed.contains(GridKey)) {
+  if (SizesMoved ? Plan.Given.Grid.has_value()
+                 : !HasSizes && Now.Block == Pin.Block &&
+                       Now.blocks() != Pin.blocks() &&
+                       !Now.Assumed.contains(GridKey)) {
     Plan.Given.Grid = Pin.Grid;
     Plan.Given.Block = Pin.Block;
   }

@@ -117,7 +117,8 @@ private:
     case Effect::Surface:
       return markImage(S, What);
     case Effect::Exit:
-      B.CreateIntrinsic(Intrinsic::nvvm_exit, {});
+      B.CreateIntrinsic(Intrinsic::nvvm_exit, ArrayRef<Type *>(),
+                        ArrayRef<Value *>());
       return true;
     case Effect::Jump:
     case Effect::NotUnderstood:

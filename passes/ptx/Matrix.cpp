@@ -1,6 +1,6 @@
 #include "passes/ptx/Opcodes.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "specs/LlvmVersions.h"
 
 using namespace llvm;
 

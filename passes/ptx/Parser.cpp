@@ -1,10 +1,11 @@
 #include "passes/ptx/Parser.h"
 
+#include "specs/LlvmVersions.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -22,7 +23,9 @@ bool Mnemonic::has(StringRef Name) const {
 }
 
 SmallVector<StringRef> Mnemonic::types() const {
-  return filter_to_vector(parts(), typeBits);
+  SmallVector<StringRef> Types;
+  copy_if(parts(), std::back_inserter(Types), typeBits);
+  return Types;
 }
 
 StringRef Mnemonic::type() const {

@@ -1,7 +1,8 @@
 #include "passes/ptx/Registers.h"
 
+#include "specs/LlvmVersions.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;

@@ -208,7 +208,9 @@ Piecewise Tracer::select(Frame &F, const SelectInst &Choice) {
 }
 
 Piecewise Tracer::offset(Frame &F, const GetElementPtrInst &Element) {
-  SmallMapVector<Value *, APInt, 4> Scaled;
+  std::remove_reference_t<
+      function_traits<decltype(&GetElementPtrInst::collectOffset)>::arg_t<2>>
+      Scaled;
   APInt Fixed(64, 0);
   if (!Element.collectOffset(Element.getDataLayout(), 64, Scaled, Fixed))
     return foldByCases(F, Element);
@@ -367,7 +369,8 @@ Piecewise Tracer::foldByCases(Frame &F, const Instruction &I) {
     if (Callee)
       Each.Operands.push_back(cast<Constant>(Callee->getCalledOperand()));
     if (!Folded)
-      Folded = ConstantFoldInstOperands(&I, Each.Operands, I.getDataLayout());
+      Folded = ConstantFoldInstOperands(const_cast<Instruction *>(&I),
+                                        Each.Operands, I.getDataLayout());
     std::optional<Integer> Bits = bitsOf(Folded);
     if (!Bits)
       return GiveUp();

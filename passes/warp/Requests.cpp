@@ -38,7 +38,7 @@ bool isBarrier(const Instruction &I) {
   if (!Call)
     return isa<FenceInst>(I);
   if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
-    return Asm->getConstraintString().contains("~{memory}");
+    return StringRef(Asm->getConstraintString()).contains("~{memory}");
   StringRef Name = Call->getCalledOperand()->getName();
   return Name.consume_front("llvm.nvvm.") &&
          (Name.starts_with("bar") || Name.starts_with("membar") ||

@@ -22,3 +22,6 @@ void run(float *x, long wanted) {
 // COUNTS allocates: fp32 == threads; accuracy == 'AAA'; bound == 'unknown'
 // roofline: assume grid=4 block=32
 __global__ void allocates(float **slots, float v) { *(slots[blockIdx.x * 32 + threadIdx.x] = new float) = v * v; }
+
+#include <omp.h>
+double now() { return omp_get_wtime() + omp_get_thread_num(); }

@@ -59,10 +59,13 @@ class Project(unittest.TestCase):
         )
         return json.loads(done.stdout)
 
-    def workers(self, of=None):
-        """The processes below the server, by id, with their commands."""
-        found = {}
-        for listed in Path(f"/proc/{of or self.client.server.pid}/task").glob("*/children"):
-            for child in map(int, listed.read_text().split()):
-                found[child] = Path(f"/proc/{child}/cmdline").read_text()
-        return {id_: words for id_, words in found.items() if "roofline-editor" in words}
+    def children(self):
+        """The server's, by id, with their commands."""
+        return {
+            int(child): Path(f"/proc/{child}/cmdline").read_text()
+            for listed in Path(f"/proc/{self.client.server.pid}/task").glob("*/children")
+            for child in listed.read_text().split()
+        }
+
+    def workers(self):
+        return {id_: words for id_, words in self.children().items() if "roofline-editor" in words}

@@ -143,6 +143,32 @@ class Diagnostics(Project):
         self.assertEqual(file.lenses(), {})
         self.assertEqual(file.diagnostics(lambda listed: True), [])
 
+    def test_odd_beginnings(self):
+        self.start()
+        text = self.read("kernels.cu")
+        for index, start in enumerate(
+            (
+                "\ufeff",
+                '#ifndef __CUDACC__\n#define __global__\n#include "absent.h"\nint x;\n#endif\n',
+                '#if 0\n#include "absent.h"\n#else\n#include \\\n "step.cuh" // x\n#endif\n',
+                '#line 100 "generator.py"\n',
+            )
+        ):
+            file = self.open(f"{index}.cu", start + text)
+            self.assertEqual(file.ours()[0]["range"], file.range("saxpy"))
+
+    def test_clangds_old_errors_are_not_shown_again(self):
+        self.start()
+        file = self.open("kernels.cu", self.read("kernels.cu") + "int bad = nope;")
+        file.diagnostics(bool)
+        [clangd] = self.children().keys() - self.workers().keys()
+        os.kill(clangd, signal.SIGSTOP)
+        file.edit("nope", "1")
+        self.assertEqual(len(file.lenses()), 2)
+        os.kill(clangd, signal.SIGCONT)
+        file.ours()
+        self.assertNotIn("nope", str(list(filter(file.is_published, self.client.seen))))
+
     def test_a_mistaken_annotation(self):
         self.start()
         file = self.open("kernels.cu", self.read("kernels.cu").replace("expect=", "expcet="))
@@ -299,6 +325,28 @@ class Headers(Project):
         self.assertEqual(found["range"], source.range("gather"))
         self.assertEqual(found["relatedInformation"][0]["location"]["uri"], helper.uri)
 
+    def test_headers_that_include_each_other(self):
+        self.write("step.cuh", self.read("step.cuh") + '#include "scale.cuh"\n')
+        self.start()
+        self.assertEqual(codes(self.open("scale.cuh").ours()), ["memory-bound"])
+
+    def test_a_source_that_another_includes(self):
+        kernel, launch = PROMOTED.split("void run")
+        self.write("part.cu", kernel.replace("float", "real"))
+        self.write("whole.cu", 'using real = float;\n#include "part.cu"\nvoid run' + launch)
+        self.start()
+        self.assertEqual(codes(self.open("part.cu").ours()), ["double-promotion"])
+
+    def test_a_missing_header_appears(self):
+        step = self.read("step.cuh")
+        (self.root / "step.cuh").unlink()
+        self.start()
+        file = self.open("kernels.cu")
+        self.assertEqual(file.lenses(), {})
+        self.write("step.cuh", step)
+        self.client.wait_for(lambda message: message.get("method") == "workspace/codeLens/refresh")
+        self.assertEqual(len(file.lenses()), 2)
+
     def test_comments_in_headers_apply(self):
         hint = "\n// roofline: trips=5\nwhile (v > 1) v *= 0.5f;\nreturn v;"
         self.write("step.cuh", self.read("step.cuh").replace("return v * 3.0f;", hint))
@@ -348,6 +396,10 @@ class Settings(Project):
         command = "nvcc -DSUM=x[i]+1+y[i]*a -gencode arch=compute_90,code=sm_90"
         self.database("out/compile_commands.json", {"kernels.cu": command})
         file.ours("H100-SXM: 0.25")
+        self.database("out/compile_commands.json", {"kernels.cu": "nvcc -DSUM=a*y[i] @more"})
+        for arch, gpu in (("75", "T4"), ("80", "A100")):
+            self.write("more", "-arch=sm_" + arch)
+            file.ours("on " + gpu)
         self.write("out/compile_commands.json", "[{")
         file.ours("compile_commands.json")
 
@@ -358,6 +410,7 @@ class Settings(Project):
         self.start()
         uri = (link / "kernels.cu").as_uri().replace("kernels", "%6bernels")
         file = self.client.open(link / "kernels.cu", uri=uri)
+        self.open("kernels.cu").close()
         file.edit("+ y[i];", "+ y[i] + a;")
         [found] = file.ours("T4: 0.25")
         self.assertEqual(found["relatedInformation"][0]["location"]["uri"], uri)
@@ -389,6 +442,17 @@ class Faults(Project):
         while Path(f"/proc/{worker}").exists():
             file.hover("saxpy")
         file.edit("+ y[i];", "+ y[i] + a;")
+        file.ours("0.25 FLOP/byte")
+
+    def test_a_stalled_worker_holds_up_no_other_file(self):
+        self.start()
+        file = self.open("kernels.cu", self.read("kernels.cu") + "// long\n" * 20_000)
+        file.ours()
+        [worker] = self.workers()
+        os.kill(worker, signal.SIGSTOP)
+        file.edit("+ y[i];", "+ y[i] + a;")
+        self.assertEqual(len(self.open("scale.cuh").lenses()), 1)
+        os.kill(worker, signal.SIGCONT)
         file.ours("0.25 FLOP/byte")
 
     def test_workers_are_few_and_end_with_the_session(self):

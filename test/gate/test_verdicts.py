@@ -115,6 +115,94 @@ class EditTest(Checkout):
         self.check()
 
 
+class FollowingTest(Checkout):
+    """Each case is a file, and the same file after an edit."""
+
+    def failures_after(self, text, *pairs):
+        self.write("src/matrix.cu", '#include "common.cuh"\n' + text)
+        self.write("src/vector.cu", "")
+        self.accept()
+        self.edit("matrix.cu", *pairs)
+        return {rule for _, rule in self.issues(status=self.status)}
+
+    def passes(self, *case):
+        self.status = 0
+        self.assertEqual(self.failures_after(*case), set())
+
+    def fails(self, rule, *case):
+        self.status = 1
+        self.assertIn(rule, self.failures_after(*case))
+
+    def test_a_smaller_problem_hides_nothing(self):
+        self.fails(
+            "more-traffic",
+            "__global__ void k(float *y, float *x, int n, int m) {\n"
+            "  if (INDEX < n * m) y[INDEX] = x[INDEX]; }\n"
+            "void run(float *x) { int n = 4096, m = 256; k<<<n * m / 256, 256>>>(x, x, n, m); }",
+            *("] = x", "] += x", "m = 256", "m = 128"),
+        )
+        self.fails(
+            "more-traffic",
+            "__global__ void k(float *y, float *x) { y[INDEX] = 2 * x[INDEX]; }\n"
+            "void run(float *x) { k<<<4096, 256>>>(x, x); }",
+            *("= 2 * x", "+= x", "4096", "2048"),
+        )
+
+    def test_the_same_problem_in_other_units(self):
+        text = (
+            "__global__ void k(float *y, int n) { if (INDEX < n) y[INDEX] *= 2; }\n"
+            "void run(float *x) { int n = 1 << 22; k<<<n / 256, 256>>>(x, n); }"
+        )
+        vector = "{ float4 v = y[INDEX]; v.x *= 2; v.y *= 2; v.z *= 2; v.w *= 2; y[INDEX] = v; }"
+        self.passes(text, "float *", "float4 *", "y[INDEX] *= 2;", vector, "<< 22", "<< 20")
+        self.passes(
+            "__global__ void k(float *y) { y[INDEX] *= 2; }\n"
+            "void run(float *x) { k<<<4096, 256>>>(x); }",
+            *("y[INDEX] *= 2;", "y[INDEX] *= 2; y[INDEX + (1 << 19)] *= 2;", "4096", "2048"),
+        )
+
+    def test_lambdas_and_names_change_places(self):
+        first, second = (
+            f"each<<<4096, 256>>>([=] __device__(int i) {{ y[i] {sign} x[i]; }});\n"
+            for sign in ("=", "+=")
+        )
+        each = "template <class F> __global__ void each(F f) { f(INDEX); }\n"
+        text = each + "void run(float *x, float *y) {\n" + first + second + "}"
+        self.passes(text, first + second, second + first)
+        self.passes(text, first, "")
+        self.passes(
+            "__global__ void one(float *y) { y[INDEX] = 1; }\n"
+            "__global__ void two(float *y) { y[INDEX] += 1; }\n",
+            *("one(", "old(", "two(", "one("),
+        )
+
+    def test_a_constant_changes_in_several_instantiations(self):
+        self.fails(
+            "more-traffic",
+            "template <class T, int N> __global__ void k(T *y) {\n"
+            "  for (int j = 0; j < N; ++j) y[INDEX + (j << 20)] = 1; }\n"
+            "void run(float *x, int *z) {\n"
+            "  k<float, 2><<<4096, 256>>>(x); k<int, 2><<<4096, 256>>>(z); }",
+            *(", 2>", ", 3>"),
+        )
+
+    def test_fp64_in_a_new_launch(self):
+        self.fails(
+            "new-fp64",
+            "__global__ void k(float *y, bool wide) { y[INDEX] = wide ? 1 : 2; }\n"
+            "void run(float *x) { k<<<4096, 256>>>(x, false); }",
+            *("? 1", "? sqrt(double(y[INDEX]))", "false);", "false); k<<<64, 256>>>(x, true);"),
+        )
+
+    def test_an_excluded_header(self):
+        self.write("src/lib/h.cuh", "__global__ void k(float *y) { y[32 * INDEX] = 1; }")
+        self.write("src/new.cu", "")
+        self.write(".roofline.yaml", "check: {exclude: [src/lib, src/new.cu, gone]}")
+        self.passes("// here", "// here", '#include "lib/h.cuh"')
+        self.assertIn("'gone' is excluded, but does not exist", self.messages)
+        self.check("src/new.cu")
+
+
 class RuleTest(Checkout):
     def test_with_no_baseline_findings_fail_but_for_memory_bound(self):
         expected = {("masses", "uncoalesced"), ("gemm", "cache-bound")}

@@ -9,7 +9,6 @@
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstVisitor.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
@@ -148,7 +147,7 @@ public:
   }
 
   bool visitIntToPtrInst(IntToPtrInst &I) {
-    if (I.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED)
+    if (I.getAddressSpace() != SharedAddressSpace)
       return visitCastInst(I);
     return perLane(I, {.Code = Opcode::SharedToGeneric}, I.operands());
   }

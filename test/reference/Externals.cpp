@@ -11,9 +11,9 @@ namespace roofline::reference {
 static bool hasNoEffect(StringRef Callee) {
   return any_of(
       std::initializer_list<StringRef>{
-          "llvm.nvvm.barrier.cta.sync", "llvm.nvvm.bar.warp.sync",
-          "llvm.nvvm.membar.", "llvm.lifetime.", "llvm.assume",
-          "llvm.experimental.noalias."},
+          "llvm.nvvm.barrier.cta.sync", "llvm.nvvm.barrier0",
+          "llvm.nvvm.bar.warp.sync", "llvm.nvvm.membar.", "llvm.lifetime.",
+          "llvm.assume", "llvm.experimental.noalias."},
       [&](StringRef Prefix) { return Callee.starts_with(Prefix); });
 }
 

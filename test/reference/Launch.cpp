@@ -1,5 +1,7 @@
 #include "Launch.h"
 
+#include "specs/LlvmVersions.h"
+
 #include "llvm/Demangle/Demangle.h"
 
 #include <cstdlib>
@@ -44,8 +46,7 @@ static std::string sourceName(const Function &Kernel) {
 Expected<Function &> findKernel(Module &Device, StringRef Name) {
   SmallVector<Function *> Matches;
   for (Function &Candidate : Device)
-    if (Candidate.getCallingConv() == CallingConv::PTX_Kernel &&
-        !Candidate.isDeclaration() &&
+    if (isKernel(Candidate) && !Candidate.isDeclaration() &&
         (Candidate.getName() == Name || sourceName(Candidate) == Name))
       Matches.push_back(&Candidate);
   if (Matches.empty())

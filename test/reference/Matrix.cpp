@@ -1,6 +1,6 @@
 #include "Matrix.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "specs/LlvmVersions.h"
 
 using namespace llvm;
 

@@ -1,6 +1,7 @@
 #include "PtxArithmetic.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "specs/LlvmVersions.h"
+
 #include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;

@@ -33,7 +33,7 @@ void Requests::join(uint64_t Key, const LaneAccess &Access, uint64_t Offset,
 }
 
 void Requests::finishWarp() {
-  for (const Request &Made : Open.values()) {
+  for (const Request &Made : llvm::make_second_range(Open)) {
     LaneAddresses Lanes;
     for (uint32_t I = Made.LastTouch; I != NoTouch; I = Touches[I].Previous)
       Lanes[Touches[I].Lane] = Touches[I].Address;

@@ -3,7 +3,6 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Operator.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 
@@ -96,9 +95,9 @@ uint64_t Values::evaluateAddress(const Constant *Pointer) {
 
 static Space spaceOf(const GlobalVariable &Variable) {
   switch (Variable.getAddressSpace()) {
-  case NVPTXAS::ADDRESS_SPACE_GLOBAL:
+  case GlobalAddressSpace:
     return Space::Global;
-  case NVPTXAS::ADDRESS_SPACE_SHARED:
+  case SharedAddressSpace:
     return Space::Shared;
   default:
     return Space::Private;

@@ -10,6 +10,8 @@
 
 namespace roofline::reference {
 
+inline constexpr unsigned GlobalAddressSpace = 1, SharedAddressSpace = 3;
+
 /// One scalar of a value, and where it lies when the value is in memory.
 struct Lane {
   unsigned Bits;

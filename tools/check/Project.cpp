@@ -117,6 +117,12 @@ std::string Project::relative(StringRef Path) const {
       .lexically_relative(Root);
 }
 
+bool Project::excludes(StringRef Path) const {
+  return any_of(Settings.Gate.Excluded, [&](const std::string &Folder) {
+    return isUnder(realPath(Path), realPath(Folder));
+  });
+}
+
 void Project::relativize(Report &R) const {
   StringMap<std::string> Known;
   auto Move = [&](Location &Where) {

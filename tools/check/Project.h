@@ -18,6 +18,8 @@ struct Project {
   std::string relative(llvm::StringRef Path) const;
   /// Likewise for every place in a report.
   void relativize(Report &R) const;
+  /// Whether the settings leave a file out.
+  bool excludes(llvm::StringRef Path) const;
 
   /// The git work tree, or else the folder that holds the sources.
   std::string Root;

@@ -3,6 +3,7 @@
 #include "tools/BuildFlags.h"
 #include "tools/Cache.h"
 #include "tools/ClangCommand.h"
+#include "tools/Exit.h"
 #include "tools/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -165,8 +166,9 @@ static bool reachesEverything(const std::string &Path,
              [&](const std::string &File) { return realPath(File) == Path; });
 }
 
-static Error keepNamed(const CheckOptions &Options, const Toolchain &Tools,
-                       Cache *Stored, std::vector<Compilation> &Jobs) {
+static Error keepNamed(const CheckOptions &Options, const Project &In,
+                       const Toolchain &Tools, Cache *Stored,
+                       std::vector<Compilation> &Jobs) {
   std::set<std::string> Paths;
   for (const std::string &Path : Options.Files) {
     if (!sys::fs::exists(Path))
@@ -176,8 +178,13 @@ static Error keepNamed(const CheckOptions &Options, const Toolchain &Tools,
       return inputError("the build has no CUDA file in '" + Path + "'");
     for (const Compilation &Job : Listed)
       Paths.insert(realPath(Job.File));
-    if (Listed.empty())
-      Paths.insert(realPath(Path));
+    if (!Listed.empty() || (Path.ends_with(".cu") && In.excludes(Path)))
+      continue;
+    Paths.insert(realPath(Path));
+    if (Path.ends_with(".cu"))
+      warn({{Path},
+            "the build does not compile this file, so it is checked only where "
+            "another includes it"});
   }
   keepReaching(Paths, Options, Tools, Stored, Jobs);
   if (Jobs.empty() &&
@@ -198,13 +205,13 @@ Error selectJobs(const CheckOptions &Options, const Project &In,
                       Options.Shard + "'");
   Into.IsWhole = !Options.BuildFolder.empty() && Options.Files.empty();
   if (!Options.BuildFolder.empty() && !Options.Files.empty())
-    if (Error Wrong = keepNamed(Options, Tools, Stored, Jobs))
+    if (Error Wrong = keepNamed(Options, In, Tools, Stored, Jobs))
       return Wrong;
-  erase_if(Jobs, [&](const Compilation &Job) {
-    return any_of(In.Settings.Gate.Excluded, [&](const std::string &Path) {
-      return isUnder(realPath(Job.File), realPath(Path));
-    });
-  });
+  for (const std::string &Path : In.Settings.Gate.Excluded)
+    if (!sys::fs::exists(Path))
+      warn({{In.SettingsPath},
+            "'" + In.relative(Path) + "' is excluded, but does not exist"});
+  erase_if(Jobs, [&](const Compilation &Job) { return In.excludes(Job.File); });
   if (Jobs.empty() && Into.IsWhole)
     return inputError("the settings exclude every CUDA file");
   // Before --since, so that each shard scans only its own files.

@@ -64,6 +64,9 @@ public:
           Problem.Where.File = Job.File;
       if (!Part.Problems.empty())
         Failed.insert(In.relative(Job.File));
+      erase_if(Part.Kernels, [&](const KernelReport &Kernel) {
+        return In.excludes(Kernel.Where.File);
+      });
       In.relativize(Part);
       for (const KernelReport &Kernel : Part.Kernels)
         Symbols.insert({Kernel.Where, Kernel.Symbol});

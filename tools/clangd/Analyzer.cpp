@@ -2,9 +2,44 @@
 
 #include "model/ReportJson.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace roofline {
+
+/// Results belong at the lines that the editor shows, whatever #line says.
+static std::string textToAnalyse(const Document &File) {
+  std::string Text;
+  for (StringRef Line : File.Lines) {
+    StringRef Rest = Line.ltrim();
+    bool IsDirective = Rest.consume_front("#");
+    Rest = Rest.ltrim();
+    Rest.consume_front("line ");
+    Text += IsDirective && !Rest.empty() && isDigit(Rest[0]) ? "\n" : Line;
+  }
+  return Text;
+}
+
+// The worker may be writing a long reply, so this never waits for it.
+void Analyzer::send(StringRef Line) {
+  Worker->Unsent += Line;
+  Worker->Unsent.erase(0, Worker->Process->writeSome(Worker->Unsent));
+}
+
+std::array<pollfd, 2> Analyzer::watched() const {
+  if (!Worker)
+    return {{{-1}, {-1}}};
+  return {{{Worker->Process->output(), POLLIN},
+           {Worker->Unsent.empty() ? -1 : Worker->Process->input(), POLLOUT}}};
+}
+
+void Analyzer::proceed(ArrayRef<pollfd> Polled) {
+  if (Polled[1].revents != 0)
+    send("");
+  if (Polled[0].revents != 0)
+    readReplies();
+}
 
 void Analyzer::edit(std::shared_ptr<const Document> Next) {
   File = std::move(Next);
@@ -12,7 +47,7 @@ void Analyzer::edit(std::shared_ptr<const Document> Next) {
   if (Now == Idle || Now == Preparing)
     return;
   ++LastId;
-  Worker->Process->write("\n");
+  send("\n");
   Now = Idle;
 }
 
@@ -75,9 +110,9 @@ Error Analyzer::startWorker(Compilation Job) {
     if (Shared.Files.current(Other->Path, Shared.Open) !=
         Shared.Files.saved(Other->Path))
       Start.Buffers[Other->Path] = Other->text();
-  Start.Buffers[File->Path] = File->text();
-  Next->Process->write(lineOf(Start));
+  Start.Buffers[File->Path] = textToAnalyse(*File);
   Worker = std::move(Next);
+  send(lineOf(Start));
   MainFile = Job.File;
   AwaitsFiles = MainFile == File->Path && !MainFile.ends_with(".cu");
   AtStart = File;
@@ -88,8 +123,7 @@ Error Analyzer::startWorker(Compilation Job) {
 void Analyzer::request(Stage Next, bool ForHover) {
   Now = Next;
   IsForHover = ForHover;
-  Worker->Process->write(
-      lineOf(WorkerRequest{++LastId, File->text(), ForHover}));
+  send(lineOf(WorkerRequest{++LastId, textToAnalyse(*File), ForHover}));
 }
 
 void Analyzer::fail(const std::string &Message) {

@@ -6,6 +6,8 @@
 #include "tools/clangd/Builds.h"
 #include "tools/clangd/PipedProcess.h"
 
+#include <poll.h>
+
 namespace roofline {
 
 struct Outcome {
@@ -43,19 +45,23 @@ public:
 
   void start();
   bool isRunning() const { return Now != Idle; }
-  /// To be polled; -1 if there is no worker.
-  int descriptor() const { return Worker ? Worker->Process->output() : -1; }
-  void readReplies();
+  bool hasWorker() const { return Worker != nullptr; }
+  /// What to poll, and what to call with the result.
+  std::array<pollfd, 2> watched() const;
+  void proceed(llvm::ArrayRef<pollfd> Polled);
 
 private:
   struct Connection {
     ClangCommand Command;
     std::unique_ptr<PipedProcess> Process;
     std::optional<LineReader> Replies;
+    std::string Unsent;
   };
   enum Stage : uint8_t { Idle, Preparing, Counting, AddingFormulas };
 
   llvm::Error startWorker(Compilation Job);
+  void send(llvm::StringRef Line);
+  void readReplies();
   void request(Stage Next, bool ForHover);
   void handle(const WorkerReply &Reply);
   void fail(const std::string &Message);

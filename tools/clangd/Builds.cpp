@@ -41,15 +41,23 @@ const Builds::Build &Builds::buildOf(StringRef Path,
       if (Digest.empty())
         continue;
       Build &Found = Known[File];
-      if (Found.Digest == Digest)
+      auto WithResponseFiles = [&] {
+        std::string All = Digest;
+        for (const Compilation &Job : Found.Jobs)
+          for (const std::string &Other : Job.ResponseFiles)
+            All += Files.saved(Other);
+        return All;
+      };
+      if (Found.Digest == WithResponseFiles())
         return Found;
-      Found = {Digest};
+      Found = {};
       if (Name.ends_with(".txt"))
         Found.Flags = readFlagsFile(File);
       else if (Error Wrong = readCudaEntries(File).moveInto(Found.Jobs))
         Found.Defect = llvm::toString(std::move(Wrong));
       for (const Compilation &Job : Found.Jobs)
         Found.RealPaths.push_back(realPath(Job.File));
+      Found.Digest = WithResponseFiles();
       return Found;
     }
   Build &None = Known[""];
@@ -106,15 +114,15 @@ Recipe Builds::recipeFor(const Document &File, const Documents &Open,
   Recipe Result;
   const Build &Found = buildOf(File.Path, Result.Configuration);
   Compilation Job = Found.jobFor(File.Path);
-  if (!isSource(File) && !is_contained(Found.RealPaths, File.RealPath)) {
-    if (!mayHoldKernels(File))
+  if (!is_contained(Found.RealPaths, File.RealPath)) {
+    if (!isSource(File) && !mayHoldKernels(File))
       return Result;
     std::vector<Compilation> Sources = Found.Jobs;
     for (const std::string &Path : sourcesNear(File, Open))
       if (!is_contained(Found.RealPaths, realPath(Path)))
         Sources.push_back(Found.jobFor(Path));
     erase_if(Sources, [&](const Compilation &Source) {
-      return Unsuitable.contains(Source.File);
+      return Unsuitable.contains(Source.File) || Source.File == File.Path;
     });
     Job = findIncluder(File, std::move(Sources), Open).value_or(Job);
   }
@@ -124,6 +132,7 @@ Recipe Builds::recipeFor(const Document &File, const Documents &Open,
   Job.GpuName = usualGpuFor(All);
 
   append_range(Result.Configuration, settingsFilesOf(Job));
+  append_range(Result.Configuration, Job.ResponseFiles);
   for (const std::string &Folder : foldersAbove(Job.File))
     Result.Configuration.push_back(Folder + "/.roofline.yaml");
   Result.Defect = Found.Defect.empty() ? Job.Defect : Found.Defect;

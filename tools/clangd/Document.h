@@ -27,6 +27,8 @@ struct Document {
 
   std::string Uri, Path, RealPath, Language;
   int64_t Version = 0;
+  /// Rises with each version of any document.
+  int64_t Serial = 0;
   /// Each but the last has its line ending.
   std::vector<std::string> Lines{""};
 };

@@ -62,6 +62,12 @@ void PipedProcess::write(StringRef Text) const {
   writeIgnoringFailure(Input, Text);
 }
 
+size_t PipedProcess::writeSome(StringRef Text) const {
+  fcntl(Input, F_SETFL, O_NONBLOCK);
+  ssize_t Written = ::write(Input, Text.begin(), Text.size());
+  return Written >= 0 ? Written : errno == EPIPE ? Text.size() : 0;
+}
+
 void PipedProcess::closeInput() { close(std::exchange(Input, -1)); }
 
 int PipedProcess::wait() {

@@ -18,7 +18,11 @@ public:
 
   /// Its end shows on its output, so a failure here is ignored.
   void write(llvm::StringRef Text) const;
+  /// As much as the pipe takes at once. Returns how much need not be sent
+  /// again.
+  size_t writeSome(llvm::StringRef Text) const;
   void closeInput();
+  int input() const { return Input; }
   int output() const { return Output; }
   /// Waits for its end. As a shell has it, 128 + N stands for signal N.
   int wait();

@@ -11,8 +11,6 @@ namespace roofline {
 
 constexpr StringRef OwnIdPrefix = "roofline/",
                     Publish = "textDocument/publishDiagnostics";
-/// clangd says nothing of a version whose text it has just seen.
-constexpr std::chrono::seconds LongestWaitForClangd{1};
 
 static std::string keyOf(const json::Value &Id) { return formatv("{0}", Id); }
 
@@ -20,14 +18,13 @@ static StringRef textOf(const json::Value &Of, StringRef Path) {
   return member(Of, Path).getAsString().value_or("");
 }
 
-std::shared_ptr<const Document> Proxy::named(const json::Value &Uri) {
-  StringRef Spelled = Uri.getAsString().value_or("");
-  auto [Known, IsNew] = RealPaths.try_emplace(Spelled);
-  if (IsNew)
-    if (std::optional<std::string> Path = pathOfUri(Spelled))
-      Known->second = realPath(*Path);
-  auto Found = Open.find(Known->second);
-  return Found == Open.end() ? nullptr : Found->second;
+// clangd escapes URIs in its own way, so they are compared as paths.
+std::shared_ptr<const Document> Proxy::named(const json::Value &Uri) const {
+  std::string Path = pathOfUri(Uri.getAsString().value_or("")).value_or("");
+  for (const auto &File : make_second_range(Open))
+    if (File->Path == Path)
+      return File;
+  return nullptr;
 }
 
 void Proxy::synchronize(StringRef Method, const json::Value &Parameters) {
@@ -35,11 +32,10 @@ void Proxy::synchronize(StringRef Method, const json::Value &Parameters) {
   std::shared_ptr<const Document> Old = named(member(Item, "uri"));
   std::optional<Document> Next;
   if (std::optional<std::string> Path = pathOfUri(textOf(Item, "uri"));
-      Path && Method == "didOpen") {
+      Path && Method == "didOpen" && (Old || !Open.contains(realPath(*Path)))) {
     Next = {textOf(Item, "uri").str(), *Path, realPath(*Path),
             textOf(Item, "languageId").str()};
     Next->setText(textOf(Item, "text"));
-    RealPaths[Next->Uri] = Next->RealPath;
   } else if (Old && Method == "didChange") {
     std::vector<lsp::TextDocumentContentChangeEvent> Changes;
     json::Path::Root Ignored;
@@ -56,11 +52,12 @@ void Proxy::synchronize(StringRef Method, const json::Value &Parameters) {
   if (Next) {
     Next->Version =
         member(Item, "version").getAsInteger().value_or(Next->Version + 1);
+    Next->Serial = ++Versions;
     State &Of = States[Next->RealPath];
     Of.Ours.reset();
     Of.OurDiagnostics.clear();
-    Of.PublishAt.reset();
-    Of.ClangdIsCurrent = false;
+    Of.PublishedIsOld = !Of.Published.empty();
+    Of.Texts[Next->Version] = hash_value(ArrayRef(Next->Lines));
     std::string Key = Next->RealPath;
     Open[Key] = std::make_shared<const Document>(std::move(*Next));
   }
@@ -144,11 +141,7 @@ void Proxy::initialize(const json::Value &Parameters, json::Value &Result) {
   json::Path::Root Ignored;
   fromJSON(member(Extras, "fallbackFlags"), Options.FallbackFlags, Ignored);
   Analysis = std::make_unique<Scheduler>(
-      Options, [this](Outcome Next) { accept(std::move(Next)); },
-      [this] {
-        std::lock_guard Turn(Guard);
-        publishDue();
-      });
+      Options, [this](Outcome Next) { accept(std::move(Next)); });
   Analysis->update(Open, false);
 }
 
@@ -175,16 +168,18 @@ bool Proxy::mergeDiagnostics(json::Object &Parameters) {
     return false;
   State &Of = States[File->RealPath];
   Of.Clangds = *Listed;
-  Of.ClangdIsCurrent =
-      Parameters.getInteger("version").value_or(File->Version) == File->Version;
-  Of.Published = Of.ClangdIsCurrent ? Of.OurDiagnostics : json::Array();
-  Of.PublishAt.reset();
-  if (Of.Published != Of.OurDiagnostics)
-    Of.PublishAt = Scheduler::Clock::now() + LongestWaitForClangd;
+  int64_t Version = Parameters.getInteger("version").value_or(File->Version);
+  Of.Texts.erase(Of.Texts.begin(),
+                 Of.Texts.lower_bound(std::min(Version, File->Version)));
+  Of.ClangdsText = Of.Texts[Version];
+  Of.Published = Of.ClangdsText == Of.Texts[File->Version] ? Of.OurDiagnostics
+                                                           : json::Array();
+  Of.PublishedIsOld = false;
   if (Of.Published.empty())
     return false;
   Listed->insert(Listed->end(), Of.Published.begin(), Of.Published.end());
   Parameters["uri"] = File->Uri;
+  Parameters["version"] = File->Version;
   return true;
 }
 
@@ -206,18 +201,19 @@ void Proxy::fromClangd(StringRef Body) {
     Editor.forward(Body);
 }
 
-void Proxy::publishDue() {
-  for (auto &[Path, Of] : States) {
-    if (!Of.PublishAt || *Of.PublishAt > Scheduler::Clock::now())
-      continue;
-    Of.PublishAt.reset();
-    Of.Published = Of.OurDiagnostics;
-    json::Array All = Of.Clangds;
-    All.insert(All.end(), Of.Published.begin(), Of.Published.end());
-    Editor.notify(Publish, json::Object{{"uri", Open[Path]->Uri},
-                                        {"version", Open[Path]->Version},
-                                        {"diagnostics", std::move(All)}});
-  }
+// A list replaces the last one, so ours wait for clangd's of the same text.
+// It says nothing of a version whose text it has just seen.
+void Proxy::publishIfNew(const Document &File, State &Of) {
+  if ((Of.Published == Of.OurDiagnostics && !Of.PublishedIsOld) ||
+      (!Of.Clangds.empty() && Of.ClangdsText != Of.Texts[File.Version]))
+    return;
+  Of.Published = Of.OurDiagnostics;
+  Of.PublishedIsOld = false;
+  json::Array All = Of.Clangds;
+  All.insert(All.end(), Of.Published.begin(), Of.Published.end());
+  Editor.notify(Publish, json::Object{{"uri", File.Uri},
+                                      {"version", File.Version},
+                                      {"diagnostics", std::move(All)}});
 }
 
 void Proxy::accept(Outcome Next) {
@@ -237,14 +233,7 @@ void Proxy::accept(Outcome Next) {
        LensesChanged = Lenses != (Of.Ours ? Of.Ours->lenses() : json::Array());
   Of.Ours = std::move(Ours);
   Of.OurDiagnostics = std::move(Diagnostics);
-  // Publishing replaces clangd's, so it waits for those of the same version.
-  if (Of.Published != Of.OurDiagnostics ||
-      (!Of.ClangdIsCurrent && !Of.Published.empty()))
-    Of.PublishAt =
-        Scheduler::Clock::now() + (Of.ClangdIsCurrent || Of.Clangds.empty()
-                                       ? std::chrono::seconds(0)
-                                       : LongestWaitForClangd);
-  publishDue();
+  publishIfNew(*Next.Of, Of);
   answerLensRequests(Of);
   if (LensesChanged && !WasAsked &&
       (Agreed.Lenses ? Agreed.LensRefresh : Agreed.HintRefresh))

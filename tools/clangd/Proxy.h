@@ -26,9 +26,11 @@ private:
     /// Null until the current version has been analysed.
     std::unique_ptr<Results> Ours;
     llvm::json::Array OurDiagnostics, Published, Clangds;
-    bool ClangdIsCurrent = false;
-    /// When ours stop waiting for clangd's.
-    std::optional<Scheduler::Clock::time_point> PublishAt;
+    bool PublishedIsOld = false;
+    /// Hashes: of the versions that clangd may yet speak of, and of the one
+    /// that it last did.
+    std::map<int64_t, size_t> Texts;
+    size_t ClangdsText = 0;
     /// The ids of requests for lenses that wait for Ours.
     std::vector<llvm::json::Value> LensRequests;
     std::string Obstacle;
@@ -38,7 +40,7 @@ private:
     std::shared_ptr<const Document> About;
   };
 
-  std::shared_ptr<const Document> named(const llvm::json::Value &Uri);
+  std::shared_ptr<const Document> named(const llvm::json::Value &Uri) const;
   void synchronize(llvm::StringRef Method, const llvm::json::Value &Parameters);
   bool holdLensRequest(const llvm::json::Value &Message);
   void cancelLensRequest(const llvm::json::Value &Id);
@@ -48,7 +50,7 @@ private:
   void initialize(const llvm::json::Value &Parameters,
                   llvm::json::Value &Result);
   void accept(Outcome Next);
-  void publishDue();
+  void publishIfNew(const Document &File, State &Of);
 
   BuildOptions Options;
   Outbox &Editor;
@@ -57,10 +59,9 @@ private:
   bool ClangdHasLenses = false, WasToldToExit = false;
   Documents Open;
   std::map<std::string, State> States;
-  llvm::StringMap<std::string> RealPaths;
   /// Those whose response we may add to, by id.
   std::map<std::string, Request> Pending;
-  int64_t OwnRequests = 0;
+  int64_t OwnRequests = 0, Versions = 0;
   std::unique_ptr<Scheduler> Analysis;
 };
 

@@ -11,20 +11,18 @@ namespace roofline {
 
 /// Cancelling is cheap, so the pause after an edit can be short. A changed
 /// header costs each of its users a new preamble, so they wait longer.
-constexpr auto AfterEdit = 30ms, AfterHeader = 300ms, TickEvery = 250ms;
+constexpr auto AfterEdit = 30ms, AfterHeader = 300ms, LookEvery = 250ms;
 /// Each holds the parsed headers of a file.
 constexpr size_t MostWorkers = 4;
 
-Scheduler::Scheduler(BuildOptions Options, std::function<void(Outcome)> Deliver,
-                     std::function<void()> Tick)
+Scheduler::Scheduler(BuildOptions Options, std::function<void(Outcome)> Deliver)
     : Bell(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)), Shared(std::move(Options)) {
   Shared.Deliver = std::move(Deliver);
-  Loop = std::thread([this, Tick = std::move(Tick)] {
-    for (Clock::time_point NextTick; takeNews(); waitForWork()) {
-      if (Clock::now() >= NextTick) {
+  Loop = std::thread([this] {
+    for (Clock::time_point NextLook; takeNews(); waitForWork()) {
+      if (Clock::now() >= NextLook) {
         findStale();
-        Tick();
-        NextTick = Clock::now() + TickEvery;
+        NextLook = Clock::now() + LookEvery;
       }
       startDue();
     }
@@ -68,7 +66,6 @@ bool Scheduler::takeNews() {
         Entries.try_emplace(Path, Entry{Analyzer(Shared)}).first->second;
     if (Each.Work.document() != File) {
       Each.Work.edit(File);
-      Each.EditedAt = Now;
       Each.DueAt = Now + AfterEdit;
     } else if (FilesCame && Each.Work.awaitsFiles()) {
       Each.Work.dropWorker();
@@ -87,7 +84,7 @@ void Scheduler::findStale() {
 void Scheduler::startDue() {
   auto ByRecency = to_vector(make_pointer_range(make_second_range(Entries)));
   sort(ByRecency, [](const Entry *A, const Entry *B) {
-    return A->EditedAt > B->EditedAt;
+    return A->Work.document()->Serial > B->Work.document()->Serial;
   });
   size_t MostRunning = std::clamp<size_t>(
       std::thread::hardware_concurrency() / 2, 1, MostWorkers);
@@ -104,7 +101,7 @@ void Scheduler::startDue() {
       Each->Work.start();
       Running += Each->Work.isRunning();
     }
-    Workers += Each->Work.descriptor() >= 0;
+    Workers += Each->Work.hasWorker();
     if (Workers > MostWorkers && !Each->Work.isRunning())
       Each->Work.dropWorker();
   }
@@ -112,10 +109,10 @@ void Scheduler::startDue() {
 
 void Scheduler::waitForWork() {
   Clock::time_point Now = Clock::now();
-  Clock::duration Longest = TickEvery;
+  Clock::duration Longest = LookEvery;
   std::vector<pollfd> Watched;
   for (const Entry &Each : make_second_range(Entries)) {
-    Watched.push_back({Each.Work.descriptor(), POLLIN});
+    append_range(Watched, Each.Work.watched());
     // One that is overdue waits for a worker's reply, or has only just fallen
     // due.
     if (Each.DueAt)
@@ -127,9 +124,8 @@ void Scheduler::waitForWork() {
        std::chrono::ceil<std::chrono::milliseconds>(Longest).count());
   eventfd_t Rings = 0;
   eventfd_read(Bell, &Rings);
-  for (auto [Each, Polled] : zip(make_second_range(Entries), Watched))
-    if (Polled.revents != 0)
-      Each.Work.readReplies();
+  for (auto [Index, Each] : enumerate(make_second_range(Entries)))
+    Each.Work.proceed(ArrayRef(Watched).slice(2 * Index, 2));
 }
 
 } // namespace roofline

@@ -13,9 +13,8 @@ class Scheduler {
 public:
   using Clock = std::chrono::steady_clock;
 
-  /// Both are called on that thread, \p Tick a few times a second.
-  Scheduler(BuildOptions Options, std::function<void(Outcome)> Deliver,
-            std::function<void()> Tick);
+  /// \p Deliver is called on that thread.
+  Scheduler(BuildOptions Options, std::function<void(Outcome)> Deliver);
   Scheduler(const Scheduler &) = delete;
   Scheduler &operator=(const Scheduler &) = delete;
   ~Scheduler();
@@ -27,7 +26,6 @@ private:
   struct Entry {
     Analyzer Work;
     std::optional<Clock::time_point> DueAt;
-    Clock::time_point EditedAt;
   };
 
   bool takeNews();

@@ -1,8 +1,7 @@
 #include "tools/import/Derive.h"
 
 #include "model/Units.h"
-
-#include "llvm/ADT/StringSwitch.h"
+#include "specs/LlvmVersions.h"
 
 #include <cmath>
 

@@ -1,9 +1,10 @@
 #include "tools/import/Metrics.h"
 
+#include "specs/LlvmVersions.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/Twine.h"
 
 #include <cmath>

@@ -281,7 +281,7 @@ private:
       std::string Digits = cell(Which).str();
       if (std::optional<Spelled> Number = readNumber(Digits);
           Number && Number->AsWhole)
-        erase_if(Digits, isPunct);
+        erase_if(Digits, [](char C) { return isPrint(C) && !isAlnum(C); });
       erase_if(Digits,
                [](char C) { return C == ' ' || C == '\'' || !isASCII(C); });
       uint64_t Value = 0;

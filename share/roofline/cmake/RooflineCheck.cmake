@@ -4,14 +4,18 @@
 # roofline-check and roofline-update-baseline.
 include_guard(GLOBAL)
 
-find_program(ROOFLINE_PROGRAM roofline HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin")
+if(NOT TARGET roofline::roofline)
+  find_program(ROOFLINE_PROGRAM roofline HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin")
+endif()
 
 function(roofline_check target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "GPU;BASELINE" "ARGS")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "roofline_check: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
-  if(NOT ROOFLINE_PROGRAM)
+  if(NOT ROOFLINE_PROGRAM AND TARGET roofline::roofline)
+    set(ROOFLINE_PROGRAM roofline::roofline)
+  elseif(NOT ROOFLINE_PROGRAM)
     message(FATAL_ERROR "roofline_check: roofline was not found; set ROOFLINE_PROGRAM")
   endif()
   set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS ON)

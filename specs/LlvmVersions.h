@@ -1,0 +1,121 @@
+#ifndef ROOFLINE_SPECS_LLVMVERSIONS_H
+#define ROOFLINE_SPECS_LLVMVERSIONS_H
+
+// All that differs between LLVM 19 and 22. The functions are templates, so that
+// this needs no header of Clang.
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/CallingConv.h"
+
+#include <algorithm>
+#include <optional>
+
+#if LLVM_VERSION_MAJOR >= 22
+
+#define ROOFLINE_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
+#define ROOFLINE_HAS_LSP 1
+
+namespace roofline {
+
+using llvm::StringSwitch;
+
+bool isKernel(const auto &Function) {
+  return Function.getCallingConv() == llvm::CallingConv::PTX_Kernel;
+}
+
+/// As a DiagnosticsEngine takes them. They are never freed.
+template <typename Options> Options &newDiagnosticOptions() {
+  return *new Options;
+}
+
+} // namespace roofline
+
+#else
+
+#define ROOFLINE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#define ROOFLINE_HAS_LSP 0
+
+#include "llvm/IR/Metadata.h"
+#include "llvm/Support/JSON.h"
+
+namespace roofline {
+
+/// LLVM 19's takes no lists.
+template <typename T> class StringSwitch {
+public:
+  using List = std::initializer_list<llvm::StringRef>;
+  explicit StringSwitch(llvm::StringRef Text) : Text(Text) {}
+
+  // NOLINTBEGIN(readability-identifier-naming)
+  StringSwitch &Case(llvm::StringRef Name, T Value) {
+    return when(Text == Name, Value);
+  }
+  StringSwitch &Cases(List Names, T Value) {
+    return when(std::ranges::count(Names, Text) != 0, Value);
+  }
+  StringSwitch &CaseLower(llvm::StringRef Name, T Value) {
+    return when(Text.equals_insensitive(Name), Value);
+  }
+  StringSwitch &CasesLower(List Names, T Value) {
+    for (llvm::StringRef Name : Names)
+      CaseLower(Name, Value);
+    return *this;
+  }
+  StringSwitch &StartsWith(llvm::StringRef Start, T Value) {
+    return when(Text.starts_with(Start), Value);
+  }
+  T Default(T Value) { return Found ? *Found : Value; }
+  // NOLINTEND(readability-identifier-naming)
+
+private:
+  StringSwitch &when(bool Matches, const T &Value) {
+    if (Matches && !Found)
+      Found.emplace(Value);
+    return *this;
+  }
+
+  llvm::StringRef Text;
+  std::optional<T> Found;
+};
+
+bool isKernel(const auto &Function) {
+  const auto *Notes =
+      Function.getParent()->getNamedMetadata("nvvm.annotations");
+  return Notes && llvm::any_of(Notes->operands(), [&](const auto *Note) {
+           const auto *About =
+               llvm::mdconst::dyn_extract_or_null<llvm::Constant>(
+                   Note->getOperand(0));
+           return About == &Function && Note->getOperand(1).equalsStr("kernel");
+         });
+}
+
+template <typename Options> Options *newDiagnosticOptions() {
+  return new Options;
+}
+
+} // namespace roofline
+
+namespace llvm::json {
+inline bool fromJSON(const Value &V, unsigned &Into, Path At) {
+  int64_t Wide = 0;
+  bool IsRead = fromJSON(V, Wide, At);
+  Into = Wide;
+  return IsRead;
+}
+} // namespace llvm::json
+
+#endif
+
+namespace roofline {
+
+template <typename Map, typename Value>
+Value lookupOr(const Map &In, const typename Map::key_type &Key,
+               Value Otherwise) {
+  auto Found = In.find(Key);
+  return Found == In.end() ? Otherwise : Found->second;
+}
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,76 @@
+"""Times -O2 -c with and without the plugin, and the counting of each kernel's launch.
+
+The files are those of a compile_commands.json with clang's flags, or else the examples.
+"""
+
+import json
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import compiler, cost_of, percentile
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def sources():
+    if len(sys.argv) == 1:
+        return [(EXAMPLES, [str(path)]) for path in sorted(EXAMPLES.glob("*.cu"))]
+    return [
+        (
+            entry["directory"],
+            [
+                word
+                for word in entry.get("arguments") or shlex.split(entry["command"])
+                if word.startswith(("-I", "-D", "-std="))
+            ]
+            + [entry["file"]],
+        )
+        for entry in json.loads(Path(sys.argv[1]).read_text())
+        if entry["file"].endswith(".cu")
+    ]
+
+
+def counting_times(folder, words, scratch):
+    ir = f"{scratch}/kernels.ll"
+    flags = ["--cuda-device-only", "-S", "-emit-llvm", "-O2", "-Xclang", "-disable-llvm-passes"]
+    flags += ["-nocudalib", "-fno-discard-value-names", "-w", "-o", ir]
+    subprocess.run([*compiler()[1], *flags, *words], cwd=folder, check=True)
+    said = subprocess.check_output(["roofline-time-counting", ir], text=True)
+    return [float(line.split()[2]) for line in said.splitlines()]
+
+
+def main():
+    ratios = {"seconds": [], "processor_seconds": [], "kilobytes": []}
+    launches = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for index, (folder, words) in enumerate(sources()):
+            # Whichever runs second finds warmer caches, so they take turns.
+            step = -1 if index % 2 else 1
+            loaded, plain = [
+                cost_of([*command, "-O2", "-c", *words, "-o", f"{scratch}/k.o"], folder)
+                for command in compiler()[::step]
+            ][::step]
+            if not plain:
+                continue
+            for name, found in ratios.items():
+                found.append(getattr(loaded, name) / getattr(plain, name))
+            launches += counting_times(folder, words, scratch)
+    for name, label in zip(ratios, ("time", "processor time", "peak memory"), strict=True):
+        found = ratios[name]
+        print(
+            f"{label} with the plugin, over {len(found)} files: {statistics.median(found):.3f}"
+            f" times at the median, {percentile(found, 0.95):.3f} at the 95th percentile,"
+            f" {max(found):.3f} at most"
+        )
+    print(
+        f"counting a launch, over {len(launches)} kernels: {statistics.median(launches):.2f} ms"
+        f" at the median, {percentile(launches, 0.95):.1f} ms at the 95th percentile"
+    )
+
+
+if __name__ == "__main__":
+    main()

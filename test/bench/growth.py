@@ -1,0 +1,80 @@
+"""How the cost grows with the size of a launch, the number of kernels, and their length."""
+
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+
+from timing import compiler, cost_of
+
+HEADERS = Path(__file__).parents[2] / "share/roofline/include"
+# The toolkit's headers would take so long that they hid the growth.
+LIGHT = ["--cuda-device-only", "-w", "-nocudainc", "-nocudalib", f"-isystem{HEADERS}"]
+LIGHT += ["-include", "cuda_runtime.h"]
+SMALL = ["n=2000", "side=45", "edge=100"]
+LARGE = ["n=2000000000", "side=45000", "edge=10000"]
+STATEMENTS = {
+    "arithmetic": "v = v * {k}.5f + 1;",
+    "loads": "v += x[i + {k} * n];",
+    "stores": "y[i + {k} * n] = v * x[i + {k}];",
+    "branches": "if (i % 1024 > {k}) v += x[i + {k}];",
+    "loops": "for (int j = 0; j < {k} + 2; ++j) v += x[i + j * n];",
+}
+ROUNDS = 3
+
+
+def launches(scratch):
+    ir = f"{scratch}/sizes.ll"
+    flags = ["-S", "-emit-llvm", "-O2", "-Xclang", "-disable-llvm-passes"]
+    source = Path(__file__).parent / "Inputs/sizes.cu"
+    subprocess.run(
+        [*compiler()[1], *LIGHT, *flags, "-fno-discard-value-names", source, "-o", ir], check=True
+    )
+    small, large = (
+        subprocess.check_output(["roofline-time-counting", ir, *sizes], text=True).splitlines()
+        for sizes in (SMALL, LARGE)
+    )
+    for before, after in zip(map(str.split, small), map(str.split, large), strict=True):
+        work, time = (float(after[at]) / float(before[at]) for at in (1, 2))
+        print(f"{before[0]}: {work:.1e} times the bytes are counted in {time:.2f} times the time")
+
+
+def file_with(kernels, statement, statements):
+    body = "\n".join(statement.format(k=k) for k in range(statements))
+    return "".join(
+        f"__global__ void k{index}(float *y, const float *x, int n) {{\n"
+        f"int i = blockIdx.x * blockDim.x + threadIdx.x;\nif (i >= n) return;\n"
+        f"float v = {index};\n{body}\ny[i] = v;\n}}\n"
+        f"void run{index}(float *y) {{ k{index}<<<1024, 256>>>(y, y, 1 << 18); }}\n"
+        for index in range(kernels)
+    )
+
+
+def added_cost(text, scratch):
+    source = Path(scratch, "grown.cu")
+    source.write_text(text)
+    words = [*(flag for flag in LIGHT if flag != "-w"), "-fsyntax-only", source]
+    pairs = [[cost_of([*command, *words]) for command in compiler()] for _ in range(ROUNDS)]
+    seconds = statistics.median(a.processor_seconds - b.processor_seconds for a, b in pairs)
+    return seconds, pairs[0][0].kilobytes
+
+
+def compare(label, small, large, scratch):
+    (before, memory), (after, more) = (added_cost(text, scratch) for text in (small, large))
+    print(
+        f"ten times the {label}: {after / before:.1f} times the added time ({after * 1000:.0f} ms),"
+        f" {more / memory:.2f} times the peak memory",
+        flush=True,
+    )
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch:
+        launches(scratch)
+        compare("kernels", *(file_with(n, STATEMENTS["loads"], 5) for n in (100, 1000)), scratch)
+        for name, statement in STATEMENTS.items():
+            compare(name, *(file_with(4, statement, n) for n in (50, 500)), scratch)
+
+
+if __name__ == "__main__":
+    main()
