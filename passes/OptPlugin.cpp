@@ -25,7 +25,7 @@ Error readParameters(StringRef Parameters, LaunchShape &Shape,
   for (StringRef Written : Items) {
     // A comma would end the pass's name, so the axes of a grid take colons.
     std::string Text = Written.str();
-    replace(Text, ':', ',');
+    std::ranges::replace(Text, ':', ',');
     StringRef Item = Text;
     if (Item.consume_front("gpu="))
       GpuName = Item;

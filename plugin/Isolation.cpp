@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,11 +49,19 @@ std::string causeOfDeath(int Status) {
                                   unsigned SilenceSeconds) {
   detachFromCompiler();
   raw_fd_ostream Out(Pipe, false, true);
+  // By processor time, so that a busy machine gives the same answers. The alarm
+  // is for a job that is stuck without using any.
+  auto RestartTimers = [&] {
+    constexpr unsigned Slowest = 30;
+    itimerval Limit{{}, {SilenceSeconds, 0}};
+    setitimer(ITIMER_PROF, &Limit, nullptr);
+    alarm(SilenceSeconds * Slowest);
+  };
   auto Send = [&](StringRef Message) {
     Out << Message << '\0';
-    alarm(SilenceSeconds);
+    RestartTimers();
   };
-  alarm(SilenceSeconds);
+  RestartTimers();
   // Values are worked out by recursion along chains of instructions.
   constexpr std::optional<unsigned> StackBytes = 512U << 20;
   llvm::thread(StackBytes, [&] { Job(Send); }).join();
@@ -87,9 +96,10 @@ IsolatedResult runIsolated(function_ref<void(SendMessage)> Job,
     Result.Messages.push_back(Message.str());
     Rest = After;
   }
-  Result.Failure = WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM
-                       ? "no progress in " + utostr(SilenceSeconds) + " s"
-                       : causeOfDeath(Status);
+  Result.Failure =
+      WIFSIGNALED(Status) && is_contained({SIGPROF, SIGALRM}, WTERMSIG(Status))
+          ? "no progress in " + utostr(SilenceSeconds) + " s"
+          : causeOfDeath(Status);
   return Result;
 }
 

@@ -21,7 +21,7 @@ using SendMessage = llvm::function_ref<void(llvm::StringRef)>;
 
 /// Runs \p Job in a forked process, where a crash, a hang or a change to the
 /// AST cannot touch the user's compile. The job is stopped if it sends nothing
-/// for \p SilenceSeconds.
+/// for \p SilenceSeconds of processor time.
 IsolatedResult runIsolated(llvm::function_ref<void(SendMessage)> Job,
                            unsigned SilenceSeconds);
 

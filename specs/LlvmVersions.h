@@ -24,6 +24,11 @@ bool isKernel(const auto &Function) {
   return Function.getCallingConv() == llvm::CallingConv::PTX_Kernel;
 }
 
+/// Of __launch_bounds__; 0 if there is none.
+int64_t launchBoundOf(const auto &Kernel) {
+  return Kernel.getFnAttributeAsParsedInteger("nvvm.maxntid");
+}
+
 /// As a DiagnosticsEngine takes them. They are never freed.
 template <typename Options> Options &newDiagnosticOptions() {
   return *new Options;
@@ -36,6 +41,7 @@ template <typename Options> Options &newDiagnosticOptions() {
 #define ROOFLINE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
 #define ROOFLINE_HAS_LSP 0
 
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Metadata.h"
 #include "llvm/Support/JSON.h"
 
@@ -79,15 +85,24 @@ private:
   std::optional<T> Found;
 };
 
+int64_t annotationOf(const auto &Function, llvm::StringRef Key) {
+  using llvm::mdconst::dyn_extract_or_null;
+  if (auto *Notes = Function.getParent()->getNamedMetadata("nvvm.annotations"))
+    for (const llvm::MDNode *Note : Notes->operands())
+      if (dyn_extract_or_null<llvm::Constant>(Note->getOperand(0)) ==
+              &Function &&
+          Note->getOperand(1).equalsStr(Key))
+        return llvm::mdconst::extract<llvm::ConstantInt>(Note->getOperand(2))
+            ->getSExtValue();
+  return 0;
+}
+
 bool isKernel(const auto &Function) {
-  const auto *Notes =
-      Function.getParent()->getNamedMetadata("nvvm.annotations");
-  return Notes && llvm::any_of(Notes->operands(), [&](const auto *Note) {
-           const auto *About =
-               llvm::mdconst::dyn_extract_or_null<llvm::Constant>(
-                   Note->getOperand(0));
-           return About == &Function && Note->getOperand(1).equalsStr("kernel");
-         });
+  return annotationOf(Function, "kernel") != 0;
+}
+
+int64_t launchBoundOf(const auto &Kernel) {
+  return annotationOf(Kernel, "maxntidx");
 }
 
 template <typename Options> Options *newDiagnosticOptions() {

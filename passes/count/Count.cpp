@@ -147,9 +147,11 @@ int64_t followThreads(const KernelModel &Kernel, const Launch &Call,
   std::mt19937_64 Random(MaxSamples);
   Budget Steps(SampleSteps, Allowance);
   int64_t Followed = 0, Costliest = 0;
-  for (; Followed < lesser(Call.threads(), MaxSamples) &&
-         Steps.left() > 2 * Costliest;
-       ++Followed) {
+  // The other scenarios only have to say on which side of the ridge they lie.
+  int64_t Wanted = All                         ? Call.threads().toInt64()
+                   : Data == Scenario::Typical ? MaxSamples
+                                               : MaxSamples / 16;
+  for (; Followed < Wanted && Steps.left() > 2 * Costliest; ++Followed) {
     Integer Drawn = Integer(static_cast<int64_t>(Random() >> 1)) *
                     Call.threads() / Integer::powerOfTwo(63);
     int64_t Before = Steps.left();

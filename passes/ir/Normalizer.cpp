@@ -7,6 +7,7 @@
 #include "passes/ir/ReadOnlyCopies.h"
 #include "passes/ptx/Lower.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -26,9 +27,12 @@ constexpr unsigned MaxInstructions = 50000;
 // and merge shared with global loads, which changes the counts.
 constexpr StringRef Shrink =
     "sroa,instsimplify,simplifycfg<no-speculate-blocks>";
-constexpr StringRef Clean =
-    "sroa,early-cse<memssa>,instsimplify,simplifycfg<no-speculate-blocks>,"
-    "loop-simplify,loop-mssa(loop-rotate,licm<no-allowspeculation>),dse,adce";
+constexpr StringRef Simplify =
+    "sroa,early-cse<memssa>,instsimplify,simplifycfg<no-speculate-blocks>";
+constexpr StringRef Hoist =
+    "loop-simplify,loop-mssa(loop-rotate,licm<no-allowspeculation>)";
+/// Rotating one loop can cost as much as the function is long.
+constexpr size_t MostLoopsTimesInstructions = 500000;
 constexpr StringRef Canonicalize = "fix-irreducible,loop-simplify,lcssa";
 
 /// A failed assertion or a trap ends the launch, so what is counted is the path
@@ -107,7 +111,13 @@ public:
     std::vector<std::pair<WeakVH, DebugLoc>> Places;
     for (Instruction &I : instructions(Kernel))
       Places.emplace_back(&I, I.getDebugLoc());
-    run(Clean, Kernel);
+    run(Simplify, Kernel);
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+    FindFunctionBackedges(Kernel, BackEdges);
+    if (BackEdges.size() * Kernel.getInstructionCount() <=
+        MostLoopsTimesInstructions)
+      run(Hoist, Kernel);
+    run("dse,adce", Kernel);
     for (auto &[Kept, Place] : Places)
       if (auto *I = cast_or_null<Instruction>(Kept);
           I && (!I->getDebugLoc() || I->getDebugLoc().getLine() == 0))

@@ -3,6 +3,8 @@
 #include "passes/count/Footprint.h"
 #include "passes/lattice/Rewrite.h"
 
+#include "llvm/IR/InstIterator.h"
+
 using namespace llvm;
 
 namespace roofline {
@@ -48,6 +50,18 @@ static std::optional<int64_t> disjointLength(const Trace &Of, unsigned Axis,
   return Length ? std::optional(Length->toInt64()) : std::nullopt;
 }
 
+/// 0 if any argument is a guess.
+static Integer largestGivenSize(const Launch &Call) {
+  Integer Largest = 0;
+  for (const auto &[Name, Value] : Call.Args) {
+    if (Call.Assumed.contains(Name))
+      return 0;
+    if (const auto *Whole = std::get_if<Integer>(&Value))
+      Largest = greater(Largest, *Whole);
+  }
+  return Largest;
+}
+
 PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
                     const PartialGrid &Known, Budget *Allowance) {
   constexpr int64_t Headroom = 2;
@@ -57,6 +71,25 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
       Known[1].value_or(MaxGrid[1]), Known[2].value_or(MaxGrid[2])};
   Trace Of = sketchLaunch(Kernel, Call, Allowance);
   PartialGrid Fitted = Known;
+  // A size that the user gave may lie beyond that. So many threads are not
+  // tried at first, since indices are more likely to wrap.
+  // A grid-stride loop needs none of that, and its stride might wrap.
+  bool Strides = any_of(instructions(Kernel.body()), [](const Instruction &I) {
+    return specialRegisterName(I) == "nctaid.x";
+  });
+  Integer Given = Strides ? 0 : largestGivenSize(Call);
+  for (const Integer &Size : {Given, Integer(Given * Given)}) {
+    if (Fitted[0] || Size < TooMany || guardedLength(Of, 0, true) ||
+        guardedLength(Of, 0, false))
+      continue;
+    Integer Threads =
+        Size <= INT32_MAX ? Integer::powerOfTwo(31) : Integer(Size * Headroom);
+    Call.Grid[0] = lesser(Threads / Call.Block[0], MaxGrid[0]).toInt64();
+    Trace Wider = sketchLaunch(Kernel, Call, Allowance);
+    for (bool IsWrite : {true, false})
+      if (!Fitted[0])
+        Fitted[0] = guardedLength(Wider, 0, IsWrite);
+  }
   for (auto [Axis, Length] : enumerate(Fitted)) {
     for (auto *Find : {guardedLength, disjointLength})
       for (bool IsWrite : {true, false})

@@ -282,6 +282,14 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
 }
 
 std::optional<Launch> Planner::launch(const Sizing &With) const {
+  auto [Entry, IsNew] = Launches.try_emplace(
+      {With.Scale, With.Repeats, With.UsesDefaults || !hasDefaults()});
+  if (IsNew)
+    Entry->second = makeLaunch(With);
+  return Entry->second;
+}
+
+std::optional<Launch> Planner::makeLaunch(const Sizing &With) const {
   SizeBindings Values = bind(With);
   Launch Call;
   Call.Name = Plan.Given.Name;

@@ -36,6 +36,7 @@ public:
   bool isSolved() const { return HasSolved && Unknowns.empty(); }
 
 private:
+  std::optional<Launch> makeLaunch(const Sizing &With) const;
   void bindGiven();
   void overrule(const Size &AtSite, const Scalar &Given);
   void solve(const Size &AtSite, int64_t Extent);
@@ -51,6 +52,9 @@ private:
   LaunchPlan Plan;
   SizeBindings Given;
   llvm::MapVector<const SizeExpr *, Role> Unknowns;
+  /// Fitting a grid takes a trace, and the same sizes come up several times.
+  mutable std::map<std::tuple<int64_t, int64_t, bool>, std::optional<Launch>>
+      Launches;
   /// For an unknown dimension of the block.
   int64_t BlockSide = 1;
   /// The block starts out as one thread, which the program then replaces.

@@ -1,5 +1,7 @@
 #include "passes/launch/Roles.h"
 
+#include "specs/LlvmVersions.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -164,11 +166,7 @@ Dim3 Roles::likelyBlock() const {
     Block = {1, 1, 1};
 
   // __launch_bounds__ is usually the size itself.
-  int64_t Bound = 0;
-  if (!Kernel.body()
-           .getFnAttribute("nvvm.maxntid")
-           .getValueAsString()
-           .getAsInteger(10, Bound) &&
+  if (int64_t Bound = launchBoundOf(Kernel.body());
       !HasRows && isLaunchable({Bound, 1, 1}, true))
     return {Bound, 1, 1};
   Dim3 Tiled = Block;

@@ -302,6 +302,19 @@ void Arithmetic::noteCancellation(const Affine &Operand, const Affine &Result,
                           "overflow");
 }
 
+/// The rounds of a hash would add up thousands, and each step costs as many.
+void Arithmetic::lumpUnknowns(Affine &Sum) {
+  constexpr size_t MostTerms = 24;
+  if (Sum.terms().size() <= MostTerms)
+    return;
+  Affine Lump;
+  for (const Term &T : Sum.terms())
+    if (Vars[T.V].Is == Variable::Unknown && !Vars[T.V].IsPointer)
+      Lump.addTerm(T.V, T.Coeff);
+  if (Lump.terms().size() > MostTerms / 2)
+    Sum.add(Lump, -1).add(unknownForm(Lump, Cause::Nonlinear));
+}
+
 /// Whether \p Low lies wholly in bits that are zero in \p High.
 bool Arithmetic::fillsLowBits(const Affine &Low, const Affine &High) const {
   if (High.isConstant() || isOpaque(Low) || Vars.has(High, Variable::Address))
@@ -325,6 +338,7 @@ Piecewise Arithmetic::binary(Instruction::BinaryOps Op, const Piecewise &A,
         [&](Guard When, const Affine &X, const Affine &Y, Piecewise &Into) {
           Affine Result = Op == Instruction::Add ? X + Y : X - Y;
           noteCancellation(X, Result, Into);
+          lumpUnknowns(Result);
           Into.Pieces.push_back({std::move(When), std::move(Result)});
         });
 

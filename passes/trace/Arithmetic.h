@@ -51,6 +51,7 @@ private:
   using Forms = llvm::ArrayRef<Affine>;
 
   bool isOpaque(const Affine &Form) const;
+  void lumpUnknowns(Affine &Sum);
   bool fillsLowBits(const Affine &Low, const Affine &High) const;
   Affine unknownForm(Forms From, Cause AtLeast,
                      const std::optional<Range> &Of = std::nullopt);

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import compiler, cost_of, percentile
+from timing import compiler, least_costs, percentile
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -47,13 +47,9 @@ def main():
     ratios = {"seconds": [], "processor_seconds": [], "kilobytes": []}
     launches = []
     with tempfile.TemporaryDirectory() as scratch:
-        for index, (folder, words) in enumerate(sources()):
-            # Whichever runs second finds warmer caches, so they take turns.
-            step = -1 if index % 2 else 1
-            loaded, plain = [
-                cost_of([*command, "-O2", "-c", *words, "-o", f"{scratch}/k.o"], folder)
-                for command in compiler()[::step]
-            ][::step]
+        for folder, words in sources():
+            ending = ["-O2", "-c", *words, "-o", f"{scratch}/k.o"]
+            loaded, plain = least_costs([[*command, *ending] for command in compiler()], folder)
             if not plain:
                 continue
             for name, found in ratios.items():

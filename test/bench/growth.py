@@ -1,18 +1,17 @@
 """How the cost grows with the size of a launch, the number of kernels, and their length."""
 
-import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
-from timing import compiler, cost_of
+from timing import compiler, least_costs
 
 HEADERS = Path(__file__).parents[2] / "share/roofline/include"
 # The toolkit's headers would take so long that they hid the growth.
 LIGHT = ["--cuda-device-only", "-w", "-nocudainc", "-nocudalib", f"-isystem{HEADERS}"]
 LIGHT += ["-include", "cuda_runtime.h"]
-SMALL = ["n=2000", "side=45", "edge=100"]
-LARGE = ["n=2000000000", "side=45000", "edge=10000"]
+SMALL = ["n=200000", "side=700", "edge=200"]
+LARGE = ["n=200000000000", "side=700000", "edge=20000"]
 STATEMENTS = {
     "arithmetic": "v = v * {k}.5f + 1;",
     "loads": "v += x[i + {k} * n];",
@@ -20,7 +19,6 @@ STATEMENTS = {
     "branches": "if (i % 1024 > {k}) v += x[i + {k}];",
     "loops": "for (int j = 0; j < {k} + 2; ++j) v += x[i + j * n];",
 }
-ROUNDS = 3
 
 
 def launches(scratch):
@@ -54,9 +52,8 @@ def added_cost(text, scratch):
     source = Path(scratch, "grown.cu")
     source.write_text(text)
     words = [*(flag for flag in LIGHT if flag != "-w"), "-fsyntax-only", source]
-    pairs = [[cost_of([*command, *words]) for command in compiler()] for _ in range(ROUNDS)]
-    seconds = statistics.median(a.processor_seconds - b.processor_seconds for a, b in pairs)
-    return seconds, pairs[0][0].kilobytes
+    loaded, plain = least_costs([[*command, *words] for command in compiler()])
+    return loaded.processor_seconds - plain.processor_seconds, loaded.kilobytes
 
 
 def compare(label, small, large, scratch):
@@ -73,7 +70,7 @@ def main():
         launches(scratch)
         compare("kernels", *(file_with(n, STATEMENTS["loads"], 5) for n in (100, 1000)), scratch)
         for name, statement in STATEMENTS.items():
-            compare(name, *(file_with(4, statement, n) for n in (50, 500)), scratch)
+            compare(name, *(file_with(10, statement, n) for n in (50, 500)), scratch)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ import time
 from dataclasses import dataclass
 from functools import cache
 
+ROUNDS = 3
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -32,6 +34,15 @@ def cost_of(words, folder=None):
     if child.returncode != 0:
         return None
     return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+
+
+def least_costs(commands, folder=None):
+    """Each one's quickest of some alternating runs, since noise only ever adds time."""
+    rounds = [[cost_of(words, folder) for words in commands]]
+    if not all(rounds[0]):
+        return rounds[0]
+    rounds += [[cost_of(words, folder) for words in commands] for _ in range(ROUNDS - 1)]
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
 
 
 def percentile(values, share):

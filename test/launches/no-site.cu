@@ -72,3 +72,21 @@ __global__ void counts_tiles_down(float *x, int depth) {
 __global__ void with_margin(float *x, int n, int margin) {
   if (I >= margin && I < n - margin) x[I] += 1.0f;
 }
+
+// COUNTS huge: fp32 == n; accuracy == 'AAA'
+// roofline: assume n=2000000000
+__global__ void huge(float *x, int n) {
+  if (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n) x[i] *= 2;
+}
+
+// COUNTS huge_square: fp32 == side * side; accuracy == 'AAA'
+// roofline: assume side=300000
+__global__ void huge_square(float *x, long side) {
+  if (long i = long(blockIdx.x) * blockDim.x + threadIdx.x; i < side * side) x[i] *= 2;
+}
+
+// COUNTS huge_strided: fp32 == n; accuracy == 'AAA'
+// roofline: assume n=200000000000
+__global__ void huge_strided(float *x, long n) {
+  for (long i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) x[i] *= 2;
+}

@@ -21,8 +21,15 @@ TEST(Isolation, KeepsWhatCameBeforeACrash) {
 }
 
 TEST(Isolation, EndsAHang) {
-  EXPECT_EQ(runIsolated([](SendMessage) { pause(); }, 1).Failure,
-            "no progress in 1 s");
+  auto Spin = [](SendMessage) {
+    while (getpid() != 0)
+      ;
+  };
+  EXPECT_EQ(runIsolated(Spin, 1).Failure, "no progress in 1 s");
+}
+
+TEST(Isolation, WaitsForAJobThatGetsNoProcessor) {
+  EXPECT_EQ(runIsolated([](SendMessage) { sleep(2); }, 1).Failure, "");
 }
 
 TEST(Isolation, CarriesMoreThanAPipeHolds) {
