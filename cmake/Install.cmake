@@ -51,7 +51,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "A Clang plugin and a command that say what limits a kernel, with no GPU.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-${llvm_major})
+# dpkg-shlibdeps may miss libllvm, which it finds through a link.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm_major}, libllvm${llvm_major}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clangd, git")
 include(CPack)

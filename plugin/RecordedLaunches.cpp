@@ -1,7 +1,7 @@
 #include "plugin/RecordedLaunches.h"
 
+#include "format/KernelName.h"
 #include "model/ReportJson.h"
-#include "runtime/format/KernelName.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 

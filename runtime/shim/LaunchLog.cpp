@@ -1,6 +1,6 @@
 #include "runtime/shim/LaunchLog.h"
 
-#include "runtime/format/KernelName.h"
+#include "format/KernelName.h"
 
 namespace roofline {
 

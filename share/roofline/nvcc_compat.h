@@ -2,6 +2,8 @@
 // for analysis, since what it adds need not behave as nvcc's versions do.
 #pragma once
 
+#include "include/builtin/cache_hints.h"
+
 // nvcc includes these by itself.
 #include <assert.h>
 #include <math.h>
@@ -40,23 +42,3 @@
 __ROOFLINE_EXTREME(min, <)
 __ROOFLINE_EXTREME(max, >)
 #undef __ROOFLINE_EXTREME
-
-// A cache hint does not change which bytes move.
-#define __ROOFLINE_LOAD(Name)                                                  \
-  template <class T> __device__ inline T Name(const T *__p) { return *__p; }
-#define __ROOFLINE_STORE(Name)                                                 \
-  template <class T>                                                           \
-  __device__ inline void Name(T *__p, typename std::remove_cv<T>::type __v) {  \
-    *__p = __v;                                                                \
-  }
-__ROOFLINE_LOAD(__ldca)
-__ROOFLINE_LOAD(__ldcg)
-__ROOFLINE_LOAD(__ldcs)
-__ROOFLINE_LOAD(__ldcv)
-__ROOFLINE_LOAD(__ldlu)
-__ROOFLINE_STORE(__stcg)
-__ROOFLINE_STORE(__stcs)
-__ROOFLINE_STORE(__stwb)
-__ROOFLINE_STORE(__stwt)
-#undef __ROOFLINE_LOAD
-#undef __ROOFLINE_STORE

@@ -1,4 +1,7 @@
-"""Runs the `console` examples of the given pages, and checks that their output is real."""
+"""Runs the `console` examples of the given pages, and checks that their output is real.
+
+A `cuda` example that starts with a file's name is saved as that file.
+"""
 
 import re
 import subprocess
@@ -18,6 +21,8 @@ def missing_lines(example, folder):
 def main():
     folder, *pages = map(Path, sys.argv[1:])
     text = "".join(page.read_text() for page in pages)
+    for source, name in re.findall(r"```cuda\n(// (\w+\.cu)\n.*?)```", text, re.DOTALL):
+        (folder / name).write_text(source)
     examples = re.findall(r"```console\n(.*?)```", text, re.DOTALL)
     missing = [line for example in examples for line in missing_lines(example, folder)]
     print(*missing, f"{len(examples)} examples, {len(missing)} lines missing", sep="\n")

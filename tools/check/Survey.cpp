@@ -1,9 +1,9 @@
 #include "tools/check/Survey.h"
 
+#include "format/KernelName.h"
 #include "model/Comparison.h"
 #include "model/ReportJson.h"
 #include "model/gate/Pairing.h"
-#include "runtime/format/KernelName.h"
 #include "tools/Cache.h"
 #include "tools/JoinFiles.h"
 #include "tools/Process.h"

@@ -15,10 +15,7 @@ MOST_BYTES = 60_000_000
 
 
 def copy_sources(folder: Path) -> None:
-    for part in ("runtime/format", "runtime/shim", "runtime/measure", "examples"):
-        if part == "runtime/measure" and not (PROJECT / part).exists():
-            print(f"pack.py: there is no {part}, so no ceiling will be measured", file=sys.stderr)
-            continue
+    for part in ("format", "runtime/shim", "runtime/measure", "examples"):
         shutil.copytree(
             PROJECT / part, folder / part, ignore=shutil.ignore_patterns(".*", "CMakeLists.txt")
         )

@@ -78,13 +78,7 @@ build() {
   # A copy of the folder may have lost its modes.
   clang) step build-clang 10 install -m 755 samples-clang "$work/clang" ;;
   counters) compile counters samples/counters.cu ;;
-  measure)
-    if [[ -d runtime/measure ]]; then
-      compile measure -I. runtime/measure/*.cu runtime/measure/*.cpp
-    else
-      skip build-measure "runtime/measure was not packed"
-    fi
-    ;;
+  measure) compile measure -I. runtime/measure/*.cu runtime/measure/*.cpp ;;
   esac
 }
 

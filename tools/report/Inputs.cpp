@@ -1,10 +1,10 @@
 #include "tools/report/Inputs.h"
 
+#include "format/TraceFormat.h"
 #include "model/Comparison.h"
 #include "model/Placement.h"
 #include "model/ReportJson.h"
 #include "model/Settings.h"
-#include "runtime/format/TraceFormat.h"
 #include "tools/JoinFiles.h"
 #include "tools/Process.h"
 #include "tools/Sources.h"

@@ -1,7 +1,7 @@
 #include "tools/report/Join.h"
 
+#include "format/KernelName.h"
 #include "model/Standing.h"
-#include "runtime/format/KernelName.h"
 #include "tools/import/KernelNames.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,6 +1,6 @@
 #include "tools/report/MatchSources.h"
 
-#include "runtime/format/KernelName.h"
+#include "format/KernelName.h"
 #include "tools/JoinFiles.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 #include "tools/run/Manifest.h"
 
-#include "runtime/format/TraceFormat.h"
+#include "format/TraceFormat.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"

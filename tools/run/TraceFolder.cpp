@@ -1,7 +1,7 @@
 #include "tools/run/TraceFolder.h"
 
-#include "runtime/format/KernelName.h"
-#include "runtime/format/TraceFormat.h"
+#include "format/KernelName.h"
+#include "format/TraceFormat.h"
 #include "tools/Exit.h"
 #include "tools/run/Manifest.h"
 

@@ -3,31 +3,13 @@
 
 #include "qualifiers.h"
 
+#include "cache_hints.h"
+
 #include <stddef.h>
 
 __ROOFLINE_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 __ROOFLINE_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 __ROOFLINE_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
-
-// A cache hint does not change which bytes move, so these are plain accesses.
-#define __ROOFLINE_LOAD(Name)                                                  \
-  template <class T> __ROOFLINE_DEVICE T Name(const T *__p) { return *__p; }
-#define __ROOFLINE_STORE(Name)                                                 \
-  template <class T, class V> __ROOFLINE_DEVICE void Name(T *__p, V __v) {     \
-    *__p = __v;                                                                \
-  }
-
-__ROOFLINE_LOAD(__ldca)
-__ROOFLINE_LOAD(__ldcg)
-__ROOFLINE_LOAD(__ldcs)
-__ROOFLINE_LOAD(__ldcv)
-__ROOFLINE_LOAD(__ldlu)
-__ROOFLINE_STORE(__stcg)
-__ROOFLINE_STORE(__stcs)
-__ROOFLINE_STORE(__stwb)
-__ROOFLINE_STORE(__stwt)
-#undef __ROOFLINE_LOAD
-#undef __ROOFLINE_STORE
 
 // The builtin marks the load as invariant, which lets it leave a loop.
 template <class T> __ROOFLINE_DEVICE T __ldg(const T *__p) {

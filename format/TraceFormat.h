@@ -1,5 +1,5 @@
-#ifndef ROOFLINE_RUNTIME_FORMAT_TRACEFORMAT_H
-#define ROOFLINE_RUNTIME_FORMAT_TRACEFORMAT_H
+#ifndef ROOFLINE_FORMAT_TRACEFORMAT_H
+#define ROOFLINE_FORMAT_TRACEFORMAT_H
 
 // What the shim and the command agree on; docs/traces.md describes it. The
 // headers of this folder need the standard library only.
