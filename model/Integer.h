@@ -14,7 +14,12 @@ namespace roofline {
 class Integer : public llvm::DynamicAPInt {
 public:
   Integer(int64_t Value = 0) : DynamicAPInt(Value) {}
-  Integer(const DynamicAPInt &Value) : DynamicAPInt(Value) {}
+  /// Whatever is computed from a large DynamicAPInt keeps its slow form, so a
+  /// result that fits a word is made anew.
+  Integer(const DynamicAPInt &Value)
+      : DynamicAPInt(fitsInt64(Value)
+                         ? DynamicAPInt(static_cast<int64_t>(Value))
+                         : Value) {}
 
   static Integer fromBits(const llvm::APInt &Bits, bool Signed);
   static Integer powerOfTwo(unsigned Exponent);
@@ -27,10 +32,15 @@ public:
   llvm::APInt toBits(unsigned Width) const;
   /// The value of the low \p Width bits.
   Integer wrapped(unsigned Width, bool Signed) const;
-  bool fitsInt64() const { return *this >= INT64_MIN && *this <= INT64_MAX; }
+  bool fitsInt64() const { return fitsInt64(*this); }
   int64_t toInt64() const { return static_cast<int64_t>(*this); }
   double toDouble() const;
   std::string str() const;
+
+private:
+  static bool fitsInt64(const DynamicAPInt &Value) {
+    return Value >= INT64_MIN && Value <= INT64_MAX;
+  }
 };
 
 inline Integer lesser(const Integer &A, const Integer &B) {

@@ -123,11 +123,18 @@ void probe(const KernelModel &Kernel, const Gpu &On, const Planner &Sizes,
   Probe.conclude();
 }
 
-} // namespace
+/// Whether guessed sizes may be why a launch does nothing.
+bool isIdleByGuess(const LaunchReport &Report) {
+  return Report.Result.Bound == Boundedness::Unknown &&
+         Report.Work.first(Assumption::Size) &&
+         !Report.Work.first(Assumption::Unseen) &&
+         !Report.Result.LacksPrecision;
+}
 
-Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
-                              const Gpu &On) {
-  Planner Sizes(Kernel, Plan);
+Expected<LaunchReport> assessAs(const KernelModel &Kernel,
+                                const LaunchPlan &Plan, const Gpu &On,
+                                Role Offsets) {
+  Planner Sizes(Kernel, Plan, Offsets);
   if (Error Wrong = Sizes.check())
     return Wrong;
 
@@ -144,16 +151,14 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
       Looser.Grid = Looser.Block = std::nullopt;
     else if (std::exchange(Looser.Args, {}).empty())
       return inputError("no launch fits the given sizes", Kernel.where());
-    return assess(Kernel, Looser, On);
+    return assessAs(Kernel, Looser, On, Offsets);
   }
 
   LaunchReport Report{*Call, count(Kernel, *Call, On)};
   Report.Result = judge(Report.Work, On);
   if (Report.Result.Bound != Boundedness::Unknown)
     probe(Kernel, On, Sizes, Usual, Report);
-  else if (Report.Work.first(Assumption::Size) &&
-           !Report.Work.first(Assumption::Unseen) &&
-           !Report.Result.LacksPrecision)
+  else if (isIdleByGuess(Report))
     Report.Result.Reason += " at the assumed sizes";
   inspect(Kernel, On, Report);
   // Those are no guesses, though the last block may be ragged and so the counts
@@ -163,6 +168,21 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
       return Report.Call.Args.contains(Name);
     });
   return Report;
+}
+
+} // namespace
+
+Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
+                              const Gpu &On) {
+  Expected<LaunchReport> Usual = assessAs(Kernel, Plan, On, Role::Distance);
+  if (!Usual || !isIdleByGuess(*Usual))
+    return Usual;
+  // An offset that was taken to be large lets no thread past the guard.
+  std::optional<LaunchReport> FromZero =
+      expectedToOptional(assessAs(Kernel, Plan, On, Role::Start));
+  if (FromZero && !isIdleByGuess(*FromZero))
+    return std::move(*FromZero);
+  return Usual;
 }
 
 } // namespace roofline

@@ -6,10 +6,11 @@ using namespace llvm;
 
 namespace roofline {
 
-Planner::Planner(const KernelModel &Kernel, const LaunchPlan &Plan)
+Planner::Planner(const KernelModel &Kernel, const LaunchPlan &Plan,
+                 Role Offsets)
     : Kernel(Kernel), Uses(Kernel), Plan(Plan) {
   bindGiven();
-  assignRoles();
+  assignRoles(Offsets);
 }
 
 Error Planner::check() const {
@@ -157,11 +158,13 @@ void Planner::claim(const Size &Root, Role As) {
   });
 }
 
-void Planner::assignRoles() {
-  for (const KernelInput &Input : Kernel.inputs())
-    if (Role As = Uses.of(Input); As != Role::None)
+void Planner::assignRoles(Role Offsets) {
+  for (const KernelInput &Input : Kernel.inputs()) {
+    Role As = Uses.of(Input) == Role::Distance ? Offsets : Uses.of(Input);
+    if (As != Role::None)
       claim(Plan.Args.try_emplace(Input.Name, unknownSize()).first->second,
             Input.Bytes == 1 && As != Role::Start ? Role::Repeats : As);
+  }
 
   // An unknown that only the grid has is tied to nothing, and the kernel's
   // guards say more about the grid than a guess at it would.

@@ -20,7 +20,9 @@ struct Sizing {
 /// Turns a plan into launches, one for each sizing.
 class Planner {
 public:
-  Planner(const KernelModel &Kernel, const LaunchPlan &Plan);
+  /// \p Offsets is Distance or Start: what to take for a value that is added to
+  /// an index.
+  Planner(const KernelModel &Kernel, const LaunchPlan &Plan, Role Offsets);
 
   /// Says if a value that the user gave does not fit its argument.
   llvm::Error check() const;
@@ -40,7 +42,7 @@ private:
   void bindGiven();
   void overrule(const Size &AtSite, const Scalar &Given);
   void solve(const Size &AtSite, int64_t Extent);
-  void assignRoles();
+  void assignRoles(Role Offsets);
   void claim(const Size &Root, Role As);
   SizeBindings bind(const Sizing &With) const;
   bool setBlock(const SizeBindings &Values, Launch &Call) const;

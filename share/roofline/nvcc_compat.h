@@ -27,6 +27,12 @@
   __atomic_fetch_add(P, V, __ATOMIC_RELAXED)
 #endif
 
+// Clang declares these for the device, and does not define them.
+#ifdef __CUDA_ARCH__
+static __device__ inline double nan(const char *) { return __builtin_nan(""); }
+static __device__ inline float nanf(const char *) { return __builtin_nanf(""); }
+#endif
+
 // Clang would leave a managed variable on the host alone.
 #undef __managed__
 #define __managed__ __device__

@@ -25,3 +25,10 @@ __global__ void allocates(float **slots, float v) { *(slots[blockIdx.x * 32 + th
 
 #include <omp.h>
 double now() { return omp_get_wtime() + omp_get_thread_num(); }
+
+// COUNTS blanks: write == 12*threads; accuracy == 'EEE'; bound == 'memory'
+// roofline: assume grid=4 block=32
+__global__ void blanks(double *wide, float *narrow) {
+  wide[blockIdx.x * 32 + threadIdx.x] = ::nan("");
+  narrow[blockIdx.x * 32 + threadIdx.x] = nanf("");
+}

@@ -90,3 +90,9 @@ __global__ void huge_square(float *x, long side) {
 __global__ void huge_strided(float *x, long n) {
   for (long i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) x[i] *= 2;
 }
+
+// COUNTS window: accuracy == 'AAA'; bound == 'memory'; first == 0; fp32 == end >= 2**20
+__global__ void window(float *x, int first, int end) {
+  int i = first + threadIdx.x + blockIdx.x * blockDim.x;
+  if (i < end) x[i] += 1.0f;
+}
