@@ -47,6 +47,27 @@ static void addBuild(CLI::App &Command, std::string &BuildFolder) {
       ->type_name("BUILD_DIR");
 }
 
+static void addGpus(CLI::App &Command, std::vector<std::string> &Names,
+                    const char *Help) {
+  Command.add_option("-g,--gpu", Names, Help)
+      ->type_name("NAME[,NAME...]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+static void addCompiling(CLI::App &Command, auto &Into) {
+  Command
+      .add_option("--config", Into.ConfigPath,
+                  "Settings (default: the nearest .roofline.yaml)")
+      ->type_name("FILE");
+  Command.add_flag(
+      "--builtin-headers", Into.BuiltinHeaders,
+      "Use the small built-in CUDA headers even if there is a toolkit");
+  Command.add_flag(
+      "-v,--verbose", Into.Verbose,
+      "Show the compiler commands, and the flags that were dropped");
+}
+
 static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   CLI::App &Command = *App.add_subcommand(
       "analyze",
@@ -54,12 +75,7 @@ static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   Command.add_option("FILE", Into.Files,
                      "CUDA sources; compiler flags follow --");
   addBuild(Command, Into.BuildFolder);
-  Command
-      .add_option("-g,--gpu", Into.GpuNames,
-                  "GPU, or several to compare (default: H100)")
-      ->type_name("NAME[,NAME...]")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  addGpus(Command, Into.GpuNames, "GPU, or several to compare (default: H100)");
   addGpuFiles(Command, Into.GpuFiles);
   Command
       .add_option("--kernel", Into.KernelName, "Only the kernels of this name")
@@ -71,19 +87,10 @@ static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   Command.add_flag("--explain", Into.Explains,
                    "Show the roofs, the work by array and by line, and advice");
   addFormat(Command, Into.Format);
-  Command
-      .add_option("--config", Into.ConfigPath,
-                  "Settings (default: the nearest .roofline.yaml)")
-      ->type_name("FILE");
   Command.add_flag(
       "--library-kernels", Into.LibraryKernels,
       "Include the kernels of CUB, Thrust, CUTLASS and system headers");
-  Command.add_flag(
-      "--builtin-headers", Into.BuiltinHeaders,
-      "Use the small built-in CUDA headers even if there is a toolkit");
-  Command.add_flag(
-      "-v,--verbose", Into.Verbose,
-      "Show the compiler commands, and the flags that were dropped");
+  addCompiling(Command, Into);
   Command.footer("Example:\n  roofline analyze k.cu --gpu A100 --kernel saxpy "
                  "--arg n=1e8 -- -Iinclude");
   return Command;
@@ -96,12 +103,8 @@ static CLI::App &addCheck(CLI::App &App, CheckOptions &Into) {
       "FILE", Into.Files,
       "Only these sources, folders or headers; compiler flags follow --");
   addBuild(Command, Into.BuildFolder);
-  Command
-      .add_option("-g,--gpu", Into.GpuNames,
-                  "GPUs (default: those of the settings or the baseline)")
-      ->type_name("NAME[,NAME...]")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  addGpus(Command, Into.GpuNames,
+          "GPUs (default: those of the settings or the baseline)");
   addGpuFiles(Command, Into.GpuFiles);
   Command
       .add_option("--baseline", Into.BaselinePath,
@@ -136,16 +139,7 @@ static CLI::App &addCheck(CLI::App &App, CheckOptions &Into) {
       ->type_name("DIR");
   Command.add_flag("--no-cache", Into.SkipsCache,
                    "Neither read nor write the cache");
-  Command
-      .add_option("--config", Into.ConfigPath,
-                  "Settings (default: the nearest .roofline.yaml)")
-      ->type_name("FILE");
-  Command.add_flag(
-      "--builtin-headers", Into.BuiltinHeaders,
-      "Use the small built-in CUDA headers even if there is a toolkit");
-  Command.add_flag(
-      "-v,--verbose", Into.Verbose,
-      "Show the compiler commands, and the flags that were dropped");
+  addCompiling(Command, Into);
   Command.footer("Example:\n  roofline check -p build --update-baseline\n  "
                  "roofline check -p build --since origin/main --format github");
   return Command;

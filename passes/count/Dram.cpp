@@ -23,7 +23,9 @@ DramEstimate::DramEstimate(const KernelModel &Kernel, const Launch &Call,
   BlocksInFlight = lesser(Call.blocks(), PerSm * Integer::fromDouble(On.Sms));
 }
 
-Integer DramEstimate::rereads(ArrayRef<Bundle> Bundles) {
+Integer DramEstimate::rereads(ArrayRef<Bundle> Bundles, const Integer &Once) {
+  if (Once <= CacheBytes)
+    return 0;
   Streams Regular;
   Integer Requested = 0;
   for (const Bundle &B : Bundles)
@@ -34,10 +36,7 @@ Integer DramEstimate::rereads(ArrayRef<Bundle> Bundles) {
         if (std::exchange(Last, S.Of) != S.Of)
           Requested += Times.bytes(*S.Of);
     }
-  if (Requested <= CacheBytes)
-    return 0;
-  Integer Once = Sets.size(Regular, {});
-  if (Once <= CacheBytes || Requested <= Once)
+  if (Requested <= Once)
     return 0;
 
   // Widen the window while it fits. What the next such window adds is all that
@@ -103,7 +102,7 @@ Integer DramEstimate::total(ArrayRef<Bundle> Bundles,
   if (Data == Scenario::Lean)
     Bytes += Misses(Reached.ByData);
   Spilled = spills();
-  Overflow = rereads(Bundles) + Spilled;
+  Overflow = rereads(Bundles, Reached.Regular.value_or(0)) + Spilled;
   return Bytes + Overflow / (Data == Scenario::Heavy ? 2 : 1);
 }
 

@@ -19,7 +19,7 @@ public:
   const Integer &spilled() const { return Spilled; }
 
 private:
-  Integer rereads(llvm::ArrayRef<Bundle> Bundles);
+  Integer rereads(llvm::ArrayRef<Bundle> Bundles, const Integer &Once);
   Integer spills();
 
   const KernelModel &Kernel;

@@ -187,6 +187,10 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
         Known && B.isRegular() && all_of(B.Strands, [&](const Strand &S) {
           return Times[S.Of->OccasionIndex].RestsOn.none();
         });
+    if (B.isRegular() && Result.Regular)
+      Result.Regular =
+          Known ? std::optional<Integer>(*Result.Regular + Known->InSectors)
+                : std::nullopt;
     if (!Known) {
       Result.RestsOn |= Times.approximation(
           "some addresses are too entangled to count exactly; the bytes that "

@@ -54,6 +54,8 @@ struct Scatter {
 struct Footprint {
   Traffic Unique, InSectors;
   std::map<std::string, ArrayFootprint> ByName;
+  /// The sectors' bytes of the regular bundles, if they could all be counted.
+  std::optional<Integer> Regular = 0;
   /// Small accesses whose addresses come from data, and from hashes.
   Scatter ByData, ByHash;
   Doubts RestsOn;
