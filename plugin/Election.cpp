@@ -1,5 +1,7 @@
 #include "plugin/Election.h"
 
+#include "specs/LlvmVersions.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -19,14 +21,21 @@ bool isReportingPass(StringRef Arch, StringRef ArchList, StringRef GpuArch,
   auto Rank = [&](unsigned Number) {
     return std::pair(Number <= archNumber(GpuArch), Number);
   };
+  SmallVector<StringRef> Words;
+  SplitString(DriverCommand, Words, StringRef("\0=,", 3));
+  SmallVector<unsigned> Compiled;
   for (StringRef Listed : split(ArchList, ','))
-    if (unsigned Other = 0;
-        !Listed.getAsInteger(10, Other) && Rank(Other) > Rank(archNumber(Arch)))
+    Listed.getAsInteger(10, Compiled.emplace_back());
+  // With no list, the driver's words say it, unless they take one back.
+  if (!ROOFLINE_HAS_ARCH_LIST && is_contained(Words, Arch) &&
+      !is_contained(Words, "--no-offload-arch") &&
+      !is_contained(Words, "--no-cuda-gpu-arch"))
+    append_range(Compiled, map_range(Words, archNumber));
+  for (unsigned Other : Compiled)
+    if (Other != 0 && Rank(Other) > Rank(archNumber(Arch)))
       return false;
 
   // The list has one entry for sm_90 and sm_90a. The suffix has more features.
-  SmallVector<StringRef> Words;
-  SplitString(DriverCommand, Words, StringRef("\0=,", 3));
   auto IsPreferred = [&](StringRef Word) {
     return archNumber(Word) == archNumber(Arch) && Word != Arch &&
            (Word.ends_with("a") ||

@@ -15,6 +15,8 @@
 
 #define ROOFLINE_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
 #define ROOFLINE_HAS_LSP 1
+#define ROOFLINE_HAS_ARCH_LIST 1
+#define ROOFLINE_NEWEST_PTX "ptx88"
 
 namespace roofline {
 
@@ -34,15 +36,21 @@ template <typename Options> Options &newDiagnosticOptions() {
   return *new Options;
 }
 
+/// Spells __ldg as an invariant load, which can leave a loop.
+void upgradeIntrinsics(auto &) {}
+
 } // namespace roofline
 
 #else
 
 #define ROOFLINE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
 #define ROOFLINE_HAS_LSP 0
+#define ROOFLINE_HAS_ARCH_LIST 0
+#define ROOFLINE_NEWEST_PTX "ptx85"
 
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/Metadata.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/JSON.h"
 
 namespace roofline {
@@ -107,6 +115,24 @@ int64_t launchBoundOf(const auto &Kernel) {
 
 template <typename Options> Options *newDiagnosticOptions() {
   return new Options;
+}
+
+void upgradeIntrinsics(auto &Module) {
+  using namespace llvm;
+  for (Function &F : Module)
+    if (F.getName().starts_with("llvm.nvvm.ldg.global."))
+      for (User *Use : make_early_inc_range(F.users())) {
+        auto *Call = cast<CallInst>(Use);
+        IRBuilder<> B(Call);
+        LoadInst *Load = B.CreateAlignedLoad(
+            Call->getType(),
+            B.CreateAddrSpaceCast(Call->getArgOperand(0), B.getPtrTy(1)),
+            cast<ConstantInt>(Call->getArgOperand(1))->getAlignValue());
+        Load->setMetadata(LLVMContext::MD_invariant_load,
+                          MDNode::get(B.getContext(), {}));
+        Call->replaceAllUsesWith(Load);
+        Call->eraseFromParent();
+      }
 }
 
 } // namespace roofline

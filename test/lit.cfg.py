@@ -34,7 +34,7 @@ if toolkit and (build / "lib/libroofline_rt.so").exists():
 if (project.parent / "shared/score").exists():
     config.available_features.add("scoring-sets")
 if config.llvm_major >= 22:
-    config.available_features.add("editor")
+    config.available_features.add("llvm-22")
 for program in (
     "chromium",
     "ncu",
@@ -48,8 +48,9 @@ for program in (
         config.available_features.add(program)
 
 # The tests folder is no toolkit, and naming it keeps clang from finding one.
+ptx = 88 if config.llvm_major >= 22 else 85
 builtin = (
-    f"--cuda-path={tests} -nocudainc -nocudalib --cuda-feature=+ptx88 "
+    f"--cuda-path={tests} -nocudainc -nocudalib --cuda-feature=+ptx{ptx} "
     "-Wno-unused-command-line-argument "
     f"-isystem {project}/share/roofline/include -include cuda_runtime.h"
 )

@@ -1,6 +1,7 @@
 #include "tools/Toolchain.h"
 
 #include "specs/Input.h"
+#include "specs/LlvmVersions.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -90,7 +91,8 @@ std::vector<std::string> Toolchain::flags() const {
                                  "-Wno-unknown-cuda-version"};
   if (CudaRoot.empty())
     // Without a toolkit, clang picks a PTX version too old for recent GPUs.
-    append_values(Words, "-nocudainc", "-nocudalib", "--cuda-feature=+ptx88",
+    append_values(Words, "-nocudainc", "-nocudalib",
+                  "--cuda-feature=+" ROOFLINE_NEWEST_PTX,
                   "-Wno-unused-command-line-argument",
                   "-isystem" + ShareDirectory + "/include", "-include",
                   "cuda_runtime.h");

@@ -6,6 +6,7 @@
 #include "passes/ir/Names.h"
 #include "passes/ir/ReadOnlyCopies.h"
 #include "passes/ptx/Lower.h"
+#include "specs/LlvmVersions.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -191,6 +192,7 @@ Normalizer::Normalizer(Module &M) : Passes(std::make_unique<Pipelines>()) {
     F.removeFnAttr(Attribute::OptimizeNone);
     F.removeFnAttr(Attribute::NoInline);
   }
+  upgradeIntrinsics(M);
   mergeDynamicShared(M);
   describeLibdevice(M);
 }

@@ -70,7 +70,7 @@ def main():
         launches(scratch)
         compare("kernels", *(file_with(n, STATEMENTS["loads"], 5) for n in (100, 1000)), scratch)
         for name, statement in STATEMENTS.items():
-            compare(name, *(file_with(10, statement, n) for n in (50, 500)), scratch)
+            compare(name, *(file_with(40, statement, n) for n in (50, 500)), scratch)
 
 
 if __name__ == "__main__":

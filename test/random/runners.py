@@ -39,7 +39,7 @@ def reference_counts(options, source, cases):
     ir = source.with_suffix(".ll")
     _run(
         options.clang,
-        *["-x", "cuda", "--cuda-device-only", "--cuda-feature=+ptx88", "-nocudalib"],
+        *["-x", "cuda", "--cuda-device-only", "--cuda-feature=+ptx85", "-nocudalib"],
         *_header_flags(options),
         *["-w", "-O0", "-g", "-fno-discard-value-names", "-S", "-emit-llvm", source, "-o", ir],
     )

@@ -59,6 +59,13 @@ bool decodeExternalCall(Emitter &Out, CallInst &Call, StringRef Callee) {
   }
   if (Callee.consume_front("llvm.nvvm.wmma."))
     return decodeWmma(Out, Call, Callee);
+  if (Callee.starts_with("llvm.nvvm.ldg.")) {
+    Value *Pointer = Call.getArgOperand(0);
+    Out.load(Registers[&Call], Pointer, Call.getType());
+    Out.request(Direction::Read, Registers[Pointer],
+                Call.getDataLayout().getTypeStoreSize(Call.getType()));
+    return true;
+  }
   // A thread sees its warp as copies of itself.
   if (Callee.starts_with("llvm.nvvm.shfl.sync.") &&
       !Call.getType()->isStructTy())

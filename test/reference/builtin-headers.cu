@@ -4,8 +4,8 @@
 // clang-format off
 // RUN: %clang %builtin --cuda-host-only -Wall -Werror -Wno-unknown-cuda-version -S -emit-llvm %s -o %t.ll
 // RUN: %clang %builtin --cuda-host-only --cuda-path=%t.none -std=c++20 -S -emit-llvm %s -o %t.ll
-// RUN: %clang %builtin --cuda-device-only --cuda-feature=+ptx88 -S -emit-llvm %s -o - | FileCheck %s
-// RUN: %clang %builtin --cuda-device-only --cuda-path=%t.none --cuda-feature=+ptx88 -std=c++20 -S -emit-llvm %s -o - | FileCheck %s
+// RUN: %clang %builtin --cuda-device-only -S -emit-llvm %s -o - | FileCheck %s
+// RUN: %clang %builtin --cuda-device-only --cuda-path=%t.none -std=c++20 -S -emit-llvm %s -o - | FileCheck %s
 // clang-format on
 
 #include <algorithm>

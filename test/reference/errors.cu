@@ -1,7 +1,7 @@
 // The reference executor refuses what it cannot count, and says why.
 //
 // clang-format off
-// RUN: %clang %builtin --cuda-device-only --cuda-feature=+ptx88 -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
+// RUN: %clang %builtin --cuda-device-only -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
 // RUN: sed -n 's|^// LAUNCH: \(.*\)|[{"grid": [1], "block": [4], \1}]|p' %s > %t.json
 // RUN: not xargs -a %t.json -d '\n' -n 1 sh -c 'echo "$1" | roofline-reference --max-jumps=1000 "$0" -' %t.ll 2> %t.err
 // RUN: FileCheck %s < %t.err

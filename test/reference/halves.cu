@@ -4,9 +4,9 @@
 // REQUIRES: cuda
 // clang-format off
 // RUN: sed -n 's|^// LAUNCH: ||p' %s | paste -sd, | sed 's/.*/[&]/' > %t.json
-// RUN: %clang %cuda --cuda-gpu-arch=sm_80 --cuda-device-only --cuda-feature=+ptx88 -nocudalib -w -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
+// RUN: %clang %cuda --cuda-gpu-arch=sm_80 --cuda-device-only --cuda-feature=+ptx85 -nocudalib -w -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
 // RUN: roofline-reference %t.ll %t.json | FileCheck %s
-// RUN: %clang %cuda --cuda-gpu-arch=sm_90a --cuda-device-only --cuda-feature=+ptx88 -nocudalib -w -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
+// RUN: %clang %cuda --cuda-gpu-arch=sm_90a --cuda-device-only --cuda-feature=+ptx85 -nocudalib -w -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
 // RUN: roofline-reference %t.ll %t.json | FileCheck %s
 
 #include <cuda_bf16.h>

@@ -1,7 +1,7 @@
 // The reference executor counts inline PTX as worked out by hand.
 //
 // clang-format off
-// RUN: %clang %builtin --cuda-device-only --cuda-feature=+ptx88 -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
+// RUN: %clang %builtin --cuda-device-only -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
 // RUN: sed -n 's|^// LAUNCH: ||p' %s | paste -sd, | sed 's/.*/[&]/' > %t.json
 // RUN: roofline-reference %t.ll %t.json | FileCheck %s
 

@@ -2,7 +2,7 @@
 // Each line lists reads and writes: the requests, then their sectors or wavefronts.
 //
 // clang-format off
-// RUN: %clang %builtin --cuda-device-only --cuda-feature=+ptx88 -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
+// RUN: %clang %builtin --cuda-device-only -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
 // RUN: sed -n 's|^// LAUNCH: ||p' %s | paste -sd, | sed 's/.*/[&]/' > %t.json
 // RUN: roofline-reference %t.ll %t.json | sed -E 's/\{"read":([0-9]+),"write":([0-9]+)\}/\1+\2/g; s/"//g' > %t.out
 // RUN: sed -E 's/.*global_requests:(.*),global_sectors:(.*),kernel:(\w+),.*shared_requests:(.*),shared_wavefronts:(.*),unique.*/\3: global \1 \2, shared \4 \5/' %t.out | FileCheck --match-full-lines %s

@@ -2,7 +2,7 @@
 //
 // REQUIRES: cuda
 // clang-format off
-// RUN: %clang %cuda --cuda-gpu-arch=sm_80 --cuda-device-only --cuda-feature=+ptx88 -nocudalib -w -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
+// RUN: %clang %cuda --cuda-gpu-arch=sm_80 --cuda-device-only --cuda-feature=+ptx85 -nocudalib -w -S -emit-llvm -O0 -g -fno-discard-value-names %s -o %t.ll
 // RUN: sed -n 's|^// LAUNCH: ||p' %s | paste -sd, | sed 's/.*/[&]/' > %t.json
 // RUN: roofline-reference %t.ll %t.json | FileCheck %s
 

@@ -78,7 +78,8 @@ class RecordingTest(Session):
         self.assert_one_line(printed, "Not a directory")
 
     def test_no_room_for_the_file(self):
-        printed = self.play(saxpy(1000, 50, 20000) + "exit 3\n", 3, ["prlimit", "--fsize=300000"])
+        # The thread sanitizer itself writes a file of 512 KiB.
+        printed = self.play(saxpy(1000, 50, 40000) + "exit 3\n", 3, ["prlimit", "--fsize=600000"])
         self.assert_one_line(printed, "File too large")
         self.assertGreater(len(self.lines("launch")), 0)
 

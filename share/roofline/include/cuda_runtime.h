@@ -3,8 +3,8 @@
 //
 //   clang++ -x cuda -nocudainc -nocudalib -isystem DIR -include cuda_runtime.h
 //
-// Also pass --cuda-feature=+ptx88: with no toolkit clang selects PTX 4.2, and
-// its back end then aborts on any recent GPU.
+// Also pass a --cuda-feature, as `roofline flags` does: with no toolkit clang
+// selects PTX 4.2, and its back end then aborts on any recent GPU.
 #pragma once
 
 #include "builtin/atomics.h"
