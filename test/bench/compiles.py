@@ -4,6 +4,7 @@ The files are those of a compile_commands.json with clang's flags, or else the e
 """
 
 import json
+import os
 import shlex
 import statistics
 import subprocess
@@ -11,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import compiler, least_costs, percentile
+from timing import compiler, paired_costs, percentile
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -37,25 +38,26 @@ def sources():
 def counting_times(folder, words, scratch):
     ir = f"{scratch}/kernels.ll"
     flags = ["--cuda-device-only", "-S", "-emit-llvm", "-O2", "-Xclang", "-disable-llvm-passes"]
-    flags += ["-nocudalib", "-fno-discard-value-names", "-w", "-o", ir]
+    # With no libdevice, clang also forgets the toolkit's version, which <<<>>> needs.
+    flags += ["-nocudalib", "-Xclang", "-target-sdk-version=12.0"]
+    flags += ["-fno-discard-value-names", "-w", "-o", ir]
     subprocess.run([*compiler()[1], *flags, *words], cwd=folder, check=True)
     said = subprocess.check_output(["roofline-time-counting", ir], text=True)
     return [float(line.split()[2]) for line in said.splitlines()]
 
 
 def main():
-    ratios = {"seconds": [], "processor_seconds": [], "kilobytes": []}
+    ratios = {"seconds": [], "kilobytes": []}
     launches = []
     with tempfile.TemporaryDirectory() as scratch:
         for folder, words in sources():
-            ending = ["-O2", "-c", *words, "-o", f"{scratch}/k.o"]
-            loaded, plain = least_costs([[*command, *ending] for command in compiler()], folder)
+            loaded, plain = paired_costs(["-O2", "-c", *words, "-o", os.devnull], folder)
             if not plain:
                 continue
             for name, found in ratios.items():
                 found.append(getattr(loaded, name) / getattr(plain, name))
             launches += counting_times(folder, words, scratch)
-    for name, label in zip(ratios, ("time", "processor time", "peak memory"), strict=True):
+    for name, label in zip(ratios, ("time", "peak memory"), strict=True):
         found = ratios[name]
         print(
             f"{label} with the plugin, over {len(found)} files: {statistics.median(found):.3f}"

@@ -4,7 +4,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from timing import compiler, least_costs
+from timing import compiler, paired_costs
 
 HEADERS = Path(__file__).parents[2] / "share/roofline/include"
 # The toolkit's headers would take so long that they hid the growth.
@@ -52,8 +52,8 @@ def added_cost(text, scratch):
     source = Path(scratch, "grown.cu")
     source.write_text(text)
     words = [*(flag for flag in LIGHT if flag != "-w"), "-fsyntax-only", source]
-    loaded, plain = least_costs([[*command, *words] for command in compiler()])
-    return loaded.processor_seconds - plain.processor_seconds, loaded.kilobytes
+    loaded, plain = paired_costs(words)
+    return loaded.seconds - plain.seconds, loaded.kilobytes
 
 
 def compare(label, small, large, scratch):

@@ -1,18 +1,15 @@
-"""Runs clang, and says what that cost."""
+"""Runs clang with and without the plugin, and says what each cost."""
 
 import os
 import subprocess
-import time
 from dataclasses import dataclass
 from functools import cache
-
-ROUNDS = 3
 
 
 @dataclass(frozen=True)
 class Cost:
+    # Processor time, with that of its children. No two of them work at once.
     seconds: float
-    processor_seconds: float
     # Of the largest process.
     kilobytes: int
 
@@ -25,24 +22,20 @@ def compiler():
     return [*plain, plugin], plain
 
 
-def cost_of(words, folder=None):
-    """None if the command fails."""
-    start = time.perf_counter()
-    child = subprocess.Popen(words, cwd=folder, stderr=subprocess.DEVNULL)
+def cost_of(child):
+    """None if it fails."""
     _, child.returncode, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - start
-    if child.returncode != 0:
-        return None
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+    return None if child.returncode else Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
-def least_costs(commands, folder=None):
-    """Each one's quickest of some alternating runs, since noise only ever adds time."""
-    rounds = [[cost_of(words, folder) for words in commands]]
-    if not all(rounds[0]):
-        return rounds[0]
-    rounds += [[cost_of(words, folder) for words in commands] for _ in range(ROUNDS - 1)]
-    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
+def paired_costs(words, folder=None):
+    """The two share one core, so a machine whose speed drifts slows both alike."""
+    on_one_core = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+    children = [
+        subprocess.Popen([*on_one_core, *command, *words], cwd=folder, stderr=subprocess.DEVNULL)
+        for command in compiler()
+    ]
+    return [cost_of(child) for child in children]
 
 
 def percentile(values, share):
