@@ -192,6 +192,8 @@ class TimingTest(Files):
     def test_rocprof(self):
         stats = '"Name","Calls","TotalDurationNs","AverageNs"\n"k(int) [clone .kd]",2,7,3\n'
         self.assertEqual(self.times(stats), {"k": (2, 3.5)})
+        stats += '"hipMemcpy",2,7,3\n"hsa_init",1,4,4\n"hipLike(int)",1,5,5\n'
+        self.assertEqual(self.times(stats), {"k": (2, 3.5), "hipLike": (1, 5)})
         trace = f"Kernel_Name,Start_Timestamp,End_Timestamp\nk.kd,{2**60 + 1},{2**60 + 4}\n"
         self.assertEqual(self.times(trace), {"k": (1, 3)})
 

@@ -6,6 +6,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Regex.h"
 
 #include <cmath>
 
@@ -13,6 +14,12 @@ using namespace llvm;
 
 namespace roofline {
 namespace {
+
+/// rocprof's tables of API calls have the same columns as those of kernels.
+bool isRocmApi(StringRef Name) {
+  static const Regex Api("^((__)?hip[A-Z]|hsa_)[A-Za-z0-9_]*$");
+  return (Name.contains("hip") || Name.starts_with("hsa_")) && Api.match(Name);
+}
 
 constexpr size_t MostKernels = 50000, MostLogLines = 5;
 
@@ -83,6 +90,7 @@ public:
     if (Name.empty())
       fail("this row has no kernel name");
     else if (!Name.starts_with("[") && cell(Role::Kind) != "API calls" &&
+             !isRocmApi(Name) &&
              !(Of.has(Role::GridX) && isMissing(cell(Role::GridX))))
       readRow(bareName(join(split(Name, "\u00A0"), " ")));
     return Failure.empty() ? Error::success()
