@@ -54,21 +54,28 @@ std::vector<Bundle> bundleGlobalAccesses(const Trace &Of) {
   return Bundles;
 }
 
-std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
-                               Budget &Steps, const Limits &Within) {
+constexpr int64_t SectorSteps = 20000;
+
+static std::optional<Image> imageOf(const Trace &Of, ArrayRef<Strand> Strands,
+                                    Budget &Steps, const Limits &Within) {
   Image Reached;
   for (const Strand &S : Strands)
     if (!Reached.add(Of.Vars.polytope(withoutCoins(Of.Vars, *S.When), {},
                                       S.Offset, Within),
                      S.Of->Bytes, Steps))
       return std::nullopt;
-  std::optional<Integer> Bytes = Reached.size(Steps);
-  if (!Bytes)
+  return Reached;
+}
+
+std::optional<Integer> sectorsOf(const Trace &Of, ArrayRef<Strand> Strands,
+                                 Budget &Steps, const Limits &Within) {
+  std::optional<Image> Reached = imageOf(Of, Strands, Steps, Within);
+  if (!Reached)
     return std::nullopt;
-  constexpr int64_t SectorSteps = 20000;
-  Budget ForSectors(SectorSteps);
-  return Extent{
-      *Bytes, Reached.sizeInSectors(SectorBytes, ForSectors).value_or(*Bytes)};
+  Budget ForSectors(SectorSteps, &Steps);
+  std::optional<Integer> Bytes =
+      Reached->sizeInSectors(SectorBytes, ForSectors);
+  return Bytes ? Bytes : Reached->size(Steps);
 }
 
 SampledReach reachOf(const Trace &Sample) {
@@ -84,6 +91,21 @@ SampledReach reachOf(const Trace &Sample) {
 }
 
 namespace {
+
+struct Extent {
+  Integer Bytes, InSectors;
+};
+
+std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
+                               Budget &Steps) {
+  std::optional<Image> Reached = imageOf(Of, Strands, Steps, {});
+  std::optional<Integer> Bytes = Reached ? Reached->size(Steps) : std::nullopt;
+  if (!Bytes)
+    return std::nullopt;
+  Budget ForSectors(SectorSteps);
+  return Extent{
+      *Bytes, Reached->sizeInSectors(SectorBytes, ForSectors).value_or(*Bytes)};
+}
 
 struct BundleDemand {
   Integer Bytes, Accesses;

@@ -35,14 +35,11 @@ struct Bundle {
 
 std::vector<Bundle> bundleGlobalAccesses(const Trace &Of);
 
-struct Extent {
-  Integer Bytes, InSectors;
-};
-
-/// What the known offsets of \p Strands reach, with some variables held to
-/// narrower ranges. Nothing if the budget ends.
-std::optional<Extent> extentOf(const Trace &Of, llvm::ArrayRef<Strand> Strands,
-                               Budget &Steps, const Limits &Within = {});
+/// The bytes of the sectors that the known offsets of \p Strands reach, with
+/// some variables held to narrower ranges. Nothing if the budget ends.
+std::optional<Integer> sectorsOf(const Trace &Of,
+                                 llvm::ArrayRef<Strand> Strands, Budget &Steps,
+                                 const Limits &Within);
 
 struct Scatter {
   /// What the accesses move if no two share a sector, beyond their footprint.

@@ -1,5 +1,7 @@
 #include "passes/count/WorkingSets.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 using namespace llvm;
 
 namespace roofline {
@@ -19,8 +21,15 @@ std::pair<Limits, Integer> WorkingSets::window(const Integer &Blocks) const {
 
 Integer WorkingSets::size(const Streams &All, const Limits &Within) {
   Integer Bytes = 0;
-  for (const std::vector<Strand> &Strands : All)
-    Bytes += extentOf(Of, Strands, Steps, Within).value_or(Extent()).InSectors;
+  for (const std::vector<Strand> &Strands : All) {
+    auto &Earlier =
+        Known[map_to_vector(Strands, [](const Strand &S) { return S.When; })];
+    auto *Same = find_if(Earlier, [&](auto &E) { return E.first == Within; });
+    if (Same == Earlier.end())
+      Same = &Earlier.emplace_back(
+          Within, sectorsOf(Of, Strands, Steps, Within).value_or(0));
+    Bytes += Same->second;
+  }
   return Bytes;
 }
 

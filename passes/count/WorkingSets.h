@@ -27,6 +27,10 @@ private:
   const Trace &Of;
   const Launch &Call;
   Budget &Steps;
+  /// A sweep asks for the same streams again. A guard stands for its strand.
+  std::map<llvm::SmallVector<const Guard *>,
+           llvm::SmallVector<std::pair<Limits, Integer>, 0>>
+      Known;
 };
 
 } // namespace roofline

@@ -1,7 +1,9 @@
 """How the cost grows with the size of a launch, the number of kernels, and their length."""
 
+import statistics
 import subprocess
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 from timing import compiler, paired_costs
@@ -10,6 +12,7 @@ HEADERS = Path(__file__).parents[2] / "share/roofline/include"
 # The toolkit's headers would take so long that they hid the growth.
 LIGHT = ["--cuda-device-only", "-w", "-nocudainc", "-nocudalib", f"-isystem{HEADERS}"]
 LIGHT += ["-include", "cuda_runtime.h"]
+PAIRS = 51
 SMALL = ["n=200000", "side=700", "edge=200"]
 LARGE = ["n=200000000000", "side=700000", "edge=20000"]
 STATEMENTS = {
@@ -28,13 +31,17 @@ def launches(scratch):
     subprocess.run(
         [*compiler()[1], *LIGHT, *flags, "-fno-discard-value-names", source, "-o", ir], check=True
     )
-    small, large = (
-        subprocess.check_output(["roofline-time-counting", ir, *sizes], text=True).splitlines()
-        for sizes in (SMALL, LARGE)
-    )
-    for before, after in zip(map(str.split, small), map(str.split, large), strict=True):
-        work, time = (float(after[at]) / float(before[at]) for at in (1, 2))
-        print(f"{before[0]}: {work:.1e} times the bytes are counted in {time:.2f} times the time")
+    ratios = defaultdict(list)
+    for _ in range(PAIRS):
+        small, large = (
+            subprocess.check_output(["roofline-time-counting", ir, *sizes], text=True).splitlines()
+            for sizes in (SMALL, LARGE)
+        )
+        for before, after in zip(map(str.split, small), map(str.split, large), strict=True):
+            ratios[before[0]].append([float(after[at]) / float(before[at]) for at in (1, 2)])
+    for kernel, pairs in ratios.items():
+        work, time = map(statistics.median, zip(*pairs, strict=True))
+        print(f"{kernel}: {work:.1e} times the bytes are counted in {time:.2f} times the time")
 
 
 def file_with(kernels, statement, statements):
