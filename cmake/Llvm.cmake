@@ -22,6 +22,9 @@ target_include_directories(roofline_llvm SYSTEM INTERFACE ${llvm_includedir})
 target_compile_options(roofline_llvm
   INTERFACE -Wall -Wextra -Wno-missing-field-initializers -fno-rtti
             $<$<BOOL:${ROOFLINE_WERROR}>:-Werror>)
+# GCC 12 raises these falsely, inside std::string and std::vector.
+target_compile_options(roofline_llvm INTERFACE
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-stringop-overflow>")
 target_link_libraries(roofline_llvm INTERFACE ${LLVM_LIBRARY})
 
 add_library(roofline_clang INTERFACE)

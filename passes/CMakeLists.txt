@@ -14,6 +14,7 @@ add_library(roofline_passes STATIC
   ir/HoistedLoads.cpp
   ir/IndexArrays.cpp
   ir/InstructionCosts.cpp
+  ir/LocalScalars.cpp
   ir/Markers.cpp
   ir/MathLibrary.cpp
   ir/Names.cpp

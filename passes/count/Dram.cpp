@@ -43,9 +43,14 @@ Integer DramEstimate::rereads(ArrayRef<Bundle> Bundles, const Integer &Once) {
   // it costs; if even the blocks in flight do not fit, each wave starts cold.
   auto [Within, Blocks] = Sets.window(BlocksInFlight);
   Integer Held = Sets.size(Regular, Within), Moved;
+  // Windows in the middle of a grid overstate it a little, for its edges.
+  auto IsAboutOnce = [&](const Integer &Bytes) { return Bytes * 8 < Once * 9; };
   if (Held > CacheBytes) {
     Moved = Sets.sweep(Regular, Within, CacheBytes) * Call.blocks() / Blocks;
   } else {
+    if (Integer AllCold = Held * Call.blocks() / Blocks;
+        AllCold >= Once && IsAboutOnce(AllCold))
+      return 0;
     for (Integer Wanted = Blocks;;) {
       Wanted *= greater(2, CacheBytes / (Held + 1));
       auto [Wider, More] = Sets.window(Wanted);
@@ -60,8 +65,7 @@ Integer DramEstimate::rereads(ArrayRef<Bundle> Bundles, const Integer &Once) {
       Blocks = More;
     }
   }
-  // Windows in the middle of a grid overstate it a little, for its edges.
-  if (Steps.exhausted() || Moved * 8 < Once * 9)
+  if (Steps.exhausted() || IsAboutOnce(Moved))
     return 0;
   return lesser(Moved, Requested) - Once;
 }

@@ -22,6 +22,8 @@ std::pair<Limits, Integer> WorkingSets::window(const Integer &Blocks) const {
 Integer WorkingSets::size(const Streams &All, const Limits &Within) {
   Integer Bytes = 0;
   for (const std::vector<Strand> &Strands : All) {
+    if (Strands.empty() || Steps.exhausted())
+      continue;
     auto &Earlier =
         Known[map_to_vector(Strands, [](const Strand &S) { return S.When; })];
     auto *Same = find_if(Earlier, [&](auto &E) { return E.first == Within; });

@@ -2,6 +2,7 @@
 
 #include "passes/ir/HoistedLoads.h"
 #include "passes/ir/IndexArrays.h"
+#include "passes/ir/LocalScalars.h"
 #include "passes/ir/MathLibrary.h"
 #include "passes/ir/Names.h"
 #include "passes/ir/ReadOnlyCopies.h"
@@ -102,6 +103,7 @@ public:
   void shrink(Function &F) {
     // A reference that is unpacked can free another variable.
     constexpr int MaxRounds = 4;
+    promoteLocalScalars(F);
     run(Shrink, F);
     for (int Round = 0; Round < MaxRounds && unpackAggregates(F); ++Round)
       run(("instsimplify," + Shrink).str(), F);

@@ -4,6 +4,7 @@ import statistics
 import subprocess
 import tempfile
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from timing import compiler, paired_costs
@@ -55,19 +56,23 @@ def file_with(kernels, statement, statements):
     )
 
 
-def added_cost(text, scratch):
-    source = Path(scratch, "grown.cu")
+def costs(text, source, runs):
     source.write_text(text)
     words = [*(flag for flag in LIGHT if flag != "-w"), "-fsyntax-only", source]
-    loaded, plain = paired_costs(words)
-    return loaded.seconds - plain.seconds, loaded.kilobytes
+    pairs = [paired_costs(words) for _ in range(runs)]
+    added = statistics.mean(loaded.seconds - plain.seconds for loaded, plain in pairs)
+    return added, statistics.mean(loaded.seconds for loaded, _ in pairs), pairs[0][0].kilobytes
 
 
 def compare(label, small, large, scratch):
-    (before, memory), (after, more) = (added_cost(text, scratch) for text in (small, large))
+    """Ten small runs share their core with the large one, so that drift cancels here too."""
+    sources = Path(scratch, "small.cu"), Path(scratch, "large.cu")
+    with ThreadPoolExecutor() as pool:
+        before, after = pool.map(costs, (small, large), sources, (10, 1))
+    added, whole, memory = (more / less for less, more in zip(before, after, strict=True))
     print(
-        f"ten times the {label}: {after / before:.1f} times the added time ({after * 1000:.0f} ms),"
-        f" {more / memory:.2f} times the peak memory",
+        f"ten times the {label}: {whole:.1f} times the time, {added:.1f} times the time that the"
+        f" plugin adds, {memory:.2f} times the peak memory",
         flush=True,
     )
 

@@ -119,3 +119,12 @@ __global__ void bound_just_stored(float *y, List *all) {
   for (int k = 0; k < own->length; ++k) sum += own->items[k];
   y[blockIdx.x * blockDim.x + threadIdx.x] = sum;
 }
+
+#define FOUR(CODE) CODE CODE CODE CODE
+// roofline: assume n=7 grid=10 block=32
+// COUNTS many_loops: fp32 == 256 * 4 * threads; write == 4 * threads; accuracy == 'EEE'
+__global__ void many_loops(float *y, const float *x, int n) {
+  float sum = y[I];
+  FOUR(FOUR(FOUR(FOUR(for (int k = 0, step = 2; k < n; k += step) sum += x[k];))))
+  y[I] = sum;
+}
