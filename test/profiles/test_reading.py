@@ -194,8 +194,14 @@ class TimingTest(Files):
         self.assertEqual(self.times(stats), {"k": (2, 3.5)})
         stats += '"hipMemcpy",2,7,3\n"hsa_init",1,4,4\n"hipLike(int)",1,5,5\n'
         self.assertEqual(self.times(stats), {"k": (2, 3.5), "hipLike": (1, 5)})
+        self.assertIn("calls such as 'hipMemcpy' are left out", self.messages)
         trace = f"Kernel_Name,Start_Timestamp,End_Timestamp\nk.kd,{2**60 + 1},{2**60 + 4}\n"
         self.assertEqual(self.times(trace), {"k": (1, 3)})
+
+    def test_a_kernel_may_be_named_like_a_rocm_call(self):
+        for name in "hipJoint", "hsa_step":
+            self.assertEqual(self.times(nsys_summary((name, 2, 10))), {name: (2, 5)})
+            self.assertEqual(self.times(long_rows((name, basic()))), {name: (1, 400000)})
 
     def test_a_run_without_counters_gives_the_time(self):
         counters = long_rows((SAXPY, basic()))

@@ -15,10 +15,12 @@ using namespace llvm;
 namespace roofline {
 namespace {
 
-/// rocprof's tables of API calls have the same columns as those of kernels.
-bool isRocmApi(StringRef Name) {
+/// rocprof's summaries of API calls have the same columns as those of kernels.
+bool isRocmApi(const Header &Of, StringRef Name) {
   static const Regex Api("^((__)?hip[A-Z]|hsa_)[A-Za-z0-9_]*$");
-  return (Name.contains("hip") || Name.starts_with("hsa_")) && Api.match(Name);
+  std::optional<size_t> Total = Of.placeOf(Role::Total);
+  return Total && Of.Columns[*Total].Title == "TotalDurationNs" &&
+         Api.match(Name);
 }
 
 constexpr size_t MostKernels = 50000, MostLogLines = 5;
@@ -89,8 +91,9 @@ public:
       return Error::success();
     if (Name.empty())
       fail("this row has no kernel name");
+    else if (isRocmApi(Of, Name))
+      leaveOutCall(Name);
     else if (!Name.starts_with("[") && cell(Role::Kind) != "API calls" &&
-             !isRocmApi(Name) &&
              !(Of.has(Role::GridX) && isMissing(cell(Role::GridX))))
       readRow(bareName(join(split(Name, "\u00A0"), " ")));
     return Failure.empty() ? Error::success()
@@ -101,6 +104,13 @@ private:
   void fail(const Twine &Message) {
     if (Failure.empty())
       Failure = Message.str();
+  }
+
+  void leaveOutCall(StringRef Name) {
+    if (!std::exchange(LeftOutCalls, true))
+      Into.Warnings.push_back(
+          {{Path, Line},
+           "HIP and HSA calls such as '" + Name.str() + "' are left out"});
   }
 
   StringRef cell(Role Wanted) const {
@@ -310,6 +320,7 @@ private:
   Samples &Into;
   std::optional<char> Mark;
   size_t LogLines = 0;
+  bool LeftOutCalls = false;
   StringMap<SampleTable *> ByDevice;
   DenseMap<std::pair<const void *, uint64_t>, size_t> Places;
   std::string LastFailed = "none";
