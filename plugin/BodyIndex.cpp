@@ -8,24 +8,32 @@ using namespace clang;
 
 namespace roofline {
 
-BodyIndex::BodyIndex(const Stmt *Body, const ASTContext &Ast) : Ast(Ast) {
-  if (Body)
-    index(*Body, nullptr);
-  for (const Expr *Reference : References)
-    if (std::optional<Change> Found = changeThrough(*Reference)) {
-      const auto *Name = cast<DeclRefExpr>(Reference);
-      Found->Escapes |= Name->refersToEnclosingVariableOrCapture();
-      Changes[Name->getDecl()].push_back(std::move(*Found));
+const BodyIndex &BodyIndexes::of(const FunctionDecl &Function) {
+  return Built.try_emplace(&Function, Function, *this).first->second;
+}
+
+BodyIndex::BodyIndex(const FunctionDecl &Function, BodyIndexes &Others)
+    : Function(Function), Others(Others) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+    for (const CXXCtorInitializer *Member : Constructor->inits()) {
+      const auto *Default = dyn_cast<CXXDefaultInitExpr>(Member->getInit());
+      index(Default ? *Default->getExpr() : *Member->getInit(), nullptr);
     }
+  if (const Stmt *Body = Function.getBody())
+    index(*Body, nullptr);
 }
 
 void BodyIndex::index(const Stmt &S, const Stmt *Parent) {
   if (isa<LabelStmt>(S) && !FirstLabel)
     FirstLabel = Clock;
   Nodes[&S] = {Parent, Clock++, 0};
-  if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
-      Name && isa<VarDecl>(Name->getDecl()))
-    References.push_back(Name);
+  if (isa<ReturnStmt>(S) && runsDirectly(S))
+    Returns.push_back(&S);
+  if (const auto *This = dyn_cast<CXXThisExpr>(&S))
+    References[nullptr].push_back(This);
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
+    if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
+      References[Variable].push_back(Name);
   if (const auto *Declares = dyn_cast<DeclStmt>(&S))
     for (const Decl *D : Declares->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
@@ -40,77 +48,17 @@ const Stmt *BodyIndex::parent(const Stmt &S) const {
   return Nodes.lookup(&S).Parent;
 }
 
-/// For the pointers that go into a kernel's argument array, or to const.
-bool BodyIndex::isOnlyRead(const Expr &Pointer) const {
-  const Expr *Converted = &Pointer;
-  while (isa_and_nonnull<CastExpr, ParenExpr>(parent(*Converted)))
-    Converted = cast<Expr>(parent(*Converted));
-  QualType T = Converted->getType();
-  return T->isPointerType() &&
-         (T->getPointeeType().isConstQualified() ||
-          (T->isVoidPointerType() &&
-           isa_and_nonnull<InitListExpr>(parent(*Converted))) ||
-          T->getPointeeType()->isVoidPointerType());
+bool BodyIndex::runsDirectly(const Stmt &At) const {
+  for (const Stmt *S = &At; parent(*S); S = parent(*S))
+    if (isa<LambdaExpr>(parent(*S)) && isa<CompoundStmt>(S))
+      return false;
+  return Nodes.contains(&At);
 }
 
-std::optional<BodyIndex::Change>
-BodyIndex::changeThrough(const Expr &Reference) const {
-  MemberPath Path;
-  bool WholePath = true;
-  const Expr *Place = &Reference;
-  for (const Stmt *Above; (Above = parent(*Place)); Place = cast<Expr>(Above)) {
-    const auto *Member = dyn_cast<MemberExpr>(Above);
-    const auto *Element = dyn_cast<ArraySubscriptExpr>(Above);
-    const auto *Cast = dyn_cast<ImplicitCastExpr>(Above);
-    if (Member && isa<FieldDecl>(Member->getMemberDecl())) {
-      if (WholePath)
-        Path.emplace_back(cast<FieldDecl>(Member->getMemberDecl()));
-    } else if (Element && Element->getBase() == Place) {
-      std::optional<llvm::APSInt> Index =
-          Element->getIdx()->getIntegerConstantExpr(Ast);
-      WholePath &= Index.has_value();
-      if (Index && WholePath)
-        Path.emplace_back(Index->getLimitedValue());
-    } else if (Cast && Cast->getCastKind() == CK_LValueToRValue) {
-      // What a pointer leads to counts as a part of it.
-      const auto *Arrow = dyn_cast_or_null<MemberExpr>(parent(*Cast));
-      if (!Arrow || !Arrow->isArrow())
-        return std::nullopt;
-    } else if (!Cast && !isa<ParenExpr>(Above)) {
-      break;
-    }
-  }
-
-  const Stmt *Use = parent(*Place);
-  const auto *Address = dyn_cast_or_null<UnaryOperator>(Use);
-  bool TakesAddress = Address && Address->getOpcode() == UO_AddrOf;
-  if (!Use || Place->getType().isConstQualified() ||
-      isa<UnaryExprOrTypeTraitExpr, LambdaExpr, ReturnStmt>(Use) ||
-      (TakesAddress && isOnlyRead(*Address)) ||
-      (Place->isPRValue() && isOnlyRead(*Place)))
-    return std::nullopt;
-  if (const auto *Copy = dyn_cast<CXXConstructExpr>(Use);
-      Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
-    return std::nullopt;
-
-  if (const auto *Assign = dyn_cast<BinaryOperator>(Use);
-      Assign && Assign->isAssignmentOp() && Assign->getLHS() == Place)
-    return Change{Path, Use,
-                  WholePath && Assign->getOpcode() == BO_Assign
-                      ? Assign->getRHS()
-                      : nullptr};
-  if (const auto *Assign = dyn_cast<CXXOperatorCallExpr>(Use);
-      Assign && Assign->getOperator() == OO_Equal &&
-      Assign->getArg(0) == Place) {
-    const FunctionDecl *Operator = Assign->getDirectCallee();
-    return Change{Path, Use,
-                  WholePath && Operator && Operator->isTrivial()
-                      ? Assign->getArg(1)
-                      : nullptr};
-  }
-  if (Address && Address->isIncrementDecrementOp())
-    return Change{Path, Use};
-  return Change{Path, Use, nullptr, true};
+bool BodyIndex::runsToItsEnd() const {
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Function.getBody());
+  return Body && !hasLabels() &&
+         (Returns.empty() || Returns.front() == Body->body_back());
 }
 
 bool BodyIndex::encloses(const Stmt &Outer, const Stmt &Inner) const {
@@ -118,20 +66,50 @@ bool BodyIndex::encloses(const Stmt &Outer, const Stmt &Inner) const {
   return A.Enter <= B.Enter && B.Leave <= A.Leave;
 }
 
-bool BodyIndex::dominates(const Stmt &Earlier, const Stmt &Later) const {
+bool BodyIndex::isBefore(const Stmt &Earlier, Point Later) const {
+  Node There = Nodes.lookup(Later.At);
+  return Nodes.lookup(&Earlier).Leave <=
+         (Later.After ? There.Leave : There.Enter);
+}
+
+/// Whether running \p S always runs its children.
+static bool isUnconditional(const Stmt &S) {
+  const auto *Operator = dyn_cast<BinaryOperator>(&S);
+  return isa<ExprWithCleanups, ParenExpr, CastExpr>(S) ||
+         (Operator && (Operator->isAssignmentOp() || Operator->isCommaOp()));
+}
+
+bool BodyIndex::dominates(const Stmt &Earlier, Point Later) const {
   const Stmt *Statement = &Earlier;
-  while (isa_and_nonnull<ExprWithCleanups, ParenExpr>(parent(*Statement)))
+  while (parent(*Statement) && isUnconditional(*parent(*Statement)))
     Statement = parent(*Statement);
+  if (Later.After && Statement == Later.At)
+    return true;
   const auto *Block = dyn_cast_or_null<CompoundStmt>(parent(*Statement));
-  if (!Block || !encloses(*Block, Later))
+  if (!Block || !encloses(*Block, *Later.At))
     return false;
-  for (const Stmt *const *Next = llvm::find(Block->body(), Statement);;
-       ++Next) {
-    if (isa<SwitchCase, LabelStmt>(*Next))
+  if (!hasLabels() && !isa_and_nonnull<SwitchStmt>(parent(*Block)))
+    return true;
+  for (const Stmt *Next : llvm::make_range(llvm::find(Block->body(), Statement),
+                                           Block->body_end())) {
+    if (isa<SwitchCase, LabelStmt>(Next))
       return false;
-    if (encloses(**Next, Later))
-      return true;
+    if (encloses(*Next, *Later.At))
+      break;
   }
+  return true;
+}
+
+/// The `if` with \p S in an arm that is sure to have run before \p Later.
+const IfStmt *BodyIndex::branchRound(const Stmt &S, Point Later) const {
+  for (const Stmt *Arm = &S;
+       !hasLabels() && parent(*Arm) && isBefore(*parent(*Arm), Later);
+       Arm = parent(*Arm))
+    if (const auto *If = dyn_cast<IfStmt>(parent(*Arm));
+        If && If->getCond() && (Arm == If->getThen() || Arm == If->getElse()) &&
+        dominates(*If, Later))
+      return If;
+  return nullptr;
 }
 
 /// Whether a loop leads from \p Later back to \p At without passing \p Since.
@@ -139,6 +117,8 @@ bool BodyIndex::comesRound(const Stmt &Later, const Stmt &At,
                            const Stmt *Since) const {
   if (FirstLabel && *FirstLabel < Nodes.lookup(&At).Enter)
     return true;
+  if (Since && encloses(At, *Since))
+    return false;
   for (const Stmt *S = parent(At); S; S = parent(*S)) {
     if (Since && isa<CompoundStmt>(S) && encloses(*S, *Since))
       return false;
@@ -149,34 +129,50 @@ bool BodyIndex::comesRound(const Stmt &Later, const Stmt &At,
   return false;
 }
 
-BodyIndex::Definition BodyIndex::definition(const ValueDecl &Variable,
+BodyIndex::Definition BodyIndex::definition(const VarDecl *Variable,
                                             const MemberPath &Path,
-                                            const Stmt &At) const {
+                                            Point Where) const {
+  auto Relevant =
+      llvm::make_filter_range(changes(Variable), [&](const Change &C) {
+        return llvm::all_of(llvm::zip(C.Path, Path), [](auto Steps) {
+          return std::get<0>(Steps) == std::get<1>(Steps);
+        });
+      });
   Definition Found;
-  auto All = Changes.find(&Variable);
-  if (All == Changes.end())
-    return Found;
-  auto Relevant = llvm::make_filter_range(All->second, [&](const Change &C) {
-    return llvm::all_of(llvm::zip(C.Path, Path), [](auto Steps) {
-      return std::get<0>(Steps) == std::get<1>(Steps);
-    });
-  });
-  auto IsBefore = [&](const Change &C) {
-    return Nodes.lookup(C.At).Leave < Nodes.lookup(&At).Enter;
-  };
+  const Change *Escaped = nullptr;
   for (const Change &C : Relevant) {
-    if (!IsBefore(C))
+    if (!isBefore(*C.At, Where))
       continue;
-    if (!C.Escapes && dominates(*C.At, At))
-      Found = {&C, Found.Possible && Found.Possible->Escapes ? Found.Possible
-                                                             : nullptr};
-    else if (!Found.Possible || !Found.Possible->Escapes)
+    // A helper that is given the variable twice takes it for two.
+    bool IsAliased = C.Through && Found.Last && Found.Last->Through &&
+                     Found.Last->At == C.At &&
+                     Found.Last->Through->Reference != C.Through->Reference;
+    if (C.Escapes)
+      Escaped = Escaped ? Escaped : &C;
+    else if (!IsAliased && dominates(*C.At, Where))
+      Found = {.Last = &C};
+    else if (const IfStmt *Branch = branchRound(*C.At, Where))
+      Found = {.Branch = Branch};
+    else
       Found.Possible = &C;
   }
-  const Stmt *Since =
-      Found.Last ? Found.Last->At : Declarations.lookup(&Variable);
+  if (Escaped)
+    Found.Possible = Escaped;
+
+  const Stmt *Since = Found.Branch ? Found.Branch
+                      : Found.Last ? Found.Last->At
+                                   : Declarations.lookup(Variable);
+  // A helper that reads it by one name may change it by another.
+  auto IsLentBeside = [&](const Change &C) {
+    const auto *Reference = dyn_cast<Expr>(Where.At);
+    return C.Through && C.Through->Reference != Reference && Reference &&
+           encloses(*C.At, *Reference) && placeNamedBy(*Reference);
+  };
   for (const Change &C : Relevant)
-    if (!Found.Possible && !IsBefore(C) && comesRound(*C.At, At, Since))
+    if (!Found.Possible && !isBefore(*C.At, Where) &&
+        (IsLentBeside(C) ||
+         comesRound(*C.At, *Where.At,
+                    C.Escapes ? Declarations.lookup(Variable) : Since)))
       Found.Possible = &C;
   return Found;
 }
@@ -186,7 +182,8 @@ bool BodyIndex::isDead(const Stmt &At) const {
     const auto *If = dyn_cast<IfStmt>(parent(*S));
     if (bool Holds = false;
         If && If->getCond() && (S == If->getThen() || S == If->getElse()) &&
-        If->getCond()->EvaluateAsBooleanCondition(Holds, Ast) &&
+        If->getCond()->EvaluateAsBooleanCondition(Holds,
+                                                  Function.getASTContext()) &&
         Holds != (S == If->getThen()))
       return true;
   }

@@ -4,17 +4,23 @@
 #include "plugin/Inputs.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace clang {
-class ASTContext;
+class CallExpr;
+class CXXRecordDecl;
 class Expr;
+class FunctionDecl;
+class IfStmt;
 class Stmt;
-class ValueDecl;
 } // namespace clang
 
 namespace roofline {
 
-/// Where the variables of one host function are changed.
+class BodyIndexes;
+
+/// Where the variables of one host function are changed. Throughout, a null
+/// variable stands for the object behind `this`.
 class BodyIndex {
 public:
   struct Change {
@@ -25,22 +31,46 @@ public:
     const clang::Expr *Value = nullptr;
     /// A pointer or a lambda may change the variable at any later time.
     bool Escapes = false;
+
+    /// How a helper that makes the change reaches the variable.
+    struct Loan {
+      const clang::Expr *Reference;
+      const clang::FunctionDecl *Helper;
+      const clang::VarDecl *As;
+      /// How much of the path leads to what the helper was given.
+      size_t Prefix;
+    };
+    std::optional<Loan> Through;
   };
 
-  /// What a part of a variable holds at some point.
+  /// Just before a statement, or just after it.
+  struct Point {
+    const clang::Stmt *At;
+    bool After = false;
+  };
+
+  /// What a part of a variable holds at some point. With neither a last change
+  /// nor a last branch, that is its initial value.
   struct Definition {
-    /// The last change that is sure to have run; null for the initialiser.
+    /// The last change that is sure to have run.
     const Change *Last = nullptr;
-    /// Another that may have run since.
+    /// Or an `if` that is sure to have run, with changes in its arms.
+    const clang::IfStmt *Branch = nullptr;
+    /// Another change that may have run since.
     const Change *Possible = nullptr;
   };
 
-  BodyIndex(const clang::Stmt *Body, const clang::ASTContext &Ast);
+  BodyIndex(const clang::FunctionDecl &Function, BodyIndexes &Others);
 
-  Definition definition(const clang::ValueDecl &Variable,
-                        const MemberPath &Path, const clang::Stmt &At) const;
+  Definition definition(const clang::VarDecl *Variable, const MemberPath &Path,
+                        Point Where) const;
   /// Whether an enclosing `if` with a constant condition rules \p At out.
   bool isDead(const clang::Stmt &At) const;
+  /// Whether \p At runs as a part of the function, and not of a lambda in it.
+  bool runsDirectly(const clang::Stmt &At) const;
+  /// Whether the only way out is the end of the body.
+  bool runsToItsEnd() const;
+  bool hasLabels() const { return FirstLabel.has_value(); }
 
 private:
   struct Node {
@@ -48,25 +78,69 @@ private:
     /// In order of traversal, on the way in and on the way out.
     unsigned Enter, Leave;
   };
+  /// The part of a variable that an expression names.
+  struct Place {
+    const clang::Expr *Whole;
+    MemberPath Path;
+    /// False below an index that varies, or in an arm of `?:`.
+    bool IsCertain = true;
+    bool IsInArm = false;
+  };
+
+  // Changes.cpp: what a use does to a variable.
+  const std::vector<Change> &changes(const clang::VarDecl *Variable) const;
+  std::optional<Place> placeNamedBy(const clang::Expr &Reference) const;
+  std::vector<Change> changesThrough(const clang::Expr &Reference) const;
+  std::optional<std::vector<Change>>
+  changesByHelper(const clang::Expr &Reference, const Place &Given) const;
+  bool isOnlyRead(const Place &Used) const;
+  bool isReadOnlyPointer(const clang::Expr &Pointer) const;
 
   void index(const clang::Stmt &S, const clang::Stmt *Parent);
-  std::optional<Change> changeThrough(const clang::Expr &Reference) const;
-  bool isOnlyRead(const clang::Expr &Pointer) const;
   const clang::Stmt *parent(const clang::Stmt &S) const;
   bool encloses(const clang::Stmt &Outer, const clang::Stmt &Inner) const;
-  bool dominates(const clang::Stmt &Earlier, const clang::Stmt &Later) const;
+  bool isBefore(const clang::Stmt &Earlier, Point Later) const;
+  bool dominates(const clang::Stmt &Earlier, Point Later) const;
+  const clang::IfStmt *branchRound(const clang::Stmt &S, Point Later) const;
   bool comesRound(const clang::Stmt &Later, const clang::Stmt &At,
                   const clang::Stmt *Since) const;
 
-  const clang::ASTContext &Ast;
+  const clang::FunctionDecl &Function;
+  BodyIndexes &Others;
   unsigned Clock = 0;
   /// A goto can lead from anywhere back to here.
   std::optional<unsigned> FirstLabel;
+  std::vector<const clang::Stmt *> Returns;
   llvm::DenseMap<const clang::Stmt *, Node> Nodes;
-  llvm::DenseMap<const clang::ValueDecl *, std::vector<Change>> Changes;
-  llvm::DenseMap<const clang::ValueDecl *, const clang::Stmt *> Declarations;
-  std::vector<const clang::Expr *> References;
+  llvm::DenseMap<const clang::VarDecl *, const clang::Stmt *> Declarations;
+  llvm::DenseMap<const clang::VarDecl *, std::vector<const clang::Expr *>>
+      References;
+  mutable std::map<const clang::VarDecl *, std::vector<Change>> Changes;
 };
+
+/// The index of each host function, built when it is first needed.
+class BodyIndexes {
+public:
+  const BodyIndex &of(const clang::FunctionDecl &Function);
+  /// Whether only this file can name \p Global, and it only reads it.
+  bool isNeverWritten(const clang::VarDecl &Global);
+
+  /// Of helpers that hand a reference on, while their changes are looked for.
+  int LoanDepth = 0;
+
+private:
+  std::map<const clang::FunctionDecl *, BodyIndex> Built;
+  std::optional<llvm::DenseSet<const clang::VarDecl *>> WrittenGlobals;
+};
+
+/// The step of a path from a std::vector to the number of its elements.
+constexpr uint64_t VectorLength = UINT64_MAX;
+
+bool isStdVector(const clang::CXXRecordDecl *Class);
+/// The name of the std::vector method that \p Call calls, or nothing.
+llvm::StringRef vectorMethod(const clang::CallExpr &Call);
+/// The definition that \p Call is sure to run, if this file has it.
+const clang::FunctionDecl *definitionCalledBy(const clang::CallExpr &Call);
 
 } // namespace roofline
 

@@ -4,12 +4,16 @@ target_link_libraries(roofline_plugin_support PUBLIC roofline_model)
 add_library(roofline_plugin MODULE
   Analyze.cpp
   BodyIndex.cpp
+  Changes.cpp
   Comments.cpp
   DeviceCode.cpp
   Diagnostics.cpp
   EditorWorker.cpp
+  Globals.cpp
+  HostCalls.cpp
   HostCheck.cpp
   HostScope.cpp
+  HostVariables.cpp
   Inputs.cpp
   LaunchSites.cpp
   Options.cpp

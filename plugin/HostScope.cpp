@@ -9,49 +9,11 @@ using namespace clang;
 
 namespace roofline {
 
-constexpr int MaxCallsFollowed = 256;
-
-const BodyIndex &BodyIndexes::of(const FunctionDecl &Function) {
-  return Built
-      .try_emplace(&Function, Function.getBody(), Function.getASTContext())
-      .first->second;
-}
-
 HostScope::HostScope(BodyIndexes &Indexes, const FunctionDecl &Function,
-                     HostScope *Caller, ArrayRef<const Expr *> Arguments)
-    : Indexes(Indexes), Function(Function), Caller(Caller),
-      Arguments(Arguments),
-      CallsLeft(Caller ? Caller->CallsLeft
-                       : std::make_shared<int>(MaxCallsFollowed)) {}
-
-HostScope *HostScope::enter(const FunctionDecl &Callee,
-                            ArrayRef<const Expr *> With) {
-  if (--*CallsLeft < 0)
-    return nullptr;
-  return Callees
-      .emplace_back(std::make_unique<HostScope>(Indexes, Callee, this, With))
-      .get();
-}
-
-static MemberPath below(MemberPath::value_type Step, MemberPath Path) {
-  Path.insert(Path.begin(), Step);
-  return Path;
-}
-
-static MemberPath rest(const MemberPath &Path, size_t Consumed = 1) {
-  return {Path.begin() + static_cast<ptrdiff_t>(Consumed), Path.end()};
-}
-
-static const FieldDecl *firstField(const MemberPath &Path) {
-  const auto *Field =
-      Path.empty() ? nullptr : std::get_if<const FieldDecl *>(&Path.front());
-  return Field ? *Field : nullptr;
-}
-
-static std::optional<Scalar> constantValue(const Size &Tree) {
-  std::optional<SizeValue> Found = evaluate(Tree, {});
-  return Found ? std::optional(Found->Value) : std::nullopt;
-}
+                     HostScope *Caller, const Expr *From)
+    : Indexes(Indexes), Function(Function), Index(Indexes.of(Function)),
+      Caller(Caller), From(From),
+      Left(Caller ? Caller->Left : std::make_shared<Allowance>()) {}
 
 Size HostScope::size(const Expr &E, const MemberPath &Path, const Stmt *At) {
   auto [Entry, IsNew] =
@@ -72,12 +34,20 @@ Size HostScope::typed(SizeExpr::Kind Op, std::vector<Size> Operands,
                        T->isSignedIntegerOrEnumerationType());
 }
 
-/// Null if nothing is known.
+static Size choice(const Size &Condition, const Size &Yes, const Size &No) {
+  if (Size Tied = tiedChoice(Condition, Yes, No))
+    return Tied;
+  // In argc > 1 ? atoi(argv[1]) : 1024, the constant is the default.
+  if (Yes->isUnknown() || No->isUnknown())
+    return unknownSize(constantValue(Yes->isUnknown() ? No : Yes));
+  return sizeOperation(SizeExpr::Choose, {Condition, Yes, No});
+}
+
 Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
   const ASTContext &Ast = Function.getASTContext();
   if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
     if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
-      return variable(*Variable, Path, At ? *At : E);
+      return variable(Variable, Path, {At ? At : &E});
   if (const auto *Member = dyn_cast<MemberExpr>(&E))
     if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl()))
       return Field->isBitField() || Field->isMutable() ||
@@ -85,16 +55,23 @@ Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
                  ? nullptr
                  : size(*Member->getBase(), below(Field, Path), At);
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E)) {
-    std::optional<llvm::APSInt> Index =
-        Element->getIdx()->getIntegerConstantExpr(Ast);
     const Expr *Array = Element->getBase()->IgnoreParenImpCasts();
-    return Index && Array->getType()->isArrayType()
-               ? size(*Array, below(Index->getLimitedValue(), Path), At)
+    std::optional<Scalar> Position = constantValue(size(*Element->getIdx()));
+    return Position && toDouble(*Position) >= 0 &&
+                   toDouble(*Position) < UINT32_MAX &&
+                   Array->getType()->isArrayType()
+               ? size(*Array,
+                      below(static_cast<uint64_t>(toDouble(*Position)), Path),
+                      At)
                : nullptr;
   }
-  if (isa<CXXThisExpr>(E))
-    return Known.try_emplace({nullptr, Path, nullptr, nullptr}, unknownSize())
+  if (isa<CXXThisExpr>(E)) {
+    // A lambda may run when the method has long returned.
+    if (Index.runsDirectly(E))
+      return variable(nullptr, Path, {At ? At : &E});
+    return Known.try_emplace({this, Path, nullptr, nullptr}, unknownSize())
         .first->second;
+  }
   if (const auto *Cast = dyn_cast<CastExpr>(&E))
     return conversion(*Cast, Path, At);
   if (const Expr *Inner = E.IgnoreImplicit(); Inner != &E)
@@ -109,20 +86,12 @@ Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
   if (const auto *Operator = dyn_cast<BinaryOperator>(&E))
     if (Size Tree = binary(*Operator))
       return Tree;
-  if (const auto *Unary = dyn_cast<UnaryOperator>(&E)) {
-    const Expr &Operand = *Unary->getSubExpr();
-    if (Unary->getOpcode() == UO_Minus || Unary->getOpcode() == UO_Not)
-      return typed(
-          SizeExpr::Subtract,
-          {constantSize(Integer(Unary->getOpcode() == UO_Not ? -1 : 0)),
-           size(Operand)},
-          E);
-    if (!Path.empty() &&
-        (Unary->getOpcode() == UO_AddrOf || Unary->getOpcode() == UO_Deref))
-      return size(Operand, Path, At);
-  }
+  if (const auto *Operator = dyn_cast<UnaryOperator>(&E))
+    if (Size Tree = unary(*Operator, Path, At))
+      return Tree;
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
-    return choice(*Choice, Path);
+    return choice(size(*Choice->getCond()), size(*Choice->getTrueExpr(), Path),
+                  size(*Choice->getFalseExpr(), Path));
   if (const auto *List = dyn_cast<InitListExpr>(&E))
     return element(*List, Path);
   if (const auto *New = dyn_cast<CXXConstructExpr>(&E))
@@ -149,62 +118,6 @@ Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
   return nullptr;
 }
 
-HostScope::Source HostScope::source(const VarDecl &Variable,
-                                    const BodyIndex::Change *Last) {
-  if (Last)
-    return {Last->Value, this, Last->Path.size()};
-  const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable);
-  if (!Parameter)
-    return {Variable.getAnyInitializer(), this};
-  unsigned Index = Parameter->getFunctionScopeIndex();
-  if (Parameter->getDeclContext() != &Function || Index >= Arguments.size())
-    return {};
-  return {Arguments[Index], Caller};
-}
-
-/// What only another function or another name can have changed.
-static bool mayChangeUnseen(const VarDecl &Variable, const MemberPath &Path) {
-  QualType T = Variable.getType();
-  if (Variable.hasGlobalStorage())
-    return !T.isConstant(Variable.getASTContext()) || T->isPointerType();
-  return (T->isPointerType() && !Path.empty()) ||
-         (T->isReferenceType() && !isa<ParmVarDecl>(Variable));
-}
-
-Size HostScope::variable(const VarDecl &Variable, const MemberPath &Path,
-                         const Stmt &At) {
-  auto [Last, Possible] = Indexes.of(Function).definition(Variable, Path, At);
-  auto [Entry, IsNew] =
-      Known.try_emplace({&Variable, Path, Last, Possible}, unknownSize());
-  if (!IsNew)
-    return Entry->second;
-  Size Defined;
-  if (Source From = source(Variable, Last);
-      From.Value && From.Consumed <= Path.size())
-    Defined = From.Scope->size(*From.Value, rest(Path, From.Consumed));
-  else if (const auto *Update = dyn_cast_or_null<CompoundAssignOperator>(
-               Last ? Last->At : nullptr))
-    Defined = Last->Path == Path ? binary(*Update) : nullptr;
-  if (!Defined)
-    return Entry->second;
-  if (Possible || mayChangeUnseen(Variable, Path))
-    return Entry->second = unknownSize(constantValue(Defined));
-  return Entry->second = sizeOperation(SizeExpr::Variable, {Defined});
-}
-
-std::pair<const Expr *, HostScope *> HostScope::origin(const Expr &E) {
-  const Expr *Bare = E.IgnoreParenCasts();
-  const auto *Name = dyn_cast<DeclRefExpr>(Bare);
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  if (!Variable || --*CallsLeft < 0)
-    return {Bare, this};
-  auto [Last, Possible] = Indexes.of(Function).definition(*Variable, {}, *Bare);
-  Source From = source(*Variable, Last);
-  if (!From.Value || Possible || From.Consumed != 0)
-    return {Bare, this};
-  return From.Scope->origin(*From.Value);
-}
-
 Size HostScope::conversion(const CastExpr &Cast, const MemberPath &Path,
                            const Stmt *At) {
   switch (Cast.getCastKind()) {
@@ -228,7 +141,32 @@ Size HostScope::conversion(const CastExpr &Cast, const MemberPath &Path,
   }
 }
 
+Size HostScope::unary(const UnaryOperator &Operator, const MemberPath &Path,
+                      const Stmt *At) {
+  const Expr &Operand = *Operator.getSubExpr();
+  auto Against = [&](SizeExpr::Kind Op, int Constant) {
+    return typed(Op, {constantSize(Integer(Constant)), size(Operand)},
+                 Operator);
+  };
+  switch (Operator.getOpcode()) {
+  case UO_Minus:
+    return Against(SizeExpr::Subtract, 0);
+  case UO_Not:
+    return Against(SizeExpr::Subtract, -1);
+  case UO_LNot:
+    return Against(SizeExpr::Equal, 0);
+  case UO_AddrOf:
+  case UO_Deref:
+    return Path.empty() ? nullptr : size(Operand, Path, At);
+  default:
+    return nullptr;
+  }
+}
+
 Size HostScope::binary(const BinaryOperator &Operator) {
+  if (Operator.getOpcode() == BO_Assign && Operator.getType()->isScalarType() &&
+      !Operator.getLHS()->refersToBitField())
+    return size(*Operator.getRHS());
   StringRef Spelling = Operator.getOpcodeStr();
   if (Operator.isCompoundAssignmentOp()) {
     if (Operator.getLHS()->getType()->isFloatingType() !=
@@ -261,17 +199,6 @@ Size HostScope::binary(const BinaryOperator &Operator) {
   return typed(*Op, std::move(Operands), Operator);
 }
 
-Size HostScope::choice(const ConditionalOperator &Choice,
-                       const MemberPath &Path) {
-  Size Condition = size(*Choice.getCond()),
-       Yes = size(*Choice.getTrueExpr(), Path),
-       No = size(*Choice.getFalseExpr(), Path);
-  // In argc > 1 ? atoi(argv[1]) : 1024, the constant is the default.
-  if (!constantValue(Condition) && (Yes->isUnknown() || No->isUnknown()))
-    return unknownSize(constantValue(Yes->isUnknown() ? No : Yes));
-  return sizeOperation(SizeExpr::Choose, {Condition, Yes, No});
-}
-
 Size HostScope::element(const InitListExpr &List, const MemberPath &Path) {
   if (Path.empty() || (List.getNumInits() == 1 && List.isTransparent()))
     return List.getNumInits() == 1 ? size(*List.getInit(0), Path) : nullptr;
@@ -282,71 +209,11 @@ Size HostScope::element(const InitListExpr &List, const MemberPath &Path) {
                   return Each->isUnnamedBitField();
                 })))
     return nullptr;
-  uint64_t Index = Field ? Record->getNumBases() + Field->getFieldIndex()
-                         : std::get<uint64_t>(Path.front());
+  uint64_t Nth = Field ? Record->getNumBases() + Field->getFieldIndex()
+                       : std::get<uint64_t>(Path.front());
   const Expr *Value =
-      Index < List.getNumInits() ? List.getInit(Index) : List.getArrayFiller();
+      Nth < List.getNumInits() ? List.getInit(Nth) : List.getArrayFiller();
   return Value ? size(*Value, rest(Path)) : nullptr;
-}
-
-Size HostScope::construction(const CXXConstructExpr &New,
-                             const MemberPath &Path) {
-  const CXXConstructorDecl *Constructor = New.getConstructor();
-  if (Constructor->isCopyOrMoveConstructor() && !Constructor->isUserProvided())
-    return size(*New.getArg(0), Path);
-  const FunctionDecl *Defined = nullptr;
-  const auto *Body =
-      dyn_cast_or_null<CompoundStmt>(Constructor->getBody(Defined));
-  if (!Body || !Body->body_empty())
-    return nullptr;
-  for (const CXXCtorInitializer *Member :
-       cast<CXXConstructorDecl>(Defined)->inits())
-    if (Member->isMemberInitializer() &&
-        Member->getMember() == firstField(Path))
-      if (HostScope *Inside =
-              enter(*Defined, {New.getArgs(), New.getNumArgs()}))
-        return Inside->size(*Member->getInit(), rest(Path));
-  return nullptr;
-}
-
-static unsigned countReturns(const Stmt *S) {
-  if (!S || isa<LambdaExpr>(S))
-    return 0;
-  unsigned Count = isa<ReturnStmt>(S) ? 1 : 0;
-  for (const Stmt *Child : S->children())
-    Count += countReturns(Child);
-  return Count;
-}
-
-Size HostScope::call(const CallExpr &Call, const MemberPath &Path) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  if (!Callee || !Callee->getIdentifier() || isa<CXXMemberCallExpr>(Call))
-    return nullptr;
-  auto Op = StringSwitch<std::optional<SizeExpr::Kind>>(Callee->getName())
-                .Cases({"min", "fmin", "fminf"}, SizeExpr::Min)
-                .Cases({"max", "fmax", "fmaxf"}, SizeExpr::Max)
-                .Cases({"pow", "powf"}, SizeExpr::Power)
-                .Cases({"ceil", "ceilf"}, SizeExpr::Ceil)
-                .Cases({"floor", "floorf"}, SizeExpr::Floor)
-                .Cases({"sqrt", "sqrtf"}, SizeExpr::SquareRoot)
-                .Cases({"log2", "log2f"}, SizeExpr::Log2)
-                .Default(std::nullopt);
-  if (Op && Path.empty() &&
-      Call.getNumArgs() == (Op < SizeExpr::Choose ? 2 : 1)) {
-    std::vector<Size> Operands;
-    for (const Expr *Argument : Call.arguments())
-      Operands.push_back(size(*Argument));
-    return typed(*Op, std::move(Operands), Call);
-  }
-
-  const FunctionDecl *Defined = nullptr;
-  const auto *Body = dyn_cast_or_null<CompoundStmt>(Callee->getBody(Defined));
-  const auto *Return =
-      dyn_cast_or_null<ReturnStmt>(Body ? Body->body_back() : nullptr);
-  if (!Return || !Return->getRetValue() || countReturns(Body) != 1)
-    return nullptr;
-  HostScope *Inside = enter(*Defined, {Call.getArgs(), Call.getNumArgs()});
-  return Inside ? Inside->size(*Return->getRetValue(), Path) : nullptr;
 }
 
 } // namespace roofline

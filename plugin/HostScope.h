@@ -3,36 +3,23 @@
 
 #include "plugin/BodyIndex.h"
 
-#include <deque>
-
 namespace clang {
 class BinaryOperator;
-class CallExpr;
 class CastExpr;
-class ConditionalOperator;
 class CXXConstructExpr;
-class FunctionDecl;
 class InitListExpr;
+class UnaryOperator;
 } // namespace clang
 
 namespace roofline {
 
-/// The index of each host function, built when it is first needed.
-class BodyIndexes {
-public:
-  const BodyIndex &of(const clang::FunctionDecl &Function);
-
-private:
-  std::map<const clang::FunctionDecl *, BodyIndex> Built;
-};
-
 /// One call of a host function, in which expressions become size trees.
 class HostScope {
 public:
-  /// \p Arguments belong to \p Caller; with no caller, parameters are unknown.
+  /// \p From is the call or construction in \p Caller; with no caller,
+  /// parameters and the object are unknown.
   HostScope(BodyIndexes &Indexes, const clang::FunctionDecl &Function,
-            HostScope *Caller = nullptr,
-            llvm::ArrayRef<const clang::Expr *> Arguments = {});
+            HostScope *Caller = nullptr, const clang::Expr *From = nullptr);
 
   /// The scalar at \p Path in \p E. Variables are read at \p At if it is given.
   Size size(const clang::Expr &E, const MemberPath &Path = {},
@@ -48,34 +35,68 @@ private:
     size_t Consumed = 0;
   };
 
+  // Those that return a tree, but for variable(), return null if nothing is
+  // known.
   Size build(const clang::Expr &E, const MemberPath &Path,
              const clang::Stmt *At);
-  Source source(const clang::VarDecl &Variable, const BodyIndex::Change *Last);
-  Size variable(const clang::VarDecl &Variable, const MemberPath &Path,
-                const clang::Stmt &At);
   Size conversion(const clang::CastExpr &Cast, const MemberPath &Path,
                   const clang::Stmt *At);
+  Size unary(const clang::UnaryOperator &Operator, const MemberPath &Path,
+             const clang::Stmt *At);
   Size binary(const clang::BinaryOperator &Operator);
-  Size choice(const clang::ConditionalOperator &Choice, const MemberPath &Path);
   Size element(const clang::InitListExpr &List, const MemberPath &Path);
-  Size construction(const clang::CXXConstructExpr &New, const MemberPath &Path);
-  Size call(const clang::CallExpr &Call, const MemberPath &Path);
   Size typed(SizeExpr::Kind Op, std::vector<Size> Operands,
              const clang::Expr &E);
-  HostScope *enter(const clang::FunctionDecl &Callee,
-                   llvm::ArrayRef<const clang::Expr *> With);
+
+  // HostVariables.cpp. A null variable stands for the object behind `this`.
+  Size variable(const clang::VarDecl *Variable, const MemberPath &Path,
+                BodyIndex::Point Where);
+  Source initial(const clang::VarDecl *Variable, const MemberPath &Path);
+  Size changed(const BodyIndex::Change &By, const MemberPath &Path);
+  Size merged(const clang::IfStmt &Branch, const clang::VarDecl *Variable,
+              const MemberPath &Path);
+  bool mayChangeUnseen(const clang::VarDecl *Variable, const MemberPath &Path);
+  bool isShared(const clang::VarDecl *Variable, const MemberPath &Path);
+
+  // HostCalls.cpp
+  Size call(const clang::CallExpr &Call, const MemberPath &Path);
+  Size construction(const clang::CXXConstructExpr &New, const MemberPath &Path);
+  Size returned(const clang::Stmt *S, const MemberPath &Path, Size Otherwise);
+  Size onReturn(const clang::VarDecl *Variable, const MemberPath &Path);
+  HostScope *enter(const clang::FunctionDecl &Callee, const clang::Expr &Call);
 
   BodyIndexes &Indexes;
   const clang::FunctionDecl &Function;
+  const BodyIndex &Index;
   HostScope *Caller;
-  std::vector<const clang::Expr *> Arguments;
-  /// Calls that may still be followed from here.
-  std::shared_ptr<int> CallsLeft;
-  std::vector<std::unique_ptr<HostScope>> Callees;
+  const clang::Expr *From;
+  /// Shared with the callers, so that no host code takes long or fills the
+  /// stack.
+  struct Allowance {
+    int Calls = 256, Depth = 256;
+  };
+  std::shared_ptr<Allowance> Left;
+  std::map<const clang::Expr *, std::unique_ptr<HostScope>> Callees;
   std::map<std::tuple<const void *, MemberPath, const void *, const void *>,
            Size>
       Known;
 };
+
+inline MemberPath below(MemberPath::value_type Step, MemberPath Path) {
+  Path.insert(Path.begin(), Step);
+  return Path;
+}
+
+inline MemberPath rest(const MemberPath &Path, size_t Consumed = 1) {
+  return {Path.begin() + static_cast<ptrdiff_t>(Consumed), Path.end()};
+}
+
+inline const clang::FieldDecl *firstField(const MemberPath &Path) {
+  const auto *Field =
+      Path.empty() ? nullptr
+                   : std::get_if<const clang::FieldDecl *>(&Path.front());
+  return Field ? *Field : nullptr;
+}
 
 } // namespace roofline
 

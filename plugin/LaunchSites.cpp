@@ -170,14 +170,14 @@ LaunchSites::LaunchSites(ASTContext &Ast) { Collector(*this).TraverseAST(Ast); }
 void LaunchSites::forEachScope(const FunctionDecl &Function, int Depth,
                                llvm::function_ref<void(HostScope &)> Visit) {
   size_t Followed = 0;
-  if (Depth < MaxCallDepth && !Function.param_empty())
+  if (Depth < MaxCallDepth &&
+      (!Function.param_empty() || Function.isCXXInstanceMember()))
     for (const Call &From : Callers.lookup(Function.getCanonicalDecl())) {
       if (From.In == &Function || Indexes.of(*From.In).isDead(*From.At) ||
           ++Followed > MaxCallersFollowed)
         continue;
       forEachScope(*From.In, Depth + 1, [&](HostScope &Outer) {
-        HostScope Scope(Indexes, Function, &Outer,
-                        {From.At->getArgs(), From.At->getNumArgs()});
+        HostScope Scope(Indexes, Function, &Outer, From.At);
         Visit(Scope);
       });
     }

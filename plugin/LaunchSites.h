@@ -3,6 +3,10 @@
 
 #include "plugin/HostScope.h"
 
+namespace clang {
+class ASTContext;
+} // namespace clang
+
 namespace roofline {
 
 /// The scalars of each parameter of a kernel.

@@ -1,6 +1,7 @@
 #include "passes/launch/LaunchPlan.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
@@ -180,6 +181,33 @@ static std::optional<SizeValue> evaluateInto(const SizeExpr &Node,
 
 std::optional<SizeValue> evaluate(const Size &Root, SizeBindings Bound) {
   return evaluateInto(*Root, Bound);
+}
+
+std::optional<Scalar> constantValue(const Size &Root) {
+  std::optional<SizeValue> Found = evaluate(Root, {});
+  return Found ? std::optional(Found->Value) : std::nullopt;
+}
+
+std::optional<Scalar> startingValue(const Size &Root) {
+  const SizeExpr *Source = Root.get();
+  while (Source->Op == SizeExpr::Variable && !Source->isUnknown())
+    Source = Source->Operands.front().get();
+  return Source->isUnknown() ? Source->Value : constantValue(Root);
+}
+
+Size tiedChoice(const Size &Condition, const Size &Yes, const Size &No) {
+  SmallPtrSet<const SizeExpr *, 16> InArms;
+  for (const Size &Arm : {Yes, No})
+    visitSize(
+        Arm, [&](const SizeExpr &Node) { return InArms.insert(&Node).second; });
+  bool IsTied = true;
+  visitSize(Condition, [&](const SizeExpr &Node) {
+    IsTied &= InArms.contains(&Node) || !Node.isUnknown();
+    return !InArms.contains(&Node);
+  });
+  return IsTied || constantValue(Condition)
+             ? sizeOperation(SizeExpr::Choose, {Condition, Yes, No})
+             : nullptr;
 }
 
 } // namespace roofline

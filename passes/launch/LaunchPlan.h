@@ -78,6 +78,13 @@ using SizeBindings = std::map<const SizeExpr *, SizeValue>;
 /// Nothing if an unbound unknown is needed, or the result is undefined.
 std::optional<SizeValue> evaluate(const Size &Root, SizeBindings Bound);
 
+std::optional<Scalar> constantValue(const Size &Root);
+/// Its constant value, or that of the unknown behind it until it is changed.
+std::optional<Scalar> startingValue(const Size &Root);
+/// A choice whose condition rests on nothing but its arms, as a clamp's does.
+/// Null for any other.
+Size tiedChoice(const Size &Condition, const Size &Yes, const Size &No);
+
 /// What is known of one launch.
 struct LaunchPlan {
   /// From a launch site, if there is one.
