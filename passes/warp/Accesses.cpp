@@ -31,7 +31,8 @@ Shifts shiftsOf(const Space &Vars, const RequestGroup &Group) {
     int64_t Period = SectorBytes / std::gcd(Step, SectorBytes);
     Shifts Before = std::exchange(Weights, {});
     for (int64_t Value = 0; Value < Period; ++Value) {
-      Integer Often = ceilDiv(Vars.box()[T.V].size() - Value, Integer(Period));
+      Integer Often =
+          ceilDiv(valuesTaken(Vars, Address, T.V) - Value, Integer(Period));
       for (auto [Shift, Weight] : enumerate(Before))
         if (Weight != 0)
           Weights[(Shift + Value * Step) % SectorBytes] += Weight * Often;

@@ -167,9 +167,9 @@ private:
       bool Fully = Kernel.unrolling().unrolls(*L);
       if (!Fully && (!L->isInnermost() || Lead.Space != Memory::Shared))
         return;
-      int64_t Trips =
-          lesser(Of.Vars.box()[Counter].size(), Fully ? MostIterations : Partly)
-              .toInt64();
+      int64_t Trips = lesser(valuesTaken(Of.Vars, Lead.Address, Counter),
+                             Fully ? MostIterations : Partly)
+                          .toInt64();
       size_t Before = Spans.size();
       if (!Shaping.contains(Counter) && !changesUnknown(Lead, Counter) &&
           abs(Step) < Near && (Step == 0 || Before * Trips <= MostSpans)) {

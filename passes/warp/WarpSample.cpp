@@ -8,6 +8,22 @@ using namespace llvm;
 
 namespace roofline {
 
+/// A loop that tests at its top runs its body under such a band, which ends
+/// the counter early for all lanes alike.
+static bool capsCounter(const Space &Vars, const Piecewise &Address,
+                        const Band &B) {
+  return Address.Pieces.size() == 1 && B.Form.terms().size() == 1 &&
+         B.Form == Affine::of(B.Form.terms()[0].V) &&
+         Vars[B.Form.terms()[0].V].Is == Variable::Counter && B.Allowed.Lo <= 0;
+}
+
+Integer valuesTaken(const Space &Vars, const Piecewise &Address, Var V) {
+  for (const Band &B : Address.Pieces[0].When)
+    if (B.Form == Affine::of(V) && capsCounter(Vars, Address, B))
+      return lesser(Vars.box()[V].size(), B.Allowed.Hi + 1);
+  return Vars.box()[V].size();
+}
+
 SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
                                         const Piecewise &Address) {
   SmallSetVector<Var, 16> Seen;
@@ -15,15 +31,13 @@ SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
     for (const Term &T : Form.terms())
       Seen.insert(T.V);
   };
-  auto AddGuard = [&](const Piece &P) {
-    for (const Band &B : P.When)
-      Add(B.Form);
-  };
   auto IsIndex = [&](Var V) {
     return Vars[V].Is == Variable::Block || Vars[V].Is == Variable::Counter;
   };
   for (const Piece &P : Address.Pieces) {
-    AddGuard(P);
+    for (const Band &B : P.When)
+      if (!capsCounter(Vars, Address, B))
+        Add(B.Form);
     Add(P.Form - Address.Pieces[0].Form);
     for (const Term &T : P.Form.terms())
       if (!IsIndex(T.V))
@@ -38,7 +52,8 @@ SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
     if (V.Computed)
       for (const Piece &P : concat<const Piece>(V.Computed->Left.Pieces,
                                                 V.Computed->Right.Pieces)) {
-        AddGuard(P);
+        for (const Band &B : P.When)
+          Add(B.Form);
         Add(P.Form);
       }
   }

@@ -12,6 +12,9 @@ namespace roofline {
 llvm::SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
                                               const Piecewise &Address);
 
+/// How many values, from 0, a variable that shapes nothing takes.
+Integer valuesTaken(const Space &Vars, const Piecewise &Address, Var V);
+
 /// Warps that stand for all that run an access, each with an equal weight.
 struct WarpSample {
   /// Only those with active lanes.

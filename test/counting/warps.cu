@@ -247,3 +247,12 @@ FENCED(behind_clobber, asm volatile("" ::: "memory"));
 // COUNTS behind_fence: global_requests['write'] == n * warps
 // roofline: assume grid=100000 block=256 n=200
 FENCED(behind_fence, __threadfence());
+
+// A warp's 128 bytes fill four sectors at every eighth offset, and touch five at the others.
+// COUNTS stops_early: global_sectors['read'] == warps * (5 * 301 - ceil(301, 8)); labels == 'EE'
+// roofline: assume grid=100000 block=256 n=1000
+__global__ void stops_early(float *y, const float *x, int n) {
+  float sum = 0;
+  for (int k = 0; k < n; ++k) if (k < 301) sum += x[I + k];
+  y[I] = sum;
+}
