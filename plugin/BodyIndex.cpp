@@ -149,6 +149,8 @@ BodyIndex::Definition BodyIndex::definition(const VarDecl *Variable,
                      Found.Last->Through->Reference != C.Through->Reference;
     if (C.Escapes)
       Escaped = Escaped ? Escaped : &C;
+    else if (Found.Branch && encloses(*Found.Branch, *C.At))
+      continue;
     else if (!IsAliased && dominates(*C.At, Where))
       Found = {.Last = &C};
     else if (const IfStmt *Branch = branchRound(*C.At, Where))

@@ -78,6 +78,8 @@ Size HostScope::returned(const Stmt *S, const MemberPath &Path,
   if (std::optional<Scalar> Holds = constantValue(Condition))
     return returned(toDouble(*Holds) != 0 ? If->getThen() : If->getElse(), Path,
                     std::move(Otherwise));
+  if (--Left->OpenReturns < 0)
+    return nullptr;
   Size Yes = returned(If->getThen(), Path, Otherwise),
        No = returned(If->getElse(), Path, Otherwise);
   return Yes && No ? tiedChoice(Condition, Yes, No) : nullptr;

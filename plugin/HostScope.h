@@ -73,7 +73,7 @@ private:
   /// Shared with the callers, so that no host code takes long or fills the
   /// stack.
   struct Allowance {
-    int Calls = 256, Depth = 256;
+    int Calls = 256, Depth = 256, OpenReturns = 256;
   };
   std::shared_ptr<Allowance> Left;
   std::map<const clang::Expr *, std::unique_ptr<HostScope>> Callees;

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -48,6 +49,10 @@ std::string causeOfDeath(int Status) {
 [[noreturn]] static void runChild(function_ref<void(SendMessage)> Job, int Pipe,
                                   unsigned SilenceSeconds) {
   detachFromCompiler();
+  // The most that glibc allows. A long kernel frees very many small blocks, and
+  // merging them in a large heap takes a tenth of its time.
+  constexpr int LargestUnmerged = 160;
+  mallopt(M_MXFAST, LargestUnmerged);
   raw_fd_ostream Out(Pipe, false, true);
   // By processor time, so that a busy machine gives the same answers. The alarm
   // is for a job that is stuck without using any.
