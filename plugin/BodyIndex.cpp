@@ -160,6 +160,9 @@ BodyIndex::Definition BodyIndex::definition(const VarDecl *Variable,
   }
   if (Escaped)
     Found.Possible = Escaped;
+  else if (Found.Possible)
+    Found.BuildsUp =
+        isa<CompoundAssignOperator, UnaryOperator>(Found.Possible->At);
 
   const Stmt *Since = Found.Branch ? Found.Branch
                       : Found.Last ? Found.Last->At

@@ -58,6 +58,9 @@ public:
     const clang::IfStmt *Branch = nullptr;
     /// Another change that may have run since.
     const Change *Possible = nullptr;
+    /// That change adds to the value or scales it, before the point is first
+    /// reached, so that the earlier value is no likely one.
+    bool BuildsUp = false;
   };
 
   BodyIndex(const clang::FunctionDecl &Function, BodyIndexes &Others);

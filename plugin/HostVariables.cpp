@@ -147,11 +147,12 @@ Size HostScope::merged(const IfStmt &Branch, const VarDecl *Variable,
 
 Size HostScope::variable(const VarDecl *Variable, const MemberPath &Path,
                          BodyIndex::Point Where) {
-  auto [Last, Branch, Possible] = Index.definition(Variable, Path, Where);
+  auto [Last, Branch, Possible, BuildsUp] =
+      Index.definition(Variable, Path, Where);
   const void *Latest = Branch ? static_cast<const void *>(Branch) : Last;
   auto [Entry, IsNew] =
       Known.try_emplace({Variable, Path, Latest, Possible}, unknownSize());
-  if (!IsNew || Left->Depth <= 0)
+  if (!IsNew || BuildsUp || Left->Depth <= 0)
     return Entry->second;
   llvm::SaveAndRestore Deeper(Left->Depth, Left->Depth - 1);
   Size Defined;
@@ -175,7 +176,8 @@ std::pair<const Expr *, HostScope *> HostScope::origin(const Expr &E) {
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
   if (!Variable || --Left->Calls < 0)
     return {Bare, this};
-  auto [Last, Branch, Possible] = Index.definition(Variable, {}, {Bare});
+  auto [Last, Branch, Possible, BuildsUp] =
+      Index.definition(Variable, {}, {Bare});
   Source Held = Last ? Source{Last->Value, this, Last->Path.size()}
                      : initial(Variable, {});
   if (!Held.Value || Branch || Possible || Held.Consumed != 0)

@@ -131,6 +131,28 @@ bool isIdleByGuess(const LaunchReport &Report) {
          !Report.Result.LacksPrecision;
 }
 
+/// Forgets the site's formulas for the grid and the block, or else those for
+/// the arguments. False if only constants are left.
+bool forgetFormulas(LaunchPlan &Plan) {
+  auto IsOpen = [](const Size &Tree) { return !constantValue(Tree); };
+  bool Forgot = false;
+  for (auto *Axes : {&Plan.Grid, &Plan.Block})
+    if (*Axes && any_of(**Axes, IsOpen)) {
+      Axes->reset();
+      Forgot = true;
+    }
+  return Forgot || std::erase_if(Plan.Args, [&](const auto &Argument) {
+                     return IsOpen(Argument.second);
+                   }) > 0;
+}
+
+bool forgetConstants(LaunchPlan &Plan) {
+  if (!Plan.Grid && !Plan.Block)
+    return !std::exchange(Plan.Args, {}).empty();
+  Plan.Grid = Plan.Block = std::nullopt;
+  return true;
+}
+
 Expected<LaunchReport> assessAs(const KernelModel &Kernel,
                                 const LaunchPlan &Plan, const Gpu &On,
                                 Role Offsets) {
@@ -147,9 +169,7 @@ Expected<LaunchReport> assessAs(const KernelModel &Kernel,
   // No guess suits the site's arithmetic, so the site is let go piece by piece.
   if (!Call) {
     LaunchPlan Looser = Plan;
-    if (Looser.Grid || Looser.Block)
-      Looser.Grid = Looser.Block = std::nullopt;
-    else if (std::exchange(Looser.Args, {}).empty())
+    if (!forgetFormulas(Looser) && !forgetConstants(Looser))
       return inputError("no launch fits the given sizes", Kernel.where());
     return assessAs(Kernel, Looser, On, Offsets);
   }
@@ -182,6 +202,14 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
       expectedToOptional(assessAs(Kernel, Plan, On, Role::Start));
   if (FromZero && !isIdleByGuess(*FromZero))
     return std::move(*FromZero);
+  // So can the site's formulas, such as end - start with one guess for both.
+  LaunchPlan Looser = Plan;
+  if (!forgetFormulas(Looser))
+    return Usual;
+  std::optional<LaunchReport> Untied =
+      expectedToOptional(assess(Kernel, Looser, On));
+  if (Untied && !isIdleByGuess(*Untied))
+    return std::move(*Untied);
   return Usual;
 }
 

@@ -309,7 +309,10 @@ std::optional<Launch> Planner::makeLaunch(const Sizing &With) const {
     Call.Assumed.insert(Input.Name);
     // The guess has overflowed the argument, or the host's arithmetic.
     std::optional<Integer> Whole = toInteger(Found->Value);
-    if (!Whole || (Uses.of(Input) == Role::Extent && *Whole < 1) ||
+    // An unsigned extent with its top bit set has gone below zero.
+    if (!Whole ||
+        (Uses.of(Input) == Role::Extent &&
+         Whole->wrapped(std::max<unsigned>(8 * Input.Bytes, 32), true) < 1) ||
         Whole->wrapped(8 * Input.Bytes, Input.Type == KernelInput::Signed) !=
             *Whole)
       return std::nullopt;

@@ -71,6 +71,23 @@ void branches(float *x) {
   LAUNCH(any_element, sizes[0]);
 }
 
+SCALE(built_up) SCALE(keeps_constants)
+__global__ void below_zero(float *x, unsigned n) { if (unsigned i = blockIdx.x * 64 + threadIdx.x; i < n) x[i] *= 2.0f; }
+__global__ void cancels(float *x, int steps) { for (int k = 0; k < steps; ++k) x[k * 64 + threadIdx.x] *= 2.0f; }
+void guesses(float *x) {
+  int n = 16;
+  while (n < unknown()) n += 16;
+  // COUNTS built_up: accuracy == 'AAA'; n >= 2**20
+  built_up<<<n / 16, 16>>>(x, n);
+  int rows = unknown(), done = unknown();
+  // COUNTS keeps_constants: accuracy == 'AAA'; (gx, bx) == (40, 250); assumed == {'n'}
+  keeps_constants<<<40, 250>>>(x, rows - done - 1);
+  // COUNTS below_zero: accuracy == 'AAA'; 1 < n < 2**31
+  below_zero<<<1000, 64>>>(x, unsigned(rows) - done - 1);
+  // COUNTS cancels: accuracy == 'AAA'; bound == 'memory'; steps > 0
+  cancels<<<1, 64>>>(x, rows - done);
+}
+
 SCALE(returns) SCALE(return_in_loop) SCALE(recursive) SCALE(lent) SCALE(out_parameter) SCALE(assigned_last)
 SCALE(left_early) SCALE(leaked) SCALE(given_back) SCALE(given_twice) SCALE(two_names) SCALE(parsed)
 SCALE(lent_global) SCALE(through_member) SCALE(renamed) SCALE(left_in_loop)

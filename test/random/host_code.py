@@ -100,7 +100,10 @@ class Case:
                 + ["switch (unknown()) { case 0: B case 1: B break; default: B }", "{ B }"]
             )
             parts = shape.replace("T", test).split("B")
-            return "".join(p + self.block(places, depth - 1, in_helper) for p in parts[:-1]) + parts[-1]
+            return (
+                "".join(p + self.block(places, depth - 1, in_helper) for p in parts[:-1])
+                + parts[-1]
+            )
         choices = [f"{target} = {value};", f"{target} += {value};", f"++{target};", "poke();"] * 2
         choices += [f"{target} = {other} = {value};", f"{target} = 4, {other} *= 2;"]
         if self.helpers:
@@ -154,7 +157,9 @@ def main():
     wrong = [kernel for kernel in compared if launched[kernel] != {certain[kernel]}]
     for kernel in wrong[:3]:
         print(cases[kernel.partition("_")[0]])
-        print(f"{kernel}: read as {certain[kernel]}, launched with {sorted(launched[kernel])[:8]}\n")
+        print(
+            f"{kernel}: read as {certain[kernel]}, launched with {sorted(launched[kernel])[:8]}\n"
+        )
     steady = sum(len(sizes) == 1 for sizes in launched.values())
     print(f"{len(compared)} sizes read, of {steady} that never vary; {len(wrong)} wrong")
     return 1 if wrong or len(compared) < steady / 2 else 0
