@@ -39,7 +39,9 @@ static std::vector<unsigned *> kept;
 unsigned unknown() { return std::rand() % 4; }
 void keep(unsigned *place) { kept.push_back(place); }
 void poke() { for (unsigned *place : kept) *place += 1 + unknown(); }
-int main() { for (int run = 0; run < 40; ++run) for (auto each : {CASES}) { kept.clear(); each(); } }
+int main() {
+  for (int run = 0; run < 40; ++run) for (auto each : {CASES}) { kept.clear(); each(); }
+}
 """
 
 
