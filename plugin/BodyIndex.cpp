@@ -170,8 +170,15 @@ BodyIndex::Definition BodyIndex::definition(const VarDecl *Variable,
   // A helper that reads it by one name may change it by another.
   auto IsLentBeside = [&](const Change &C) {
     const auto *Reference = dyn_cast<Expr>(Where.At);
-    return C.Through && C.Through->Reference != Reference && Reference &&
-           encloses(*C.At, *Reference) && placeNamedBy(*Reference);
+    if (!Reference || !placeNamedBy(*Reference))
+      return false;
+    if (C.Through && !C.Escapes)
+      return C.Through->Reference != Reference && encloses(*C.At, *Reference);
+    const Stmt *Whole = Reference;
+    while (isa_and_nonnull<Expr>(parent(*Whole)))
+      Whole = parent(*Whole);
+    return C.Escapes && encloses(*Whole, *C.At) &&
+           (!C.Through || C.Through->Reference != Reference);
   };
   for (const Change &C : Relevant)
     if (!Found.Possible && !isBefore(*C.At, Where) &&

@@ -96,6 +96,7 @@ private:
   std::vector<Change> changesThrough(const clang::Expr &Reference) const;
   std::optional<std::vector<Change>>
   changesByHelper(const clang::Expr &Reference, const Place &Given) const;
+  std::vector<Change> escapesWhileMade(const clang::VarDecl *Variable) const;
   bool isOnlyRead(const Place &Used) const;
   bool isReadOnlyPointer(const clang::Expr &Pointer) const;
 

@@ -77,10 +77,10 @@ bool BodyIndex::isReadOnlyPointer(const Expr &Pointer) const {
   while (isa_and_nonnull<CastExpr, ParenExpr>(parent(*Converted)))
     Converted = cast<Expr>(parent(*Converted));
   QualType T = Converted->getType();
+  const auto *List = dyn_cast_or_null<InitListExpr>(parent(*Converted));
   return T->isPointerType() &&
          (T->getPointeeType().isConstQualified() ||
-          (T->isVoidPointerType() &&
-           isa_and_nonnull<InitListExpr>(parent(*Converted))) ||
+          (T->isVoidPointerType() && List && List->getType()->isArrayType()) ||
           T->getPointeeType()->isVoidPointerType());
 }
 
@@ -188,6 +188,37 @@ BodyIndex::changesThrough(const Expr &Reference) const {
   return {{Used->Path, Use, nullptr, !Step || !Step->isIncrementDecrementOp()}};
 }
 
+/// The parts whose addresses the constructors of the user's hand on.
+std::vector<BodyIndex::Change>
+BodyIndex::escapesWhileMade(const VarDecl *Variable) const {
+  std::vector<Change> Found;
+  auto Add = [&](const Expr *Value, const FieldDecl *Member) {
+    const auto *New = dyn_cast<CXXConstructExpr>(Value->IgnoreImplicit());
+    const FunctionDecl *Defined = nullptr;
+    if (!New || !New->getConstructor()->getBody(Defined) ||
+        Function.getASTContext().getSourceManager().isInSystemHeader(
+            Defined->getLocation()))
+      return;
+    std::set<MemberPath> Parts;
+    for (const Change &Inside : Others.of(*Defined).changes(nullptr))
+      if (Inside.Escapes)
+        Parts.insert(New->getType()->isArrayType() ? MemberPath{}
+                                                   : Inside.Path);
+    for (MemberPath Path : Parts) {
+      if (Member)
+        Path.insert(Path.begin(), Member);
+      Found.push_back({std::move(Path), New, nullptr, true});
+    }
+  };
+  if (Declarations.contains(Variable) && Variable->hasInit())
+    Add(Variable->getInit(), nullptr);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function);
+      Constructor && !Variable)
+    for (const CXXCtorInitializer *Each : Constructor->inits())
+      Add(Each->getInit(), Each->getMember());
+  return Found;
+}
+
 const std::vector<BodyIndex::Change> &
 BodyIndex::changes(const VarDecl *Variable) const {
   auto [Entry, IsNew] = Changes.try_emplace(Variable);
@@ -197,6 +228,8 @@ BodyIndex::changes(const VarDecl *Variable) const {
   Entry->second = {{{}, Function.getBody(), nullptr, true}};
   // In n = next(n), the assignment is met first and happens last.
   std::multimap<unsigned, Change> InOrder;
+  for (const Change &Each : escapesWhileMade(Variable))
+    InOrder.emplace(Nodes.lookup(Each.At).Leave, Each);
   for (const Expr *Reference : References.lookup(Variable)) {
     const auto *Name = dyn_cast<DeclRefExpr>(Reference);
     bool IsCaptured = Name ? Name->refersToEnclosingVariableOrCapture()

@@ -3,6 +3,7 @@
 #include "specs/LlvmVersions.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/CXXInheritance.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -118,6 +119,17 @@ Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
   return nullptr;
 }
 
+/// A path names no bases, so it could not tell the two apart.
+static bool isInheritedTwice(const FieldDecl *Field, QualType Object) {
+  const CXXRecordDecl *Class = Object->isPointerType()
+                                   ? Object->getPointeeCXXRecordDecl()
+                                   : Object->getAsCXXRecordDecl();
+  CXXBasePaths Ways;
+  return Field && Class &&
+         Class->isDerivedFrom(cast<CXXRecordDecl>(Field->getParent()), Ways) &&
+         std::distance(Ways.begin(), Ways.end()) > 1;
+}
+
 Size HostScope::conversion(const CastExpr &Cast, const MemberPath &Path,
                            const Stmt *At) {
   switch (Cast.getCastKind()) {
@@ -130,11 +142,14 @@ Size HostScope::conversion(const CastExpr &Cast, const MemberPath &Path,
   case CK_IntegralToBoolean:
     return sizeOperation(SizeExpr::NotEqual,
                          {size(*Cast.getSubExpr()), constantSize(Integer(0))});
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase:
+    if (isInheritedTwice(firstField(Path), Cast.getSubExpr()->getType()))
+      return nullptr;
+    [[fallthrough]];
   case CK_LValueToRValue:
   case CK_NoOp:
   case CK_ConstructorConversion:
-  case CK_DerivedToBase:
-  case CK_UncheckedDerivedToBase:
     return size(*Cast.getSubExpr(), Path, At);
   default:
     return nullptr;
