@@ -48,6 +48,13 @@ const Stmt *BodyIndex::parent(const Stmt &S) const {
   return Nodes.lookup(&S).Parent;
 }
 
+const Stmt &BodyIndex::fullExpression(const Expr &Part) const {
+  const Stmt *Whole = &Part;
+  while (isa_and_nonnull<Expr>(parent(*Whole)))
+    Whole = parent(*Whole);
+  return *Whole;
+}
+
 bool BodyIndex::runsDirectly(const Stmt &At) const {
   for (const Stmt *S = &At; parent(*S); S = parent(*S))
     if (isa<LambdaExpr>(parent(*S)) && isa<CompoundStmt>(S))
@@ -170,15 +177,12 @@ BodyIndex::Definition BodyIndex::definition(const VarDecl *Variable,
   // A helper that reads it by one name may change it by another.
   auto IsLentBeside = [&](const Change &C) {
     const auto *Reference = dyn_cast<Expr>(Where.At);
-    if (!Reference || !placeNamedBy(*Reference))
-      return false;
-    if (C.Through && !C.Escapes)
-      return C.Through->Reference != Reference && encloses(*C.At, *Reference);
-    const Stmt *Whole = Reference;
-    while (isa_and_nonnull<Expr>(parent(*Whole)))
-      Whole = parent(*Whole);
-    return C.Escapes && encloses(*Whole, *C.At) &&
-           (!C.Through || C.Through->Reference != Reference);
+    bool IsOtherName =
+        C.Through ? C.Through->Reference != Reference : C.Escapes;
+    return Reference && IsOtherName &&
+           (C.Escapes ? encloses(fullExpression(*Reference), *C.At)
+                      : encloses(*C.At, *Reference)) &&
+           placeNamedBy(*Reference);
   };
   for (const Change &C : Relevant)
     if (!Found.Possible && !isBefore(*C.At, Where) &&

@@ -102,6 +102,7 @@ private:
 
   void index(const clang::Stmt &S, const clang::Stmt *Parent);
   const clang::Stmt *parent(const clang::Stmt &S) const;
+  const clang::Stmt &fullExpression(const clang::Expr &Part) const;
   bool encloses(const clang::Stmt &Outer, const clang::Stmt &Inner) const;
   bool isBefore(const clang::Stmt &Earlier, Point Later) const;
   bool dominates(const clang::Stmt &Earlier, Point Later) const;

@@ -2,10 +2,11 @@
 
 #include "plugin/BodyIndex.h"
 
+#include "plugin/Places.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <set>
@@ -128,9 +129,7 @@ BodyIndex::changesByHelper(const Expr &Reference, const Place &Given) const {
   bool IsObject = isa<MemberExpr>(Use);
   const auto *Call = dyn_cast_or_null<CallExpr>(IsObject ? parent(*Use) : Use);
   const FunctionDecl *Helper = Call ? definitionCalledBy(*Call) : nullptr;
-  if (!Helper || Others.LoanDepth == MaxLoanDepth ||
-      Function.getASTContext().getSourceManager().isInSystemHeader(
-          Helper->getLocation()))
+  if (!Helper || Others.LoanDepth == MaxLoanDepth || isInSystemHeader(*Helper))
     return std::nullopt;
   const VarDecl *As = nullptr;
   for (auto [Argument, Parameter] :
@@ -196,19 +195,16 @@ BodyIndex::escapesWhileMade(const VarDecl *Variable) const {
     const auto *New = dyn_cast<CXXConstructExpr>(Value->IgnoreImplicit());
     const FunctionDecl *Defined = nullptr;
     if (!New || !New->getConstructor()->getBody(Defined) ||
-        Function.getASTContext().getSourceManager().isInSystemHeader(
-            Defined->getLocation()))
+        isInSystemHeader(*Defined))
       return;
     std::set<MemberPath> Parts;
     for (const Change &Inside : Others.of(*Defined).changes(nullptr))
       if (Inside.Escapes)
         Parts.insert(New->getType()->isArrayType() ? MemberPath{}
                                                    : Inside.Path);
-    for (MemberPath Path : Parts) {
-      if (Member)
-        Path.insert(Path.begin(), Member);
-      Found.push_back({std::move(Path), New, nullptr, true});
-    }
+    for (const MemberPath &Path : Parts)
+      Found.push_back(
+          {Member ? below(Member, Path) : Path, New, nullptr, true});
   };
   if (Declarations.contains(Variable) && Variable->hasInit())
     Add(Variable->getInit(), nullptr);

@@ -52,8 +52,7 @@ bool isInLibrary(const FunctionDecl &Function) {
        Scope = Scope->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
       Outermost = Namespace->getName();
-  return Function.getASTContext().getSourceManager().isInSystemHeader(
-             Function.getLocation()) ||
+  return isInSystemHeader(Function) ||
          llvm::is_contained({"cub", "thrust", "cutlass", "cute"}, Outermost);
 }
 
@@ -96,8 +95,7 @@ std::vector<KernelInput> deviceVariables(CodeGenerator &Generator) {
     const auto *Variable = dyn_cast_or_null<VarDecl>(
         Generator.GetDeclForMangledName(Global.getName()));
     if (!Variable || Variable->hasAttr<CUDASharedAttr>() ||
-        Variable->getASTContext().getSourceManager().isInSystemHeader(
-            Variable->getLocation()))
+        isInSystemHeader(*Variable))
       continue;
     // The host may write to any device variable but one that is declared const.
     if (Variable->getType().isConstant(Variable->getASTContext()) &&

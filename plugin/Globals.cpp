@@ -2,10 +2,11 @@
 
 #include "plugin/BodyIndex.h"
 
+#include "plugin/Places.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecursiveASTVisitor.h"
-#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -25,9 +26,7 @@ public:
   bool TraverseDecl(Decl *D) {
     const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
     return !D || (Function && Function->isDependentContext()) ||
-           D->getASTContext().getSourceManager().isInSystemHeader(
-               D->getLocation()) ||
-           RecursiveASTVisitor::TraverseDecl(D);
+           isInSystemHeader(*D) || RecursiveASTVisitor::TraverseDecl(D);
   }
 
   bool VisitImplicitCastExpr(ImplicitCastExpr *Cast) {

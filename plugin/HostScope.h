@@ -82,11 +82,6 @@ private:
       Known;
 };
 
-inline MemberPath below(MemberPath::value_type Step, MemberPath Path) {
-  Path.insert(Path.begin(), Step);
-  return Path;
-}
-
 inline MemberPath rest(const MemberPath &Path, size_t Consumed = 1) {
   return {Path.begin() + static_cast<ptrdiff_t>(Consumed), Path.end()};
 }

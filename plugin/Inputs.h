@@ -14,6 +14,11 @@ namespace roofline {
 using MemberPath =
     std::vector<std::variant<const clang::FieldDecl *, uint64_t>>;
 
+inline MemberPath below(MemberPath::value_type Step, MemberPath Path) {
+  Path.insert(Path.begin(), Step);
+  return Path;
+}
+
 struct SourceInput {
   KernelInput Input;
   MemberPath Path;

@@ -136,8 +136,7 @@ public:
   bool shouldVisitTemplateInstantiations() const { return true; }
 
   bool TraverseDecl(Decl *D) {
-    if (!D || D->getASTContext().getSourceManager().isInSystemHeader(
-                  D->getLocation()))
+    if (!D || isInSystemHeader(*D))
       return true;
     const auto *Function = dyn_cast<FunctionDecl>(D);
     if (Function && Function->hasAttr<CUDAGlobalAttr>())

@@ -3,6 +3,7 @@
 
 #include "specs/Input.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace roofline {
@@ -15,6 +16,10 @@ inline Location placeOf(const clang::SourceManager &Sources,
   if (Place.isInvalid())
     return {};
   return {Place.getFilename(), Place.getLine(), Place.getColumn()};
+}
+
+inline bool isInSystemHeader(const clang::Decl &D) {
+  return D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
 }
 
 } // namespace roofline
