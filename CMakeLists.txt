@@ -20,13 +20,17 @@ elseif(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(ROOFLINE_TESTS "Build the tests" OFF)
+option(ROOFLINE_UNITY "Compile each folder's files together, which is faster" ON)
 option(ROOFLINE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Llvm.cmake)
+include(cmake/Sources.cmake)
 
+add_subdirectory(support)
 add_subdirectory(specs)
 add_subdirectory(model)
 add_subdirectory(passes)
+add_subdirectory(engine)
 add_subdirectory(plugin)
 add_subdirectory(runtime)
 add_subdirectory(tools)

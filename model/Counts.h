@@ -1,9 +1,9 @@
 #ifndef ROOFLINE_MODEL_COUNTS_H
 #define ROOFLINE_MODEL_COUNTS_H
 
-#include "model/Integer.h"
-#include "specs/Input.h"
 #include "specs/Precision.h"
+#include "support/Input.h"
+#include "support/Integer.h"
 
 #include <map>
 #include <vector>

@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_MODEL_LAUNCH_H
 #define ROOFLINE_MODEL_LAUNCH_H
 
-#include "model/Integer.h"
-#include "specs/Input.h"
+#include "support/Input.h"
+#include "support/Integer.h"
 
 #include <array>
 #include <map>

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_MODEL_LEVELS_H
 #define ROOFLINE_MODEL_LEVELS_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 
 namespace roofline {
 

@@ -5,7 +5,7 @@
 // rated clock, and all that it writes. The minimum time gives the launch the
 // benefit of each of those doubts.
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 #include "specs/Ceilings.h"
 
 namespace roofline {

@@ -4,7 +4,7 @@
 // All that a front end needs: a kernel becomes a model once, and the model
 // answers for any launch.
 
-#include "model/Annotation.h"
+#include "model/settings/Annotation.h"
 #include "passes/ir/Normalizer.h"
 #include "passes/launch/LaunchPlan.h"
 

@@ -1,7 +1,7 @@
 #include "passes/KernelModel.h"
 
 #include "passes/ir/Names.h"
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"

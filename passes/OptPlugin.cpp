@@ -2,9 +2,9 @@
 //   opt -load-pass-plugin=RooflinePasses.so -disable-output k.ll
 //       -passes='roofline<grid=16;block=256;n=4096>'
 
-#include "model/ReportJson.h"
+#include "model/report/ReportJson.h"
 #include "passes/Analysis.h"
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

@@ -1,9 +1,9 @@
 #include "plugin/Analyze.h"
 
-#include "model/ReportJson.h"
+#include "engine/Isolation.h"
+#include "model/report/ReportJson.h"
 #include "plugin/Election.h"
-#include "plugin/Isolation.h"
-#include "plugin/Parents.h"
+#include "plugin/ParentProcesses.h"
 #include "plugin/Session.h"
 
 #include "llvm/Support/Process.h"

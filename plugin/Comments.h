@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PLUGIN_COMMENTS_H
 #define ROOFLINE_PLUGIN_COMMENTS_H
 
-#include "model/Annotation.h"
+#include "model/settings/Annotation.h"
 
 #include "clang/Basic/SourceLocation.h"
 

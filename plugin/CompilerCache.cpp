@@ -2,10 +2,10 @@
 // comments nor settings. So where one of them runs the preprocessor, the plugin
 // takes that action over, and adds digests of both to the text.
 
-#include "model/SettingsFiles.h"
-#include "model/WorkerMessages.h"
+#include "model/settings/SettingsFiles.h"
 #include "plugin/Options.h"
-#include "plugin/Parents.h"
+#include "plugin/ParentProcesses.h"
+#include "support/Digest.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -98,9 +98,9 @@ class PreprocessAction : public PluginASTAction {
   }
 };
 
-const FrontendPluginRegistry::Add<PreprocessAction>
-    Registration("roofline_preprocess",
-                 "tell a compiler cache what roofline's verdicts rest on");
+const FrontendPluginRegistry::Add<PreprocessAction> PreprocessRegistration(
+    "roofline_preprocess",
+    "tell a compiler cache what roofline's verdicts rest on");
 
 } // namespace
 } // namespace roofline

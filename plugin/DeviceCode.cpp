@@ -1,10 +1,10 @@
 #include "plugin/DeviceCode.h"
 
 #include "plugin/Comments.h"
-#include "plugin/HostPass.h"
 #include "plugin/Places.h"
 #include "plugin/Promotions.h"
-#include "specs/LlvmVersions.h"
+#include "plugin/host/HostPass.h"
+#include "support/LlvmVersions.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

@@ -2,8 +2,8 @@
 #define ROOFLINE_PLUGIN_DEVICECODE_H
 
 #include "plugin/Damage.h"
-#include "plugin/PassDifferences.h"
 #include "plugin/SourceKernel.h"
+#include "plugin/host/PassDifferences.h"
 
 #include "clang/Basic/SourceLocation.h"
 

@@ -1,6 +1,6 @@
 #include "plugin/Election.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,6 +1,6 @@
 #include "plugin/HeaderLookups.h"
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 
 #include "clang/Basic/FileSystemStatCache.h"
 #include "clang/Frontend/CompilerInstance.h"

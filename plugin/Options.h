@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PLUGIN_OPTIONS_H
 #define ROOFLINE_PLUGIN_OPTIONS_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 #include "passes/ir/NvccSemantics.h"
 
 namespace roofline {

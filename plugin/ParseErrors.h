@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PLUGIN_PARSEERRORS_H
 #define ROOFLINE_PLUGIN_PARSEERRORS_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 
 #include "clang/Basic/Diagnostic.h"
 

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PLUGIN_PLACES_H
 #define ROOFLINE_PLUGIN_PLACES_H
 
-#include "specs/Input.h"
+#include "support/Input.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"

@@ -56,9 +56,9 @@ public:
     if (llvm::APFloat Value(0.0); !isa<DeclRefExpr, ExplicitCastExpr>(E) &&
                                   E->EvaluateAsFloat(Value, Ast))
       return addConstant(*E, Value);
-    if (const auto *Sign = dyn_cast<UnaryOperator>(E))
+    if (const auto *Sign = dyn_cast<clang::UnaryOperator>(E))
       return Sign->isArithmeticOp() && add(*Sign->getSubExpr());
-    if (const auto *Op = dyn_cast<BinaryOperator>(E))
+    if (const auto *Op = dyn_cast<clang::BinaryOperator>(E))
       return (Op->isAdditiveOp() || Op->isMultiplicativeOp()) &&
              add(*Op->getLHS()) && add(*Op->getRHS());
     if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
@@ -147,7 +147,7 @@ public:
         Cast && isDouble(Cast->getSubExpr()->getType()) &&
         (isFloat(Cast->getType()) || Cast->getType()->isIntegerType())) {
       consider(*Cast, {Cast->getSubExpr()}, Cast->getType());
-    } else if (const auto *Op = dyn_cast<BinaryOperator>(&S);
+    } else if (const auto *Op = dyn_cast<clang::BinaryOperator>(&S);
                Op && isDouble(Op->getRHS()->getType()) &&
                (Op->isComparisonOp() || Op->isCompoundAssignmentOp())) {
       consider(*Op, {Op->getLHS(), Op->getRHS()}, Op->getType());
@@ -287,7 +287,7 @@ private:
       return std::nullopt;
     std::string Text =
         Lexer::getSourceText(Range, Sources, Ast.getLangOpts()).str();
-    const auto *Sign = dyn_cast<UnaryOperator>(&Cause);
+    const auto *Sign = dyn_cast<clang::UnaryOperator>(&Cause);
     const Expr *Digits = Sign ? Sign->getSubExpr() : &Cause;
     bool IsSpelled = Sources.getSpellingLoc(Digits->getBeginLoc()) ==
                      Sources.getFileLoc(Digits->getBeginLoc());

@@ -1,9 +1,9 @@
 #include "plugin/RecordedLaunches.h"
 
-#include "format/KernelName.h"
-#include "model/ReportJson.h"
+#include "model/report/ReportJson.h"
 #include "passes/KernelModel.h"
 #include "passes/launch/Pointers.h"
+#include "runtime/format/KernelName.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 

@@ -1,5 +1,5 @@
-#ifndef ROOFLINE_PLUGIN_SESSION_H
-#define ROOFLINE_PLUGIN_SESSION_H
+#ifndef ROOFLINE_ENGINE_SESSION_H
+#define ROOFLINE_ENGINE_SESSION_H
 
 #include "plugin/Options.h"
 #include "plugin/RecordedLaunches.h"

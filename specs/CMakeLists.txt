@@ -7,5 +7,6 @@ foreach(gpu_file IN LISTS gpu_files)
 endforeach()
 file(CONFIGURE OUTPUT BuiltinGpus.inc CONTENT "@embedded@" @ONLY)
 
-add_library(roofline_specs STATIC Ceilings.cpp Gpu.cpp GpuFile.cpp Input.cpp Json.cpp Output.cpp Yaml.cpp)
-target_link_libraries(roofline_specs PUBLIC roofline_llvm)
+add_library(roofline_specs STATIC)
+roofline_add_sources(roofline_specs)
+target_link_libraries(roofline_specs PUBLIC roofline_support)

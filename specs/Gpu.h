@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_SPECS_GPU_H
 #define ROOFLINE_SPECS_GPU_H
 
-#include "specs/Input.h"
 #include "specs/Precision.h"
+#include "support/Input.h"
 
 #include <vector>
 

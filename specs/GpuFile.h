@@ -2,7 +2,7 @@
 #define ROOFLINE_SPECS_GPUFILE_H
 
 #include "specs/Gpu.h"
-#include "specs/Yaml.h"
+#include "support/Yaml.h"
 
 namespace roofline {
 

@@ -10,17 +10,16 @@ foreach(asset html/page.css html/page.js)
   file(CONFIGURE OUTPUT ${asset}.inc CONTENT "R\"asset(@text@)asset\"" @ONLY)
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp */*.cpp)
-list(REMOVE_ITEM sources main.cpp)
+add_library(roofline_tools STATIC)
 # The library for the language server protocol came with LLVM 22.
 if(llvm_major LESS 22)
-  list(FILTER sources EXCLUDE REGEX ^clangd/)
+  set(left_out |^clangd/)
 endif()
-add_library(roofline_tools STATIC ${sources})
+roofline_add_sources(roofline_tools EXCEPT ^main${left_out})
 target_compile_definitions(roofline_tools PUBLIC
   ROOFLINE_VERSION="${PROJECT_VERSION}" ROOFLINE_LLVM_BINDIR="${llvm_bindir}")
 target_link_libraries(roofline_tools
-  PUBLIC roofline_model PkgConfig::CAIRO PRIVATE ${CSV_LIBRARY} ZLIB::ZLIB)
+  PUBLIC roofline_engine PkgConfig::CAIRO PRIVATE ${CSV_LIBRARY} ZLIB::ZLIB)
 
 add_executable(roofline main.cpp)
 target_link_libraries(roofline PRIVATE roofline_tools CLI11::CLI11)

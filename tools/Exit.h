@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_EXIT_H
 #define ROOFLINE_TOOLS_EXIT_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 
 #include "llvm/Support/WithColor.h"
 

@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_TOOLS_INSTALLEDGPU_H
 #define ROOFLINE_TOOLS_INSTALLEDGPU_H
 
-#include "specs/Input.h"
-#include "tools/Process.h"
+#include "support/Input.h"
+#include "support/Process.h"
 
 namespace roofline {
 

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_SOURCETEXT_H
 #define ROOFLINE_TOOLS_SOURCETEXT_H
 
-#include "specs/Input.h"
+#include "support/Input.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 

@@ -1,4 +1,4 @@
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 #include "tools/StandardStreams.h"
 #include "tools/analyze/Analyze.h"
 #include "tools/calc/Calc.h"

@@ -1,6 +1,6 @@
 #include "model/gate/Baseline.h"
 
-#include "specs/Json.h"
+#include "support/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -18,7 +18,7 @@ static std::string asUtf8(StringRef Text) {
   return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
 }
 
-static std::string quoted(StringRef Text) {
+static std::string jsonString(StringRef Text) {
   return formatv("{0}", json::Value(asUtf8(Text)));
 }
 
@@ -30,16 +30,16 @@ static void printLaunch(const BaselineLaunch &Launch, json::OStream &Json) {
   };
   const roofline::Launch &Call = Launch.Call;
   if (!Call.Name.empty())
-    Raw("shape", quoted(Call.Name));
+    Raw("shape", jsonString(Call.Name));
   if (!Call.Origin.File.empty())
-    Raw("site", quoted(Call.Origin.File));
+    Raw("site", jsonString(Call.Origin.File));
   for (const auto &[Key, Size] :
        {std::pair{"grid", Call.Grid}, {"block", Call.Block}})
     Raw(Key, formatv("[{0}, {1}, {2}]", Size[0], Size[1], Size[2]));
   SmallVector<std::string> Args;
   for (const auto &[Name, Value] : Call.Args)
     if (std::isfinite(toDouble(Value)))
-      Args.push_back(quoted(Name) + ": " + toString(Value));
+      Args.push_back(jsonString(Name) + ": " + toString(Value));
   Raw("args", "{" + join(Args, ", ") + "}");
   for (const auto &[Name, Value] : Launch.Values) {
     std::string Text = "null";

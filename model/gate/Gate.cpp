@@ -1,7 +1,7 @@
 #include "model/gate/Gate.h"
 
-#include "model/Comparison.h"
 #include "model/gate/Regressions.h"
+#include "model/report/Comparison.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 

@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_MODEL_GATE_GATE_H
 #define ROOFLINE_MODEL_GATE_GATE_H
 
-#include "model/Settings.h"
 #include "model/gate/Pairing.h"
+#include "model/settings/Settings.h"
 
 namespace roofline {
 

@@ -1,8 +1,8 @@
 #include "model/gate/Regressions.h"
 
-#include "model/Units.h"
 #include "model/gate/Gate.h"
 #include "model/rules/Describe.h"
+#include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,6 +1,6 @@
-#include "model/Units.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Waste.h"
+#include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,7 +1,7 @@
 #include "model/rules/Describe.h"
 
 #include "model/Minimum.h"
-#include "model/Units.h"
+#include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

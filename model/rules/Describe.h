@@ -3,7 +3,7 @@
 
 // The phrases that findings, advice and views share.
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 
 namespace roofline {
 

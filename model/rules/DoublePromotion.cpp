@@ -1,7 +1,7 @@
-#include "model/Units.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 #include "specs/Ceilings.h"
+#include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,6 +1,6 @@
-#include "model/Units.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
+#include "support/Units.h"
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_MODEL_RULES_RULES_H
 #define ROOFLINE_MODEL_RULES_RULES_H
 
-#include "model/Settings.h"
+#include "model/settings/Settings.h"
 
 namespace roofline {
 

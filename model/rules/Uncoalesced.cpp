@@ -1,6 +1,6 @@
-#include "model/Units.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Waste.h"
+#include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -62,7 +62,7 @@ static void price(const Breakdown &Detail, Waste &W) {
   }
 }
 
-static Finding describe(const Waste &W) {
+static Finding describeStride(const Waste &W) {
   const AccessCost &Access = *W.Accesses.front();
   std::string Layout = "its threads' addresses are scattered";
   if (Access.Stride && std::abs(*Access.Stride) > Access.Width)
@@ -84,7 +84,7 @@ std::vector<Finding> checkUncoalesced(const RuleInput &In) {
   });
   for (Waste &W : All)
     price(Detail, W);
-  return reportWaste(In, All, describe);
+  return reportWaste(In, All, describeStride);
 }
 
 } // namespace roofline

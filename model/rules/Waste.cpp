@@ -1,8 +1,8 @@
 #include "model/rules/Waste.h"
 
-#include "model/Units.h"
 #include "model/rules/Describe.h"
 #include "specs/Ceilings.h"
+#include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_COUNT_TALLY_H
 #define ROOFLINE_PASSES_COUNT_TALLY_H
 
-#include "passes/trace/Trace.h"
+#include "passes/symbolic/Trace.h"
 
 namespace roofline {
 

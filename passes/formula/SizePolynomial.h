@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_FORMULA_SIZEPOLYNOMIAL_H
 #define ROOFLINE_PASSES_FORMULA_SIZEPOLYNOMIAL_H
 
-#include "model/Integer.h"
+#include "support/Integer.h"
 
 #include "llvm/ADT/ArrayRef.h"
 

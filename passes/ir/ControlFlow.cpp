@@ -1,6 +1,6 @@
 #include "passes/ir/ControlFlow.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Instructions.h"

@@ -4,7 +4,7 @@
 #include "passes/ir/Narrowing.h"
 #include "passes/ir/NvccSemantics.h"
 #include "passes/ir/Slice.h"
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"

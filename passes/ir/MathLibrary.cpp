@@ -1,6 +1,6 @@
 #include "passes/ir/MathLibrary.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/IRBuilder.h"

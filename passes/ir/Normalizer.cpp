@@ -11,7 +11,7 @@
 #include "passes/ir/ReadOnlyCopies.h"
 #include "passes/ir/VolatileLocals.h"
 #include "passes/ptx/Lower.h"
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"

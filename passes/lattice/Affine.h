@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_LATTICE_AFFINE_H
 #define ROOFLINE_PASSES_LATTICE_AFFINE_H
 
-#include "model/Integer.h"
+#include "support/Integer.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"

@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_PASSES_LATTICE_PATTERN_H
 #define ROOFLINE_PASSES_LATTICE_PATTERN_H
 
-#include "model/Integer.h"
 #include "passes/lattice/Budget.h"
+#include "support/Integer.h"
 
 #include "llvm/ADT/SmallVector.h"
 

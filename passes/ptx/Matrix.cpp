@@ -1,6 +1,6 @@
 #include "passes/ptx/Opcodes.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 using namespace llvm;
 

@@ -1,6 +1,6 @@
 #include "passes/ptx/Parser.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"

@@ -1,6 +1,6 @@
 #include "passes/ptx/Registers.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"

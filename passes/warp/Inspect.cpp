@@ -1,6 +1,6 @@
 #include "passes/warp/Inspection.h"
 
-#include "model/Advice.h"
+#include "model/rules/Advice.h"
 #include "passes/count/Count.h"
 #include "passes/count/Footprint.h"
 #include "passes/ir/Names.h"

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_WARP_LANES_H
 #define ROOFLINE_PASSES_WARP_LANES_H
 
-#include "passes/trace/Trace.h"
+#include "passes/symbolic/Trace.h"
 
 #include <bitset>
 

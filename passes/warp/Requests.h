@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_WARP_REQUESTS_H
 #define ROOFLINE_PASSES_WARP_REQUESTS_H
 
-#include "passes/trace/Trace.h"
+#include "passes/symbolic/Trace.h"
 
 namespace roofline {
 

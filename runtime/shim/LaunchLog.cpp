@@ -1,6 +1,6 @@
 #include "runtime/shim/LaunchLog.h"
 
-#include "format/KernelName.h"
+#include "runtime/format/KernelName.h"
 
 namespace roofline {
 

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_RUNTIME_SHIM_PARAMETERS_H
 #define ROOFLINE_RUNTIME_SHIM_PARAMETERS_H
 
-#include "format/TraceFormat.h"
+#include "runtime/format/TraceFormat.h"
 
 #include <map>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "runtime/shim/TraceFile.h"
 
-#include "format/TraceFormat.h"
+#include "runtime/format/TraceFormat.h"
 
 #include <array>
 #include <atomic>

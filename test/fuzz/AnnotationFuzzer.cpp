@@ -1,4 +1,4 @@
-#include "model/Annotation.h"
+#include "model/settings/Annotation.h"
 
 extern "C" int LLVMFuzzerTestOneInput( // NOLINT(readability-identifier-naming)
     const uint8_t *Data, size_t Size) {

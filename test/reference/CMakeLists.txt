@@ -1,22 +1,3 @@
-add_executable(roofline-reference
-  Arguments.cpp
-  Builtins.cpp
-  Decoder.cpp
-  Emitter.cpp
-  Externals.cpp
-  Interpreter.cpp
-  Launch.cpp
-  Main.cpp
-  Matrix.cpp
-  Memory.cpp
-  Occasions.cpp
-  Ptx.cpp
-  PtxArithmetic.cpp
-  PtxMemory.cpp
-  PtxOperands.cpp
-  PtxSyntax.cpp
-  PtxTypes.cpp
-  RequestCost.cpp
-  Requests.cpp
-  Values.cpp)
+add_executable(roofline-reference)
+roofline_add_sources(roofline-reference)
 target_link_libraries(roofline-reference PRIVATE roofline_llvm)

@@ -1,6 +1,6 @@
 #include "Launch.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/Demangle/Demangle.h"
 

@@ -1,6 +1,6 @@
 #include "Matrix.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 using namespace llvm;
 

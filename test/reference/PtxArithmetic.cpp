@@ -1,6 +1,6 @@
 #include "PtxArithmetic.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/IR/InstrTypes.h"
 

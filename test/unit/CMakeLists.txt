@@ -1,12 +1,6 @@
 find_package(GTest REQUIRED)
 
-add_executable(roofline-unit-tests
-  GpuTest.cpp
-  ImportTest.cpp
-  LatticeTest.cpp
-  ModelTest.cpp
-  PlotTest.cpp
-  PluginSupportTest.cpp
-  PtxParserTest.cpp)
+add_executable(roofline-unit-tests)
+roofline_add_sources(roofline-unit-tests)
 target_link_libraries(roofline-unit-tests
-  PRIVATE roofline_passes roofline_plugin_support roofline_tools GTest::gtest_main)
+  PRIVATE roofline_election roofline_tools GTest::gtest_main)

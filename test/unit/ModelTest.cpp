@@ -1,6 +1,6 @@
-#include "model/Annotation.h"
-#include "model/ReportJson.h"
-#include "model/Units.h"
+#include "model/report/ReportJson.h"
+#include "model/settings/Annotation.h"
+#include "support/Units.h"
 
 #include <gtest/gtest.h>
 

@@ -33,7 +33,7 @@ TEST(Plot, EveryKernelGetsALabelAndNoneCollide) {
   unsigned Seed = 0;
   for (int Kernels : {10, 30, 40})
     for (double Decades : {0.0, 0.5, 4.0}) {
-      std::vector<Box> Labels =
+      std::vector<Rect> Labels =
           llvm::cantFail(drawChart(crowdedChart(++Seed, Kernels, Decades),
                                    ImageFormat::Svg))
               .Labels;
@@ -51,8 +51,8 @@ TEST(Plot, AxesHoldEveryPointAndRidge) {
   Axes Scale(Wide, {0, 0, 500, 300});
   for (const Chart::Series &Each : Wide.Launches)
     EXPECT_TRUE(Scale.Frame.holds(
-        Box::around(Scale.at(Each.Points[0].X, Each.Points[0].Y), 4, 4)));
-  EXPECT_TRUE(Scale.Frame.holds(Box::around(Scale.at(20, 60e12), 4, 4)));
+        Rect::around(Scale.at(Each.Points[0].X, Each.Points[0].Y), 4, 4)));
+  EXPECT_TRUE(Scale.Frame.holds(Rect::around(Scale.at(20, 60e12), 4, 4)));
 }
 
 } // namespace

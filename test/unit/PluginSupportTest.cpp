@@ -1,5 +1,5 @@
+#include "engine/Isolation.h"
 #include "plugin/Election.h"
-#include "plugin/Isolation.h"
 
 #include <gtest/gtest.h>
 

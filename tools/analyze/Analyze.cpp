@@ -1,11 +1,11 @@
 #include "tools/analyze/Analyze.h"
 
-#include "model/Comparison.h"
-#include "model/ReportJson.h"
-#include "tools/JoinFiles.h"
-#include "tools/Sources.h"
+#include "model/report/Comparison.h"
+#include "model/report/ReportJson.h"
 #include "tools/analyze/ComparisonView.h"
 #include "tools/analyze/TextView.h"
+#include "tools/compile/JoinFiles.h"
+#include "tools/compile/Sources.h"
 #include "tools/html/Page.h"
 
 using namespace llvm;

@@ -1,8 +1,8 @@
 #include "tools/analyze/ComparisonView.h"
 
-#include "model/Comparison.h"
 #include "model/Minimum.h"
-#include "model/Units.h"
+#include "model/report/Comparison.h"
+#include "support/Units.h"
 #include "tools/Table.h"
 #include "tools/analyze/TextView.h"
 

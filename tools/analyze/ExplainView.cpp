@@ -1,7 +1,7 @@
 #include "tools/analyze/ExplainView.h"
 
 #include "model/Levels.h"
-#include "model/Units.h"
+#include "support/Units.h"
 #include "tools/Table.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_ANALYZE_EXPLAINVIEW_H
 #define ROOFLINE_TOOLS_ANALYZE_EXPLAINVIEW_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 
 namespace roofline {
 

@@ -1,9 +1,9 @@
 #include "tools/analyze/TextView.h"
 
-#include "model/Comparison.h"
 #include "model/Levels.h"
 #include "model/Minimum.h"
-#include "model/Units.h"
+#include "model/report/Comparison.h"
+#include "support/Units.h"
 #include "tools/Table.h"
 #include "tools/analyze/ExplainView.h"
 

@@ -1,8 +1,8 @@
 #include "tools/calc/Calc.h"
 
 #include "model/Launch.h"
-#include "model/Settings.h"
-#include "model/Units.h"
+#include "model/settings/Settings.h"
+#include "support/Units.h"
 #include "tools/Table.h"
 
 #include "llvm/ADT/StringExtras.h"

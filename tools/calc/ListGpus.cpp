@@ -1,7 +1,7 @@
 #include "tools/calc/Calc.h"
 
-#include "model/Units.h"
 #include "specs/Ceilings.h"
+#include "support/Units.h"
 #include "tools/Table.h"
 
 #include "llvm/Support/JSON.h"

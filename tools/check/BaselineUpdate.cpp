@@ -1,8 +1,8 @@
 #include "tools/check/BaselineUpdate.h"
 
-#include "model/Comparison.h"
 #include "model/gate/Gate.h"
-#include "specs/Output.h"
+#include "model/report/Comparison.h"
+#include "support/Output.h"
 #include "tools/check/Survey.h"
 
 #include "llvm/Support/Errno.h"

@@ -1,8 +1,8 @@
 #include "tools/check/ChangeSet.h"
 
-#include "tools/BuildFlags.h"
-#include "tools/Process.h"
-#include "tools/Sources.h"
+#include "support/Process.h"
+#include "tools/compile/BuildFlags.h"
+#include "tools/compile/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,12 +1,12 @@
 #include "tools/check/Check.h"
 
-#include "model/Comparison.h"
 #include "model/gate/Gate.h"
-#include "tools/BuildFlags.h"
+#include "model/report/Comparison.h"
 #include "tools/check/BaselineUpdate.h"
 #include "tools/check/Selection.h"
 #include "tools/check/Survey.h"
 #include "tools/check/Views.h"
+#include "tools/compile/BuildFlags.h"
 
 #include "llvm/Support/FileSystem.h"
 

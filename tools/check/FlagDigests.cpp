@@ -1,9 +1,9 @@
 #include "tools/check/FlagDigests.h"
 
-#include "model/WorkerMessages.h"
-#include "tools/BuildFlags.h"
-#include "tools/Process.h"
-#include "tools/Sources.h"
+#include "support/Digest.h"
+#include "support/Process.h"
+#include "tools/compile/BuildFlags.h"
+#include "tools/compile/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace roofline {
 
-static std::string escaped(StringRef Text, StringRef Special) {
+static std::string percentEncoded(StringRef Text, StringRef Special) {
   std::string Result;
   for (char C : printable(Text))
     Result += Special.contains(C) ? "%" + toHex(static_cast<uint8_t>(C))
@@ -19,16 +19,16 @@ static void annotate(StringRef Kind, StringRef Title, const Note &What,
   constexpr StringRef InProperty = "%:,", InMessage = "%";
   Out << "::" << Kind << ' ';
   if (!What.Where.File.empty())
-    Out << "file=" << escaped(What.Where.File, InProperty) << ',';
+    Out << "file=" << percentEncoded(What.Where.File, InProperty) << ',';
   if (What.Where.Line != 0)
     Out << "line=" << What.Where.Line
         << ",col=" << std::max(What.Where.Column, 1U) << ',';
-  Out << "title=" << escaped(Title, InProperty)
-      << "::" << escaped(What.Message, InMessage);
+  Out << "title=" << percentEncoded(Title, InProperty)
+      << "::" << percentEncoded(What.Message, InMessage);
   for (const Note &Detail : Details)
     Out << "%0A"
-        << escaped(InputError(Detail.Where, Detail.Message).message(),
-                   InMessage);
+        << percentEncoded(InputError(Detail.Where, Detail.Message).message(),
+                          InMessage);
   Out << '\n';
 }
 

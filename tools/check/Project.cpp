@@ -1,7 +1,7 @@
 #include "tools/check/Project.h"
 
-#include "tools/BuildFlags.h"
-#include "tools/Sources.h"
+#include "tools/compile/BuildFlags.h"
+#include "tools/compile/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

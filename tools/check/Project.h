@@ -1,10 +1,10 @@
 #ifndef ROOFLINE_TOOLS_CHECK_PROJECT_H
 #define ROOFLINE_TOOLS_CHECK_PROJECT_H
 
-#include "model/Settings.h"
 #include "model/gate/Baseline.h"
-#include "tools/Compile.h"
+#include "model/settings/Settings.h"
 #include "tools/check/Check.h"
+#include "tools/compile/Compile.h"
 
 namespace roofline {
 

@@ -1,13 +1,13 @@
 #include "tools/check/Selection.h"
 
-#include "tools/BuildFlags.h"
-#include "tools/Cache.h"
-#include "tools/ClangCommand.h"
-#include "tools/CudaText.h"
 #include "tools/Exit.h"
-#include "tools/Sources.h"
 #include "tools/check/ChangeSet.h"
 #include "tools/check/FlagDigests.h"
+#include "tools/compile/BuildFlags.h"
+#include "tools/compile/Cache.h"
+#include "tools/compile/ClangCommand.h"
+#include "tools/compile/CudaText.h"
+#include "tools/compile/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

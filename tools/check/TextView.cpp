@@ -1,8 +1,8 @@
 #include "tools/check/Views.h"
 
-#include "model/Comparison.h"
-#include "model/Units.h"
 #include "model/gate/Regressions.h"
+#include "model/report/Comparison.h"
+#include "support/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,6 +1,6 @@
 #include "tools/check/Views.h"
 
-#include "model/ReportJson.h"
+#include "model/report/ReportJson.h"
 #include "tools/html/Page.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 #include "tools/clangd/Analyzer.h"
 
-#include "model/ReportJson.h"
+#include "model/report/ReportJson.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,10 +1,10 @@
 #ifndef ROOFLINE_TOOLS_CLANGD_ANALYZER_H
 #define ROOFLINE_TOOLS_CLANGD_ANALYZER_H
 
-#include "model/WorkerMessages.h"
-#include "tools/ClangCommand.h"
+#include "engine/EditorProtocol.h"
 #include "tools/clangd/Builds.h"
 #include "tools/clangd/PipedProcess.h"
+#include "tools/compile/ClangCommand.h"
 
 #include <poll.h>
 
@@ -28,7 +28,7 @@ struct Workspace {
 };
 
 /// Analyses the versions of one document, through a clang that keeps its
-/// headers parsed. See plugin/EditorWorker.h for the other end.
+/// headers parsed. See plugin/editor/EditorWorker.h for the other end.
 class Analyzer {
 public:
   explicit Analyzer(Workspace &Shared) : Shared(Shared) {}

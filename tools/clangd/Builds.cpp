@@ -1,9 +1,9 @@
 #include "tools/clangd/Builds.h"
 
-#include "tools/BuildFlags.h"
-#include "tools/Cache.h"
-#include "tools/Sources.h"
 #include "tools/clangd/Includers.h"
+#include "tools/compile/BuildFlags.h"
+#include "tools/compile/Cache.h"
+#include "tools/compile/Sources.h"
 
 #include "llvm/Support/Path.h"
 

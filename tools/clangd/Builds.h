@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_TOOLS_CLANGD_BUILDS_H
 #define ROOFLINE_TOOLS_CLANGD_BUILDS_H
 
-#include "tools/Compile.h"
 #include "tools/clangd/Digests.h"
+#include "tools/compile/Compile.h"
 
 namespace roofline {
 

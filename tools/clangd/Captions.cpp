@@ -1,7 +1,7 @@
 #include "tools/clangd/Results.h"
 
-#include "model/Units.h"
 #include "model/rules/Describe.h"
+#include "support/Units.h"
 #include "tools/Table.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -3,7 +3,7 @@
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 #include "tools/Table.h"
-#include "tools/Toolchain.h"
+#include "tools/compile/Toolchain.h"
 
 using namespace llvm;
 

@@ -1,8 +1,8 @@
 #include "tools/clangd/Results.h"
 
 #include "model/Minimum.h"
-#include "model/Units.h"
 #include "model/rules/Describe.h"
+#include "support/Units.h"
 #include "tools/analyze/TextView.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 #include "tools/clangd/Includers.h"
 
-#include "tools/BuildFlags.h"
+#include "tools/compile/BuildFlags.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"

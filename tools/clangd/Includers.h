@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_TOOLS_CLANGD_INCLUDERS_H
 #define ROOFLINE_TOOLS_CLANGD_INCLUDERS_H
 
-#include "tools/Compile.h"
 #include "tools/clangd/Document.h"
+#include "tools/compile/Compile.h"
 
 namespace roofline {
 

@@ -1,8 +1,8 @@
 #include "tools/clangd/PipedProcess.h"
 
-#include "specs/Input.h"
-#include "specs/Output.h"
-#include "tools/Process.h"
+#include "support/Input.h"
+#include "support/Output.h"
+#include "support/Process.h"
 
 #include "llvm/Support/Errno.h"
 

@@ -1,8 +1,8 @@
 #include "tools/clangd/Proxy.h"
 
-#include "specs/Json.h"
-#include "tools/BuildFlags.h"
+#include "support/Json.h"
 #include "tools/clangd/Responses.h"
+#include "tools/compile/BuildFlags.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

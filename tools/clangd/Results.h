@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_CLANGD_RESULTS_H
 #define ROOFLINE_TOOLS_CLANGD_RESULTS_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 #include "tools/clangd/Document.h"
 
 #include "llvm/ADT/StringMap.h"

@@ -1,6 +1,6 @@
 #include "tools/flags/Flags.h"
 
-#include "tools/Toolchain.h"
+#include "tools/compile/Toolchain.h"
 
 #include "llvm/ADT/StringExtras.h"
 

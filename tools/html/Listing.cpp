@@ -1,6 +1,6 @@
 #include "tools/html/Listing.h"
 
-#include "model/Units.h"
+#include "support/Units.h"
 #include "tools/html/Escape.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_HTML_LISTING_H
 #define ROOFLINE_TOOLS_HTML_LISTING_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 #include "tools/SourceText.h"
 
 namespace roofline {

@@ -1,13 +1,13 @@
 #include "tools/html/Page.h"
 
-#include "model/Comparison.h"
-#include "model/Units.h"
+#include "model/report/Comparison.h"
+#include "support/Units.h"
 #include "tools/analyze/TextView.h"
 #include "tools/html/Escape.h"
 #include "tools/html/Listing.h"
 #include "tools/plot/Picture.h"
 #include "tools/report/CountersView.h"
-#include "tools/report/Inputs.h"
+#include "tools/report/Gather.h"
 #include "tools/report/TimesView.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 #include "tools/import/Derive.h"
 
-#include "model/Units.h"
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
+#include "support/Units.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_IMPORT_JSONITEMS_H
 #define ROOFLINE_TOOLS_IMPORT_JSONITEMS_H
 
-#include "specs/Input.h"
+#include "support/Input.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #include "tools/import/KernelNames.h"
 
-#include "format/KernelName.h"
+#include "runtime/format/KernelName.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

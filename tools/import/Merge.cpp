@@ -1,6 +1,6 @@
 #include "tools/import/Merge.h"
 
-#include "model/Standing.h"
+#include "model/measured/Standing.h"
 #include "tools/import/Derive.h"
 #include "tools/import/KernelNames.h"
 

@@ -1,6 +1,6 @@
 #include "tools/import/Metrics.h"
 
-#include "specs/LlvmVersions.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_IMPORT_SAMPLES_H
 #define ROOFLINE_TOOLS_IMPORT_SAMPLES_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 #include "tools/import/Metrics.h"
 
 #include <deque>

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_IMPORT_TABLES_H
 #define ROOFLINE_TOOLS_IMPORT_TABLES_H
 
-#include "specs/Input.h"
+#include "support/Input.h"
 #include "tools/import/Header.h"
 
 #include "llvm/Support/MemoryBuffer.h"

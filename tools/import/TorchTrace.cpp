@@ -1,6 +1,6 @@
 #include "tools/import/TorchTrace.h"
 
-#include "specs/Json.h"
+#include "support/Json.h"
 #include "tools/import/JsonItems.h"
 
 #include <cmath>

@@ -1,9 +1,9 @@
 #include "tools/measure/Measure.h"
 
 #include "specs/GpuFile.h"
-#include "specs/Output.h"
-#include "tools/Process.h"
-#include "tools/Toolchain.h"
+#include "support/Output.h"
+#include "support/Process.h"
+#include "tools/compile/Toolchain.h"
 
 #include "llvm/Support/FileSystem.h"
 

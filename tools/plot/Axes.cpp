@@ -1,6 +1,6 @@
 #include "tools/plot/Axes.h"
 
-#include "model/Units.h"
+#include "support/Units.h"
 
 #include <cmath>
 #include <numbers>
@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace roofline {
 
-Axes::Axes(const Chart &Of, Box Frame) : Frame(Frame) {
+Axes::Axes(const Chart &Of, Rect Frame) : Frame(Frame) {
   // Room for a diagonal's label before its ridge, and a ceiling's after it.
   constexpr double BeforeRidge = 20, AfterRidge = 8, Margin = 0.2,
                    ForLabels = 0.45;

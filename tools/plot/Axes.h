@@ -9,7 +9,7 @@ namespace roofline {
 /// Logarithmic axes that hold every point and every ridge of a chart.
 class Axes {
 public:
-  Axes(const Chart &Of, Box Frame);
+  Axes(const Chart &Of, Rect Frame);
 
   Spot at(double X, double Y) const;
   double leastX() const;
@@ -18,7 +18,7 @@ public:
   /// With the grid, the numbers and the titles.
   void draw(const Chart &Of, Canvas &On) const;
 
-  const Box Frame;
+  const Rect Frame;
 
 private:
   /// Decimal logarithms.

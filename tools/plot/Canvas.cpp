@@ -1,6 +1,6 @@
 #include "tools/plot/Canvas.h"
 
-#include "specs/Input.h"
+#include "support/Input.h"
 #include "tools/Table.h"
 
 #include <cairo-pdf.h>

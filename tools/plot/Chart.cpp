@@ -1,8 +1,8 @@
 #include "tools/plot/Chart.h"
 
 #include "model/Levels.h"
-#include "model/Units.h"
 #include "specs/Ceilings.h"
+#include "support/Units.h"
 #include "tools/analyze/TextView.h"
 #include "tools/report/TimesView.h"
 

@@ -6,11 +6,11 @@
 
 namespace roofline {
 
-Spot Box::nearest(Spot To) const {
+Spot Rect::nearest(Spot To) const {
   return {std::clamp(To.X, Left, Right), std::clamp(To.Y, Top, Bottom)};
 }
 
-static bool crosses(const Box &Area, Spot From, Spot To) {
+static bool crosses(const Rect &Area, Spot From, Spot To) {
   if (!Area.overlaps({std::min(From.X, To.X), std::min(From.Y, To.Y),
                       std::max(From.X, To.X), std::max(From.Y, To.Y)}))
     return false;
@@ -23,42 +23,42 @@ static bool crosses(const Box &Area, Spot From, Spot To) {
   return std::abs(Sides) != 4;
 }
 
-bool LabelPlacer::isFree(const Box &Wanted) const {
+bool LabelPlacer::isFree(const Rect &Wanted) const {
   return Frame.holds(Wanted) &&
-         std::ranges::none_of(Reserved,
-                              [&](const Box &B) { return B.overlaps(Wanted); });
+         std::ranges::none_of(
+             Reserved, [&](const Rect &B) { return B.overlaps(Wanted); });
 }
 
-bool LabelPlacer::isOnLine(const Box &Wanted) const {
+bool LabelPlacer::isOnLine(const Rect &Wanted) const {
   return std::ranges::any_of(Lines, [&](auto Line) {
     return crosses(Wanted, Line.first, Line.second);
   });
 }
 
-double LabelPlacer::costOf(const Box &Label, Spot Anchor) const {
+double LabelPlacer::costOf(const Rect &Label, Spot Anchor) const {
   constexpr double OnLine = 25, LeaderOverLabel = 40;
   Spot End = Label.nearest(Anchor);
   double Cost = std::hypot(End.X - Anchor.X, End.Y - Anchor.Y);
   for (auto [From, To] : Lines)
     Cost += crosses(Label, From, To) ? OnLine : 0;
-  for (const Box &Other : Placed)
+  for (const Rect &Other : Placed)
     Cost += crosses(Other, Anchor, End) ? LeaderOverLabel : 0;
   return Cost;
 }
 
-std::optional<Box> LabelPlacer::place(Spot Anchor, double Width,
-                                      double Height) {
+std::optional<Rect> LabelPlacer::place(Spot Anchor, double Width,
+                                       double Height) {
   constexpr int Directions = 24, Step = 6, Rings = 50;
-  std::optional<Box> Best;
+  std::optional<Rect> Best;
   double Least = HUGE_VAL;
   for (int Reach = Step; Reach <= Step * Rings && Reach < Least; Reach += Step)
     for (int Turn = 0; Turn < Directions; ++Turn) {
       double Angle = 2 * std::numbers::pi * Turn / Directions,
              Cos = std::cos(Angle), Sin = std::sin(Angle),
              Edge = std::max(std::abs(Cos), std::abs(Sin));
-      Box Label = Box::around({Anchor.X + Cos * (Reach + Width / 2 / Edge),
-                               Anchor.Y + Sin * (Reach + Height / 2 / Edge)},
-                              Width, Height);
+      Rect Label = Rect::around({Anchor.X + Cos * (Reach + Width / 2 / Edge),
+                                 Anchor.Y + Sin * (Reach + Height / 2 / Edge)},
+                                Width, Height);
       if (!isFree(Label))
         continue;
       // Beside a point reads better than above or below it.

@@ -11,18 +11,18 @@ struct Spot {
   double X, Y;
 };
 
-struct Box {
+struct Rect {
   double Left, Top, Right, Bottom;
 
-  static Box around(Spot Centre, double Width, double Height) {
+  static Rect around(Spot Centre, double Width, double Height) {
     return {Centre.X - Width / 2, Centre.Y - Height / 2, Centre.X + Width / 2,
             Centre.Y + Height / 2};
   }
-  bool overlaps(const Box &Other) const {
+  bool overlaps(const Rect &Other) const {
     return Left < Other.Right && Other.Left < Right && Top < Other.Bottom &&
            Other.Top < Bottom;
   }
-  bool holds(const Box &Other) const {
+  bool holds(const Rect &Other) const {
     return Left <= Other.Left && Other.Right <= Right && Top <= Other.Top &&
            Other.Bottom <= Bottom;
   }
@@ -32,22 +32,22 @@ struct Box {
 /// Finds room for labels inside a frame.
 class LabelPlacer {
 public:
-  explicit LabelPlacer(Box Frame) : Frame(Frame) {}
+  explicit LabelPlacer(Rect Frame) : Frame(Frame) {}
 
   /// No label will cover it.
-  void reserve(Box Taken) { Reserved.push_back(Taken); }
+  void reserve(Rect Taken) { Reserved.push_back(Taken); }
   /// Labels keep off it where they can.
   void avoid(Spot From, Spot To) { Lines.emplace_back(From, To); }
-  bool isFree(const Box &Wanted) const;
-  bool isOnLine(const Box &Wanted) const;
+  bool isFree(const Rect &Wanted) const;
+  bool isOnLine(const Rect &Wanted) const;
   /// Reserves the best place near \p Anchor; nothing if the frame is full.
-  std::optional<Box> place(Spot Anchor, double Width, double Height);
+  std::optional<Rect> place(Spot Anchor, double Width, double Height);
 
 private:
-  double costOf(const Box &Label, Spot Anchor) const;
+  double costOf(const Rect &Label, Spot Anchor) const;
 
-  Box Frame;
-  std::vector<Box> Reserved, Placed;
+  Rect Frame;
+  std::vector<Rect> Reserved, Placed;
   std::vector<std::pair<Spot, Spot>> Lines;
 };
 

@@ -1,6 +1,6 @@
 #include "tools/plot/Picture.h"
 
-#include "model/Units.h"
+#include "support/Units.h"
 #include "tools/html/Escape.h"
 #include "tools/plot/Axes.h"
 
@@ -15,7 +15,7 @@ namespace roofline {
 namespace {
 
 constexpr double PageWidth = 600, TextSize = 8, LineHeight = 11, Radius = 3.2;
-constexpr Box PlotArea{64, 30, 578, 350};
+constexpr Rect PlotArea{64, 30, 578, 350};
 /// Past the first number, launches get numbers and a key; past the second, no
 /// label; past the third, no point.
 constexpr size_t MostNamed = 10, MostLabelled = 40, MostDrawn = 2000;
@@ -45,7 +45,7 @@ public:
       for (const Chart::Point &P : Each.Points) {
         Levels.insert(P.Level);
         Kinds.insert(P.IsMeasured);
-        Room.reserve(Box::around(at(P), 2 * Radius + 2, 2 * Radius + 2));
+        Room.reserve(Rect::around(at(P), 2 * Radius + 2, 2 * Radius + 2));
       }
     auto Assign = [&](Precision P) {
       PrecisionInks.try_emplace(P,
@@ -131,7 +131,7 @@ private:
 
   void label(Spot Anchor, StringRef Text, Colour Ink) {
     constexpr double Near = 9;
-    std::optional<Box> Place =
+    std::optional<Rect> Place =
         Room.place(Anchor, On.widthOf(Text, TextSize) + 3, LineHeight - 1);
     if (!Place)
       return;
@@ -158,14 +158,14 @@ private:
           return Spot{From.X + Along.X * (Steps * Step + Into) + Up.X * Lift,
                       From.Y + Along.Y * (Steps * Step + Into) + Up.Y * Lift};
         };
-        std::vector<Box> Parts;
+        std::vector<Rect> Parts;
         for (int Part = 0; Part * Side < Width; ++Part)
-          Parts.push_back(Box::around(At((Part + 0.5) * Side), Side, Side));
-        if (!all_of(Parts, [&](const Box &B) {
+          Parts.push_back(Rect::around(At((Part + 0.5) * Side), Side, Side));
+        if (!all_of(Parts, [&](const Rect &B) {
               return Room.isFree(B) && !Room.isOnLine(B);
             }))
           continue;
-        for (const Box &Part : Parts)
+        for (const Rect &Part : Parts)
           Room.reserve(Part);
         Result.Labels.push_back(Parts[Parts.size() / 2]);
         return On.text(At(0), Line.Label, TextSize, inkOf(Line), IsBackwards,

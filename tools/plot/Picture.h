@@ -11,7 +11,7 @@ struct Picture {
   /// class "point", whose data-kernel is its kernel's place in the report.
   std::string Bytes;
   /// The room that each label of a launch or of a ceiling takes.
-  std::vector<Box> Labels;
+  std::vector<Rect> Labels;
 };
 
 llvm::Expected<Picture> drawChart(const Chart &Of, ImageFormat Format);

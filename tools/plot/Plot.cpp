@@ -1,7 +1,7 @@
 #include "tools/plot/Plot.h"
 
-#include "model/Comparison.h"
-#include "specs/Output.h"
+#include "model/report/Comparison.h"
+#include "support/Output.h"
 #include "tools/InstalledGpu.h"
 #include "tools/Table.h"
 #include "tools/calc/Calc.h"

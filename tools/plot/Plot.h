@@ -2,7 +2,7 @@
 #define ROOFLINE_TOOLS_PLOT_PLOT_H
 
 #include "tools/Exit.h"
-#include "tools/report/Inputs.h"
+#include "tools/report/Gather.h"
 
 namespace roofline {
 

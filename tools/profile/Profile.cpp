@@ -1,7 +1,7 @@
 #include "tools/profile/Profile.h"
 
-#include "model/Settings.h"
-#include "specs/Output.h"
+#include "model/settings/Settings.h"
+#include "support/Output.h"
 #include "tools/InstalledGpu.h"
 #include "tools/import/Reader.h"
 #include "tools/profile/MetricSets.h"

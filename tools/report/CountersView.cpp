@@ -1,6 +1,6 @@
 #include "tools/report/CountersView.h"
 
-#include "model/Units.h"
+#include "support/Units.h"
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_REPORT_COUNTERSVIEW_H
 #define ROOFLINE_TOOLS_REPORT_COUNTERSVIEW_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 #include "tools/Table.h"
 
 namespace roofline {

@@ -1,9 +1,9 @@
 #ifndef ROOFLINE_TOOLS_REPORT_FROMPROFILES_H
 #define ROOFLINE_TOOLS_REPORT_FROMPROFILES_H
 
-#include "tools/Compile.h"
+#include "tools/compile/Compile.h"
 #include "tools/import/Samples.h"
-#include "tools/report/Inputs.h"
+#include "tools/report/Gather.h"
 
 namespace roofline {
 

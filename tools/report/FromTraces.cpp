@@ -1,7 +1,7 @@
 #include "tools/report/FromTraces.h"
 
-#include "model/Comparison.h"
-#include "model/Settings.h"
+#include "model/report/Comparison.h"
+#include "model/settings/Settings.h"
 #include "tools/report/Join.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -43,9 +43,9 @@ sourcesFor(ArrayRef<std::string> Traces, std::vector<Compilation> Named) {
   return Sources;
 }
 
-static Report reportOn(const std::string &DriverName, TimedGpu Times,
-                       std::vector<RecordedSource> Sources,
-                       const InputOptions &Options) {
+static Report reportOnTimes(const std::string &DriverName, TimedGpu Times,
+                            std::vector<RecordedSource> Sources,
+                            const InputOptions &Options) {
   std::vector<Note> Problems, ReportedByPlugin;
   ProjectSettings Project = settingsFor(
       Sources.empty() ? "./." : Sources[0].Job.File, "", ReportedByPlugin);
@@ -94,7 +94,7 @@ Expected<Report> reportOnTraces(ArrayRef<std::string> Traces,
   Report Whole;
   bool IsFirst = true;
   for (auto &[DriverName, OnGpu] : Times->Gpus)
-    addGpu(reportOn(DriverName, std::move(OnGpu), *Sources, Options),
+    addGpu(reportOnTimes(DriverName, std::move(OnGpu), *Sources, Options),
            std::exchange(IsFirst, false), Whole);
   append_range(Whole.Warnings, Times->Warnings);
   return Whole;

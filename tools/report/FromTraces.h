@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_TOOLS_REPORT_FROMTRACES_H
 #define ROOFLINE_TOOLS_REPORT_FROMTRACES_H
 
-#include "tools/Compile.h"
-#include "tools/report/Inputs.h"
+#include "tools/compile/Compile.h"
+#include "tools/report/Gather.h"
 
 namespace roofline {
 

@@ -1,7 +1,8 @@
 #include "tools/report/Join.h"
 
-#include "format/KernelName.h"
-#include "model/Standing.h"
+#include "model/measured/Standing.h"
+#include "runtime/format/KernelName.h"
+#include "support/Digest.h"
 #include "tools/import/KernelNames.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,7 @@
 #include "tools/report/MatchSources.h"
 
-#include "format/KernelName.h"
-#include "tools/JoinFiles.h"
+#include "runtime/format/KernelName.h"
+#include "tools/compile/JoinFiles.h"
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_REPORT_MATCHSOURCES_H
 #define ROOFLINE_TOOLS_REPORT_MATCHSOURCES_H
 
-#include "tools/Compile.h"
+#include "tools/compile/Compile.h"
 #include "tools/import/KernelNames.h"
 
 namespace roofline {

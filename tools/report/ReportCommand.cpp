@@ -1,6 +1,6 @@
 #include "tools/report/ReportCommand.h"
 
-#include "model/ReportJson.h"
+#include "model/report/ReportJson.h"
 #include "tools/analyze/TextView.h"
 #include "tools/check/Views.h"
 #include "tools/html/Page.h"

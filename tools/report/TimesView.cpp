@@ -1,7 +1,7 @@
 #include "tools/report/TimesView.h"
 
-#include "model/Comparison.h"
-#include "model/Units.h"
+#include "model/report/Comparison.h"
+#include "support/Units.h"
 #include "tools/report/CountersView.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 #include "tools/report/TraceReader.h"
 
-#include "format/TraceFormat.h"
+#include "runtime/format/TraceFormat.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"

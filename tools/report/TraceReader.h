@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_REPORT_TRACEREADER_H
 #define ROOFLINE_TOOLS_REPORT_TRACEREADER_H
 
-#include "model/Report.h"
+#include "model/report/Report.h"
 
 namespace roofline {
 

@@ -1,8 +1,8 @@
 #include "tools/run/Manifest.h"
 
-#include "format/TraceFormat.h"
-#include "specs/Json.h"
-#include "specs/Output.h"
+#include "runtime/format/TraceFormat.h"
+#include "support/Json.h"
+#include "support/Output.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_RUN_MANIFEST_H
 #define ROOFLINE_TOOLS_RUN_MANIFEST_H
 
-#include "tools/Cache.h"
+#include "tools/compile/Cache.h"
 
 #include <map>
 

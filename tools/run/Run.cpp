@@ -1,7 +1,7 @@
 #include "tools/run/Run.h"
 
 #include "tools/Exit.h"
-#include "tools/Sources.h"
+#include "tools/compile/Sources.h"
 #include "tools/run/TraceFolder.h"
 
 #include "llvm/ADT/StringExtras.h"

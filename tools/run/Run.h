@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_RUN_RUN_H
 #define ROOFLINE_TOOLS_RUN_RUN_H
 
-#include "format/TraceFormat.h"
+#include "runtime/format/TraceFormat.h"
 
 #include <string>
 #include <vector>

@@ -1,8 +1,9 @@
 #include "tools/run/TraceFolder.h"
 
-#include "format/KernelName.h"
-#include "format/TraceFormat.h"
-#include "specs/Output.h"
+#include "runtime/format/KernelName.h"
+#include "runtime/format/TraceFormat.h"
+#include "support/Digest.h"
+#include "support/Output.h"
 #include "tools/Exit.h"
 #include "tools/run/Manifest.h"
 

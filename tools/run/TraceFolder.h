@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_RUN_TRACEFOLDER_H
 #define ROOFLINE_TOOLS_RUN_TRACEFOLDER_H
 
-#include "tools/Compile.h"
+#include "tools/compile/Compile.h"
 
 namespace roofline {
 

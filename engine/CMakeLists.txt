@@ -1,0 +1,3 @@
+add_library(roofline_engine STATIC)
+roofline_add_sources(roofline_engine)
+target_link_libraries(roofline_engine PUBLIC roofline_passes)

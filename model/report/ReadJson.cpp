@@ -1,0 +1,205 @@
+#include "model/report/ReportJson.h"
+
+#include "model/report/ReportFields.h"
+#include "support/Json.h"
+#include "support/LlvmVersions.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+using json::ObjectMapper;
+using json::Path;
+using json::Value;
+
+static bool fail(Path At, StringLiteral Why) {
+  At.report(Why);
+  return false;
+}
+
+// The overloads are found by argument-dependent lookup from LLVM's templates.
+
+static bool fromJSON(const Value &V, Integer &Into, Path At) {
+  std::optional<Integer> Count;
+  if (V.getAsNull())
+    Count = 0;
+  else if (std::optional<int64_t> Small = V.getAsInteger())
+    Count = *Small;
+  else if (std::optional<StringRef> Digits = V.getAsString())
+    Count = Integer::parse(*Digits);
+  else if (std::optional<double> Rounded = V.getAsNumber())
+    Count = toInteger(*Rounded);
+  Into = Count.value_or(0);
+  return Count || fail(At, "expected an integer");
+}
+
+template <NamedEnum Enum>
+static bool fromJSON(const Value &V, Enum &Into, Path At) {
+  ArrayRef<StringRef> Names = namesOf(Into);
+  const auto *Found = find(Names, V.getAsString().value_or(""));
+  if (Found == Names.end())
+    return fail(At, "unknown name");
+  Into = static_cast<Enum>(Found - Names.begin());
+  return true;
+}
+
+/// A missing key keeps its default, as reports from before it was added need.
+template <PlainRecord Record>
+static bool fromJSON(const Value &V, Record &Into, Path At) {
+  if (V.getAsNull())
+    return true;
+  ObjectMapper Map(V, At);
+  bool IsRead = static_cast<bool>(Map);
+  forEachField(Into, [&](StringLiteral Key, auto &Member) {
+    IsRead = IsRead && Map.mapOptional(Key, Member);
+  });
+  return IsRead;
+}
+
+static bool fromJSON(const Value &V, Assumption &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && fromJSON(V, Into.Where, At) && Map.map("kind", Into.Why) &&
+         Map.map("message", Into.Message) &&
+         Map.mapOptional("remedy", Into.Remedy);
+}
+
+static bool fromJSON(const Value &V, FlopCounts &Into, Path At) {
+  if (const json::Object *Fields = V.getAsObject())
+    for (Precision P : AllPrecisions)
+      if (const Value *Count = Fields->get(PrecisionNames[P]))
+        if (!fromJSON(*Count, Into[P], At))
+          return false;
+  return true;
+}
+
+static bool fromJSON(const Value &V, ByMetric<Accuracy> &Into, Path At) {
+  const json::Object *Fields = V.getAsObject();
+  for (auto [Name, Level] : zip(MetricNames, Into))
+    if (const Value *Word = Fields ? Fields->get(Name) : nullptr;
+        !fromJSON(Word ? *Word : nullptr, Level, At.field(Name)))
+      return false;
+  return true;
+}
+
+static bool fromJSON(const Value &V, Counts &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && Map.map("flops", Into.Flops) &&
+         Map.map("machine_flops", Into.MachineFlops) &&
+         Map.mapOptional("unfused_flops", Into.Unfused) &&
+         Map.mapOptional("fp16_accumulated_flops", Into.Fp16Accumulated) &&
+         Map.map("requested_bytes", Into.Bytes[RequestedBytes]) &&
+         Map.map("unique_bytes", Into.Bytes[UniqueBytes]) &&
+         Map.map("shared_bytes", Into.Bytes[SharedBytes]) &&
+         Map.map("local_bytes", Into.Bytes[LocalBytes]) &&
+         Map.map("constant_bytes", Into.Bytes[ConstantBytes]) &&
+         Map.map("dram_bytes", Into.DramBytes) &&
+         Map.map("accuracy", Into.Accuracies) &&
+         Map.map("assumptions", Into.Assumptions);
+}
+
+static bool fromJSON(const Value &V, Scalar &Into, Path At) {
+  if (V.kind() != Value::Number || V.getAsInteger())
+    return fromJSON(V, Into.emplace<Integer>(), At);
+  return fromJSON(V, Into.emplace<double>(), At);
+}
+
+static bool fromJSON(const Value &V, Launch &Into, Path At) {
+  ObjectMapper Map(V, At);
+  std::optional<std::vector<int64_t>> Grid, Block;
+  std::vector<std::string> Assumed;
+  if (!Map || !Map.mapOptional("name", Into.Name) ||
+      !Map.mapOptional("origin", Into.Origin) || !Map.map("grid", Grid) ||
+      !Map.map("block", Block) || !Map.map("args", Into.Args) ||
+      !Map.map("assumed", Assumed) ||
+      !Map.mapOptional("pointers", Into.Pointers) ||
+      !Map.mapOptional("refusal", Into.Refusal))
+    return false;
+  for (auto [Given, Size] :
+       {std::pair{&Grid, &Into.Grid}, {&Block, &Into.Block}}) {
+    if (*Given && (*Given)->size() != Size->size())
+      return fail(At, "expected three dimensions");
+    copy(Given->value_or(std::vector<int64_t>(Size->size())), Size->begin());
+  }
+  Into.Assumed.insert(Assumed.begin(), Assumed.end());
+  return true;
+}
+
+static bool fromJSON(const Value &V, Verdict &Into, Path At) {
+  ObjectMapper Map(V, At);
+  auto MapFigure = [&](StringLiteral Key, double &Figure) {
+    std::optional<double> Given;
+    bool IsRead = Map.map(Key, Given);
+    Figure = Given.value_or(0);
+    return IsRead;
+  };
+  return Map && Map.map("bound", Into.Bound) &&
+         Map.map("precision", Into.Dominant) &&
+         Map.mapOptional("reason", Into.Reason) &&
+         Map.mapOptional("lacks_precision", Into.LacksPrecision) &&
+         Map.map("intensity", Into.Intensity) &&
+         Map.map("minimum_seconds", Into.MinimumSeconds) &&
+         MapFigure("ridge", Into.Ridge) &&
+         MapFigure("compute_seconds", Into.ComputeSeconds) &&
+         MapFigure("memory_seconds", Into.MemorySeconds);
+}
+
+static bool readBreakdown(const Value &V, std::optional<Breakdown> &Into,
+                          Path At) {
+  const json::Object &Launch = *V.getAsObject();
+  if (!Launch.get("global_sectors"))
+    return true;
+  Path Inside = At.field("accuracy");
+  ObjectMapper Levels(*Launch.get("accuracy"), Inside);
+  return fromJSON(V, Into.emplace(), At) &&
+         Levels.map("global_sectors", Into->SectorAccuracy) &&
+         Levels.map("shared_wavefronts", Into->WavefrontAccuracy);
+}
+
+static bool fromJSON(const Value &V, LaunchReport &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && fromJSON(V, Into.Call, At) && fromJSON(V, Into.Work, At) &&
+         fromJSON(V, Into.Result, At) && Map.map("plausible", Into.Plausible) &&
+         readBreakdown(V, Into.Detail, At) &&
+         Map.map("measured", Into.Measured) &&
+         Map.mapOptional("roofs", Into.Roofs) &&
+         Map.mapOptional("formulas", Into.Formulas) &&
+         Map.mapOptional("crossovers", Into.Crossovers) &&
+         Map.mapOptional("advice", Into.Advised);
+}
+
+static bool fromJSON(const Value &V, KernelReport &Into, Path At) {
+  ObjectMapper Map(V, At);
+  return Map && fromJSON(V, Into.Where, At) && Map.map("name", Into.Name) &&
+         Map.map("display_name", Into.DisplayName) &&
+         Map.map("symbol", Into.Symbol) && Map.map("library", Into.InLibrary) &&
+         Map.map("findings", Into.Findings) &&
+         Map.map("measured", Into.Measured) &&
+         Map.mapOptional("parameters", Into.Parameters) &&
+         Map.mapOptional("suppressions", Into.Suppressions) &&
+         Map.mapOptional("pinned", Into.Pinned) &&
+         Map.map("launches", Into.Launches);
+}
+
+static bool fromJSON(const Value &V, Report &Into, Path At) {
+  ObjectMapper Map(V, At);
+  int Version = 0;
+  if (!Map || !Map.map("version", Version))
+    return false;
+  if (Version != ReportVersion)
+    return fail(At, "unsupported report version");
+  return Map.map("gpu", Into.GpuName) &&
+         Map.mapOptional("gpu_choice", Into.GpuChoice) &&
+         Map.map("kernels", Into.Kernels) && Map.map("skipped", Into.Skipped) &&
+         Map.map("problems", Into.Problems) &&
+         Map.mapOptional("warnings", Into.Warnings) &&
+         Map.mapOptional("source_files", Into.SourceFiles) &&
+         Map.mapOptional("absent_paths", Into.AbsentPaths) &&
+         Map.map("check", Into.Gate) &&
+         Map.mapOptional("other_gpus", Into.OtherGpus);
+}
+
+Expected<Report> readJson(StringRef Text) {
+  return parseJson<Report>(Text, "report");
+}
+
+} // namespace roofline

@@ -1,0 +1,96 @@
+#include "model/report/Report.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Roof LaunchReport::lowestRoof() const {
+  if (!Roofs.empty())
+    return Roofs.front();
+  return {Result.MemorySeconds >= Result.ComputeSeconds ? Limiter::Dram
+                                                        : Limiter::Compute,
+          Result.leastSeconds()};
+}
+
+void LaunchReport::doubt(Assumption Guess) {
+  Work.Assumptions.push_back(std::move(Guess));
+  Work.Accuracies.fill(Accuracy::Assumed);
+  if (Detail)
+    Detail->SectorAccuracy = Detail->WavefrontAccuracy = Accuracy::Assumed;
+}
+
+LaunchReport uncountedLaunch(Launch Call, const std::string &Reason) {
+  LaunchReport Result{std::move(Call)};
+  Result.doubt({Assumption::Unseen, {}, Reason});
+  Result.Result.Reason = Reason;
+  return Result;
+}
+
+std::string KernelReport::shortName() const {
+  constexpr size_t MaxLength = 48;
+  if (DisplayName.size() <= MaxLength)
+    return DisplayName;
+  // With no place in the source, only its arguments tell it from its like.
+  if (size_t Open = DisplayName.find(Name + "<");
+      Where.File.empty() && Open != std::string::npos)
+    return DisplayName.size() - Open <= MaxLength
+               ? DisplayName.substr(Open)
+               : Name +
+                     DisplayName.substr(Open + Name.size(),
+                                        std::max(MaxLength, Name.size() + 5) -
+                                            Name.size() - 4) +
+                     "...>";
+  return Name + (StringRef(DisplayName).ends_with(">") ? "<...>" : "");
+}
+
+bool isMeasured(const Report &R) {
+  return !R.Kernels.empty() &&
+         all_of(R.Kernels, [](const KernelReport &Kernel) {
+           return Kernel.Measured &&
+                  all_of(Kernel.Launches, [](const LaunchReport &Launch) {
+                    return Launch.Measured.has_value();
+                  });
+         });
+}
+
+std::string describeSizes(const Launch &Call) {
+  constexpr size_t MaxShown = 8;
+  SmallVector<std::string> Given, Assumed;
+  for (const auto &[Name, Value] : Call.Args)
+    if (std::holds_alternative<Integer>(Value))
+      (Call.Assumed.contains(Name) ? Assumed : Given)
+          .push_back(Name + " = " + toString(Value));
+  if (Call.Grid == Dim3{})
+    return "";
+  if (Given.empty() && Assumed.empty())
+    for (const auto &[Key, Text] :
+         {std::pair{GridKey, "grid = " + toString(Call.Grid)},
+          std::pair{BlockKey, "block = " + toString(Call.Block)}})
+      (Call.Assumed.contains(Key) ? Assumed : Given).push_back(Text);
+
+  auto List = [](ArrayRef<std::string> Items) {
+    return join(Items.take_front(MaxShown), ", ") +
+           (Items.size() > MaxShown ? ", ..." : "");
+  };
+  if (Assumed.empty())
+    return List(Given);
+  return List(Given) + (Given.empty() ? "" : "; ") + "assuming " +
+         List(Assumed);
+}
+
+void appendProblems(Error Wrong, std::vector<Note> &Problems,
+                    const Location &Fallback) {
+  handleAllErrors(
+      std::move(Wrong),
+      [&](const InputError &E) {
+        Problems.push_back(
+            {E.Where.File.empty() ? Fallback : E.Where, E.Message});
+      },
+      [&](const ErrorInfoBase &E) {
+        Problems.push_back({Fallback, E.message()});
+      });
+}
+
+} // namespace roofline

@@ -1,0 +1,272 @@
+#ifndef ROOFLINE_MODEL_REPORT_REPORTFIELDS_H
+#define ROOFLINE_MODEL_REPORT_REPORTFIELDS_H
+
+// The JSON keys of the report's plain records, which writing and reading share.
+// Each function calls Field(Key, Member) for every member.
+
+#include "model/report/Report.h"
+
+#include <concepts>
+
+namespace roofline {
+
+template <typename T, typename Record>
+concept Is = std::same_as<std::remove_const_t<T>, Record>;
+
+void forEachField(Is<Location> auto &R, auto &&Field) {
+  Field("file", R.File);
+  Field("line", R.Line);
+  Field("column", R.Column);
+}
+
+void forEachField(Is<Note> auto &R, auto &&Field) {
+  forEachField(R.Where, Field);
+  Field("message", R.Message);
+}
+
+void forEachField(Is<Fix> auto &R, auto &&Field) {
+  forEachField(R.Begin, Field);
+  Field("end", R.End);
+  Field("text", R.Text);
+}
+
+void forEachField(Is<Finding> auto &R, auto &&Field) {
+  Field("rule", R.Rule);
+  forEachField(R.Where, Field);
+  Field("message", R.Message);
+  Field("notes", R.Notes);
+  Field("fixes", R.Fixes);
+}
+
+void forEachField(Is<Suppression> auto &R, auto &&Field) {
+  Field("rule", R.Rule);
+  forEachField(R.Where, Field);
+  Field("reason", R.Reason);
+  Field("used", R.IsUsed);
+}
+
+void forEachField(Is<Issue> auto &R, auto &&Field) {
+  Field("level", R.Level);
+  Field("kernel", R.Kernel);
+  Field("gpu", R.GpuName);
+  using Base =
+      std::conditional_t<std::is_const_v<std::remove_reference_t<decltype(R)>>,
+                         const Finding, Finding>;
+  forEachField(static_cast<Base &>(R), Field);
+  Field("fingerprint", R.Fingerprint);
+}
+
+void forEachField(Is<Change> auto &R, auto &&Field) {
+  Field("kernel", R.Kernel);
+  Field("gpu", R.GpuName);
+  Field("launch", R.Launch);
+  Field("figure", R.Figure);
+  Field("before", R.Before);
+  Field("after", R.After);
+  Field("fails", R.Fails);
+}
+
+void forEachField(Is<GateResult> auto &R, auto &&Field) {
+  Field("passes", R.Passes);
+  Field("baseline", R.BaselinePath);
+  Field("issues", R.Issues);
+  Field("changes", R.Changes);
+  Field("files", R.Files);
+  Field("flags", R.FlagDigests);
+  Field("whole", R.IsWhole);
+  Field("shard", R.Shard);
+  Field("shards", R.Shards);
+}
+
+void forEachField(Is<PointerTarget> auto &R, auto &&Field) {
+  Field("array", R.Array);
+  Field("offset", R.Offset);
+  Field("may_overlap", R.MayOverlap);
+  Field("assumes_overlap", R.AssumesOverlap);
+  Field("assumes_alignment", R.AssumesAlignment);
+}
+
+void forEachField(Is<Traffic> auto &R, auto &&Field) {
+  Field("read", R.Read);
+  Field("write", R.Write);
+}
+
+void forEachField(Is<PlausibleRange> auto &R, auto &&Field) {
+  Field("least_flops", R.LeastFlops);
+  Field("most_flops", R.MostFlops);
+  Field("least_dram_bytes", R.LeastDramBytes);
+  Field("most_dram_bytes", R.MostDramBytes);
+}
+
+void forEachField(Is<Roof> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("seconds", R.Seconds);
+  Field("estimated_ceiling", R.IsEstimate);
+}
+
+void forEachField(Is<AccessCost> auto &R, auto &&Field) {
+  forEachField(R.Where, Field);
+  Field("called_from", R.CalledFrom);
+  Field("array", R.Array);
+  Field("memory", R.Space);
+  Field("write", R.IsWrite);
+  Field("requests", R.Requests);
+  Field("transactions", R.Transactions);
+  Field("transactions_needed", R.Needed);
+  Field("width", R.Width);
+  Field("stride", R.Stride);
+  Field("on_data", R.OnData);
+}
+
+void forEachField(Is<ArrayTraffic> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("memory", R.Space);
+  Field("requested_bytes", R.Requested);
+  Field("l1_bytes", R.L1Bytes);
+  if (R.Space == Storage::Global)
+    Field("unique_bytes", R.Unique);
+  Field("l2_bytes", R.L2Bytes);
+  Field("dram_bytes", R.DramBytes);
+}
+
+void forEachField(Is<LineCost> auto &R, auto &&Field) {
+  forEachField(R.Where, Field);
+  Field("called_from", R.CalledFrom);
+  Field("flops", R.Flops);
+  Field("global_bytes", R.GlobalBytes);
+  Field("shared_bytes", R.SharedBytes);
+  Field("warp_instructions", R.WarpInstructions);
+}
+
+void forEachField(Is<Formula> auto &R, auto &&Field) {
+  Field("of", R.Of);
+  Field("formula", R.Text);
+  Field("exact", R.IsExact);
+  Field("fixed", R.Fixed);
+}
+
+void forEachField(Is<Crossover> auto &R, auto &&Field) {
+  Field("argument", R.Argument);
+  Field("from", R.Value);
+  Field("bound", R.Above);
+}
+
+void forEachField(Is<Advice> auto &R, auto &&Field) {
+  Field("kind", R.Kind);
+  Field("message", R.Message);
+}
+
+void forEachField(Is<ProfiledCeilings> auto &R, auto &&Field) {
+  Field("flops_per_second", R.FlopsPerSecond);
+  Field("dram_bytes_per_second", R.DramBytesPerSecond);
+  Field("l2_bytes_per_second", R.L2BytesPerSecond);
+  Field("sms", R.Sms);
+  Field("clock_hz", R.ClockHz);
+  Field("l2_size_bytes", R.L2Bytes);
+}
+
+void forEachField(Is<CountedLevel> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("intensity", R.Intensity);
+  Field("transactions", R.Transactions);
+  Field("instruction_intensity", R.InstructionIntensity);
+  Field("instruction_roof", R.InstructionRoof);
+}
+
+void forEachField(Is<Measurement> auto &R, auto &&Field) {
+  Field("calls", R.Calls);
+  Field("time_ns", R.TimeNs);
+  Field("p10_ns", R.LowNs);
+  Field("p90_ns", R.HighNs);
+  Field("total_ns", R.TotalNs);
+  Field("counted_calls", R.CountedCalls);
+  Field("flops_per_second", R.FlopsPerSecond);
+  Field("dram_bytes_per_second", R.DramBytesPerSecond);
+  Field("compute_efficiency", R.ComputeShare);
+  Field("memory_efficiency", R.MemoryShare);
+  Field("roof", R.RoofName);
+  Field("roof_share", R.RoofShare);
+  Field("lost_ns", R.LostNs);
+  Field("verdict", R.Verdict);
+  Field("next_step", R.NextStep);
+  Field("time_is_mean", R.TimeIsMean);
+  Field("sizes_unknown", R.SizesUnknown);
+  Field("id", R.Id);
+  Field("flops", R.Flops);
+  Field("estimated", R.Estimated);
+  Field("flops_gap", R.FlopsGap);
+  Field("dram_bytes", R.DramBytes);
+  Field("l2_bytes", R.L2Bytes);
+  Field("l1_bytes", R.L1Bytes);
+  Field("thread_instructions", R.ThreadInstructions);
+  Field("warp_instructions", R.WarpInstructions);
+  Field("global_sectors", R.GlobalSectors);
+  Field("shared_wavefronts", R.SharedWavefronts);
+  Field("precision", R.Dominant);
+  Field("intensity", R.Intensity);
+  Field("bound", R.Bound);
+  Field("instructions_per_second", R.InstructionsPerSecond);
+  Field("levels", R.Levels);
+  Field("static_ratios", R.StaticRatios);
+  Field("ceilings", R.Ceilings);
+}
+
+void forEachField(Is<Parameter> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("type", R.Type);
+  Field("bytes", R.Bytes);
+  Field("index", R.Index);
+  Field("offset", R.Offset);
+  Field("packed_offset", R.PackedOffset);
+  Field("decides_counts", R.DecidesCounts);
+}
+
+/// Its accuracies stand with those of the counts.
+void forEachField(Is<Breakdown> auto &R, auto &&Field) {
+  Field("global_requests", R.GlobalRequests);
+  Field("global_sectors", R.GlobalSectors);
+  Field("shared_requests", R.SharedRequests);
+  Field("shared_wavefronts", R.SharedWavefronts);
+  Field("l1_bytes", R.L1Bytes);
+  Field("l2_bytes", R.L2Bytes);
+  Field("warp_instructions", R.Instructions);
+  Field("overhead_instructions", R.OverheadInstructions);
+  Field("special_functions", R.SpecialFunctions);
+  Field("fp64_conversions", R.Fp64Conversions);
+  Field("serial_atomics", R.SerialAtomics);
+  Field("arrays", R.Arrays);
+  Field("accesses", R.Accesses);
+  Field("lines", R.Lines);
+}
+
+template <typename T>
+concept PlainRecord =
+    requires(T &Record) { forEachField(Record, [](auto &&...) {}); };
+
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Storage) { return StorageNames; }
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Severity) {
+  return SeverityNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Limiter) { return LimiterNames; }
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Standing) {
+  return StandingNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Accuracy) {
+  return AccuracyNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Precision) {
+  return PrecisionNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Boundedness) {
+  return BoundednessNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Assumption::Kind) {
+  return AssumptionKindNames;
+}
+
+template <typename T>
+concept NamedEnum = requires(T Value) { namesOf(Value); };
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,33 @@
+#ifndef ROOFLINE_MODEL_SETTINGS_SETTINGSFILES_H
+#define ROOFLINE_MODEL_SETTINGS_SETTINGSFILES_H
+
+#include "model/settings/Settings.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+namespace roofline {
+
+/// The settings and the GPU files that \p Source goes by; some may be empty.
+inline std::vector<std::string>
+settingsFilesOf(llvm::StringRef Source, const std::string &ConfigPath,
+                llvm::ArrayRef<std::string> GpuFiles) {
+  std::vector<Note> ReportedByPlugin;
+  std::vector<std::string> Files =
+      settingsFor(Source, ConfigPath, ReportedByPlugin).GpuFiles;
+  llvm::append_range(Files, GpuFiles);
+  Files.push_back(
+      ConfigPath.empty()
+          ? findSettings(llvm::sys::path::parent_path(Source)).value_or("")
+          : ConfigPath);
+  std::string Listed =
+      llvm::sys::Process::GetEnv("ROOFLINE_GPU_FILES").value_or("");
+  for (llvm::StringRef Path : llvm::split(Listed, ':'))
+    Files.push_back(Path.str());
+  return Files;
+}
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,91 @@
+#ifndef ROOFLINE_PASSES_SYMBOLIC_ARITHMETIC_H
+#define ROOFLINE_PASSES_SYMBOLIC_ARITHMETIC_H
+
+#include "passes/symbolic/Trace.h"
+
+#include "llvm/IR/InstrTypes.h"
+
+namespace roofline {
+
+/// Machine arithmetic on piecewise-affine values, for one instruction. What has
+/// no affine result becomes an Unknown, and a condition on that a Coin.
+class Arithmetic {
+public:
+  /// \p SeeksWrap lets an open counter's values wrap once, to find the loops
+  /// that only end that way.
+  Arithmetic(Trace &Out, const KernelModel &Kernel, const llvm::Instruction &At,
+             bool SeeksWrap = false)
+      : Vars(Out.Vars), Assumptions(Out.Assumptions), Kernel(Kernel), At(At),
+        SeeksWrap(SeeksWrap), IgnoresWrap(Out.IgnoresWrap),
+        FollowsLanes(Out.FollowsLanes) {}
+
+  /// The true signed or unsigned value of the low \p Width bits.
+  Piecewise interpret(const Piecewise &Value, unsigned Width, bool Signed);
+  Piecewise truncate(const Piecewise &Value);
+
+  Piecewise binary(llvm::Instruction::BinaryOps Op, const Piecewise &A,
+                   const Piecewise &B, unsigned Width);
+  Piecewise multiply(const Piecewise &A, const Piecewise &B);
+  /// 1 or 0.
+  Piecewise compare(llvm::CmpInst::Predicate How, const Piecewise &A,
+                    const Piecewise &B, unsigned Width);
+  /// A where the comparison holds, otherwise B.
+  Piecewise extreme(llvm::CmpInst::Predicate How, const Piecewise &A,
+                    const Piecewise &B, unsigned Width);
+
+  /// With a constant piece for each value, if there are few (in \p Context).
+  std::optional<Piecewise> enumerate(const Piecewise &Value,
+                                     const Region *Context = nullptr);
+  /// A new value that changes with \p From, for the gravest of their causes.
+  Piecewise unknown(llvm::ArrayRef<Piecewise> From, Cause AtLeast,
+                    const std::optional<Range> &Of = std::nullopt);
+  /// 1 or 0 by a new coin, for a condition on \p On.
+  Piecewise toss(const Affine &On);
+
+  /// The Unknown or Coin of \p Form with the gravest cause, if any.
+  const Variable *gravest(const Affine &Form) const;
+  Doubts doubt(Assumption::Kind Why, const llvm::Twine &Message,
+               llvm::StringRef Remedy = "");
+
+private:
+  using Forms = llvm::ArrayRef<Affine>;
+
+  bool isOpaque(const Affine &Form) const;
+  void lumpUnknowns(Affine &Sum);
+  bool fillsLowBits(const Affine &Low, const Affine &High) const;
+  Affine unknownForm(Forms From, Cause AtLeast,
+                     const std::optional<Range> &Of = std::nullopt);
+  void interpretPiece(const Piece &P, unsigned Width, bool Signed,
+                      Piecewise &Into);
+  bool enumeratePiece(const Guard &When, const Affine &Form,
+                      llvm::function_ref<void(Guard, const Integer &)> Visit,
+                      const Region *Context = nullptr);
+  Affine floorOf(const Affine &Form, const Integer &Divisor, Piecewise &Into);
+  Affine mask(const Affine &Form, const llvm::APInt &Bits, Piecewise &Into);
+  void withConstant(llvm::Instruction::BinaryOps Op, Guard When,
+                    const Affine &X, const Integer &Y, unsigned Width,
+                    Piecewise &Into);
+  void divide(bool WantsRemainder, const Guard &When, const Affine &X,
+              const Integer &Y, Piecewise &Into);
+  void comparePiece(llvm::CmpInst::Predicate How, const Guard &When,
+                    const Affine &X, const Affine &Y, Piecewise &Into);
+  std::optional<bool> presume(llvm::CmpInst::Predicate How,
+                              const Affine &Difference, Piecewise &Into);
+  void noteCancellation(const Affine &Operand, const Affine &Result,
+                        Piecewise &Into);
+
+  Space &Vars;
+  DoubtTable &Assumptions;
+  const KernelModel &Kernel;
+  const llvm::Instruction &At;
+  bool SeeksWrap, IgnoresWrap, FollowsLanes;
+  /// One coin serves all pieces of a comparison.
+  std::optional<Piecewise> Tossed;
+};
+
+/// Past this many pieces, a value is treated as unknown.
+inline constexpr size_t MaxPieces = 128;
+
+} // namespace roofline
+
+#endif

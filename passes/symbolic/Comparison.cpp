@@ -1,0 +1,188 @@
+#include "passes/symbolic/Arithmetic.h"
+
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace roofline {
+
+/// How often a comparison on data holds, by the rules of thumb that compilers
+/// use: error codes, exact matches and indices out of bounds are rare.
+static double usualOdds(const Instruction &At, const Slice &Values) {
+  using namespace PatternMatch;
+  constexpr double Rare = 0.05, Even = 0.5;
+  const auto *Test = dyn_cast<CmpInst>(&At);
+  if (!Test)
+    return Even;
+  CmpInst::Predicate How = Test->getPredicate();
+  const Value *Data = Test->getOperand(0), *Limit = Test->getOperand(1);
+  if (!Values.dependsOnData(*Data)) {
+    std::swap(Data, Limit);
+    How = CmpInst::getSwappedPredicate(How);
+  }
+  auto RareIf = [&](bool Holds) { return Holds ? Rare : 1 - Rare; };
+  // A zero is as often a flag as a match.
+  if (Test->isEquality())
+    return match(Limit, m_ZeroInt()) || !Values.dependsOnData(*Data)
+               ? Even
+               : RareIf(CmpInst::isTrueWhenEqual(How) ||
+                        How == CmpInst::FCMP_OEQ);
+  if (isa<FCmpInst>(Test) || Values.dependsOnData(*Limit))
+    return Even;
+  if (match(Limit, m_ZeroInt()) &&
+      (How == CmpInst::ICMP_SLT || How == CmpInst::ICMP_SGE))
+    return RareIf(How == CmpInst::ICMP_SLT);
+  if (isa<Argument>(Limit) && (ICmpInst::isLT(How) || ICmpInst::isGE(How)))
+    return RareIf(ICmpInst::isGE(How));
+  return Even;
+}
+
+Piecewise Arithmetic::toss(const Affine &On) {
+  if (Tossed)
+    return *Tossed;
+  Variable Coin{Variable::Coin,
+                Kernel.flow().loops().getLoopFor(At.getParent())};
+  if (const Variable *Worst = gravest(On)) {
+    Coin.Because = Worst->Because;
+    Coin.InputName = Worst->InputName;
+  }
+  Location Where = Kernel.locate(At.getDebugLoc());
+  Doubt Guess{{Assumption::Data, Where, "", "// roofline: probability=P",
+               formatv("the condition at line {0}", Where.Line)}};
+  std::string Reason = "depends on data";
+  if (Coin.Because == Cause::Nonlinear) {
+    Reason = "is not affine in the thread's indices";
+    Guess.Sampleable = true;
+  } else if (Coin.Because == Cause::MissingInput) {
+    Guess.Subject = "'" + Coin.InputName + "'";
+    Reason = "depends on " + Guess.Subject + ", which nobody gave";
+    Guess.Remedy = "// roofline: assume " + Coin.InputName + "=VALUE";
+  }
+  double Usual = usualOdds(At, Kernel.slice());
+  Guess.Message = formatv("this condition {0}; taken to hold {1}% of the time",
+                          Reason, std::lround(100 * Usual));
+
+  std::optional<double> Odds = Kernel.hintAt(At.getDebugLoc()).Probability;
+  if (Odds)
+    Guess = {{Assumption::Convention, Where,
+              "this condition holds with the given probability " +
+                  toString(Scalar(*Odds))}};
+  Coin.HasGivenOdds = Odds.has_value();
+  Affine Face = Affine::of(Vars.add(std::move(Coin), {0, CoinFaces - 1}));
+  int64_t Heads = std::lround(Odds.value_or(Usual) * CoinFaces);
+  Piecewise &Result = Tossed.emplace();
+  Result.RestsOn = Assumptions.add(std::move(Guess));
+  addPiece(Vars, Result, {}, Face, std::nullopt, Heads - 1, Affine(1));
+  addPiece(Vars, Result, {}, Face, Heads, std::nullopt, Affine(0));
+  return Result;
+}
+
+static bool holds(CmpInst::Predicate How, int Sign) {
+  return ICmpInst::compare(APInt(8, Sign, true), APInt(8, 0),
+                           ICmpInst::getSignedPredicate(How));
+}
+
+/// The comparisons that are not known but have one usual outcome.
+std::optional<bool> Arithmetic::presume(CmpInst::Predicate How,
+                                        const Affine &Difference,
+                                        Piecewise &Into) {
+  Affine Known = Difference;
+  SmallVector<Term, 2> Others;
+  for (const Term &T : Difference.terms())
+    if (is_contained({Variable::Unknown, Variable::Address}, Vars[T.V].Is))
+      Others.push_back({T.V, Known.take(T.V)});
+  const Variable &First = Vars[Others[0].V];
+
+  if (ICmpInst::isEquality(How) && all_of(Others, [&](const Term &T) {
+        return Vars[T.V].Is == Variable::Address;
+      })) {
+    if (Others.size() > 1)
+      Into.RestsOn |=
+          doubt(Assumption::Convention, "these pointers are taken to differ");
+    else if (First.MayBeNull)
+      Into.RestsOn |= doubt(
+          Assumption::Convention,
+          (First.InputName.empty() ? "this pointer"
+                                   : "'" + First.InputName + "'") +
+              " is taken not to be null",
+          First.InputName.empty()
+              ? ""
+              : "// roofline: assume " +
+                    StringRef(First.InputName).split('/').first.str() + "=1");
+    return holds(How, 1);
+  }
+
+  // An index against a size that is the same for all: a bounds check.
+  bool IsIndex =
+      Vars.has(Known, Variable::Thread) || Vars.has(Known, Variable::Block);
+  if (ICmpInst::isEquality(How) || Others.size() != 1 || !IsIndex ||
+      First.Is != Variable::Unknown || First.Because == Cause::Nonlinear ||
+      !First.VariesWith.empty() || Vars.has(Known, Variable::OpenCounter) ||
+      Kernel.hintAt(At.getDebugLoc()).Probability)
+    return std::nullopt;
+  Into.RestsOn |= doubt(Assumption::Convention,
+                        "this bound is not known; every thread is taken to be "
+                        "within it");
+  return holds(How, Others[0].Coeff > 0 ? 1 : -1);
+}
+
+void Arithmetic::comparePiece(CmpInst::Predicate How, const Guard &When,
+                              const Affine &X, const Affine &Y,
+                              Piecewise &Into) {
+  Affine Difference = X - Y;
+  noteCancellation(X, Difference, Into);
+  if (isOpaque(Difference) || Vars.has(Difference, Variable::Address)) {
+    if (std::optional<bool> Usual = presume(How, Difference, Into))
+      return Into.Pieces.push_back({When, Affine(*Usual ? 1 : 0)});
+    Region Here;
+    Here.Pieces.push_back({When, {}});
+    return Into.append(restrictTo(Vars, toss(Difference), Here));
+  }
+
+  bool Below = holds(How, -1), Equal = holds(How, 0), Above = holds(How, 1);
+  auto Add = [&](std::optional<Integer> Lo, std::optional<Integer> Hi,
+                 bool Is) {
+    addPiece(Vars, Into, When, Difference, std::move(Lo), std::move(Hi),
+             Affine(Is ? 1 : 0));
+  };
+  Add(std::nullopt, Below == Equal ? 0 : -1, Below);
+  if (Below == Above)
+    Add(0, 0, Equal);
+  Add(Above == Equal ? 0 : 1, std::nullopt, Above);
+}
+
+Piecewise Arithmetic::compare(CmpInst::Predicate How, const Piecewise &A,
+                              const Piecewise &B, unsigned Width) {
+  bool Signed = !ICmpInst::isUnsigned(How) && Width > 1;
+  Signed |= ICmpInst::isSigned(How);
+  return combine(Vars, interpret(A, Width, Signed), interpret(B, Width, Signed),
+                 [&](const Guard &When, const Affine &X, const Affine &Y,
+                     Piecewise &Into) { comparePiece(How, When, X, Y, Into); });
+}
+
+Piecewise Arithmetic::extreme(CmpInst::Predicate How, const Piecewise &A,
+                              const Piecewise &B, unsigned Width) {
+  bool Signed = ICmpInst::isSigned(How), Least = holds(How, -1);
+  return combine(
+      Vars, interpret(A, Width, Signed), interpret(B, Width, Signed),
+      [&](const Guard &When, const Affine &X, const Affine &Y,
+          Piecewise &Into) {
+        if (!isOpaque(X) && !isOpaque(Y) &&
+            !Vars.has(X - Y, Variable::Address)) {
+          addPiece(Vars, Into, When, X - Y, std::nullopt, 0, Least ? X : Y);
+          addPiece(Vars, Into, When, X - Y, 1, std::nullopt, Least ? Y : X);
+          return;
+        }
+        Range P = Vars.range(X), Q = Vars.range(Y);
+        auto Pick = Least ? lesser : greater;
+        Into.Pieces.push_back(
+            {When, unknownForm({X, Y}, Cause::Nonlinear,
+                               Range{Pick(P.Lo, Q.Lo), Pick(P.Hi, Q.Hi)})});
+      });
+}
+
+} // namespace roofline

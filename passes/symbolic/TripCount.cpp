@@ -1,0 +1,156 @@
+#include "passes/symbolic/Tracer.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+/// Finds the first value of a counter at which one of some guards holds. The
+/// result is only a guess; the tracer checks it.
+class FirstExit {
+public:
+  FirstExit(Space &Vars, Var Counter, const Region &Context)
+      : Vars(Vars), Counter(Counter), Context(Context), Never(everywhere()) {}
+
+  /// False if the guard is too intricate.
+  bool add(const Guard &Exit) {
+    VariableBounds On;
+    Region Invariant = everywhere();
+    for (const Band &B : Exit) {
+      Affine Rest = B.Form;
+      if (Rest.take(Counter) == 0)
+        Invariant.Pieces[0].When.push_back(B);
+      if (Vars.has(Rest, Variable::OpenCounter) && involvesCounter(Rest))
+        return false;
+      collectBounds(B, Counter, Vars.box(), On);
+    }
+
+    Piecewise Candidate = Invariant;
+    for (const Bound &Lower : On.Lower) {
+      Affine Least =
+          Vars.quotient(Lower.Limit + Integer(Lower.Scale - 1), Lower.Scale);
+      Candidate = pick(Candidate, Least, false);
+    }
+    for (const Bound &Upper : On.Upper)
+      for (Piece &P : std::exchange(Candidate.Pieces, {}))
+        addPiece(Vars, Candidate, P.When, Upper.Limit - P.Form * Upper.Scale, 0,
+                 std::nullopt, P.Form);
+    tidy(Candidate);
+
+    Piecewise Earlier = pick(Found, Candidate, true);
+    Earlier.append(restrictTo(Vars, Candidate, Never));
+    for (const Piece &P : Candidate.Pieces) {
+      subtract(Found, P.When);
+      subtract(Never, P.When);
+    }
+    Found.append(std::move(Earlier));
+    tidy(Found);
+    return Found.Pieces.size() + Never.Pieces.size() <= MaxPieces;
+  }
+
+  Space &Vars;
+  Var Counter;
+  const Region &Context;
+  /// Where some exit is taken, and where none is.
+  Piecewise Found;
+  Region Never;
+
+private:
+  bool involvesCounter(const Affine &Form) const {
+    return Vars.any(Form,
+                    [&](const Variable &V) { return &V == &Vars[Counter]; });
+  }
+
+  void tidy(Piecewise &Value) const {
+    prune(Vars, Value, Context);
+    Value.coalesce(Vars);
+  }
+
+  Piecewise pick(const Piecewise &A, const Piecewise &B, bool Least) const {
+    Piecewise Result = combine(
+        Vars, A, B,
+        [&](const Guard &When, const Affine &X, const Affine &Y,
+            Piecewise &Into) {
+          // Ties go to Y, so that max(0, n) stays n wherever n >= 0.
+          addPiece(Vars, Into, When, X - Y, std::nullopt, 0, Least ? X : Y);
+          addPiece(Vars, Into, When, X - Y, 1, std::nullopt, Least ? Y : X);
+        });
+    tidy(Result);
+    return Result;
+  }
+
+  void subtract(Piecewise &From, const Guard &Hole) const {
+    for (Piece &P : std::exchange(From.Pieces, {}))
+      for (const Band &B : Hole) {
+        addPiece(Vars, From, P.When, B.Form, std::nullopt, B.Allowed.Lo - 1,
+                 P.Form);
+        addPiece(Vars, From, P.When, B.Form, B.Allowed.Hi + 1, std::nullopt,
+                 P.Form);
+        if (!narrow(P.When, B, Vars.box()))
+          break;
+      }
+    tidy(From);
+  }
+};
+
+} // namespace
+
+Region Tracer::exits(Frame &Body) {
+  SmallVector<Loop::Edge> Edges;
+  Body.Level->getExitEdges(Edges);
+  Region Where;
+  for (auto [From, To] : Edges)
+    Where.append(edge(Body, *From, *To));
+  return Where;
+}
+
+Tracer::TripGuess Tracer::guessTrips(Frame &Parent, const Loop &L,
+                                     const LoopSolution &Solution,
+                                     bool SeeksWrap) {
+  Frame Open;
+  enter(Open, Parent, L, Solution.Domain);
+  // A loop that ends repeats no state, so its carried values bound its length.
+  unsigned Widest = 32;
+  for (const auto &[Phi, Step] : Solution.Steps)
+    Widest = std::max(Widest, widthOf(*Phi));
+  Var Counter =
+      Vars.add({Variable::OpenCounter, &L}, {0, Integer::powerOfTwo(Widest)});
+  Open.Counters.push_back(Counter);
+  Open.Solution = &Solution;
+  Open.Iteration = Affine::of(Counter);
+  Open.SeeksWrap = SeeksWrap;
+
+  Region Exits = exits(Open);
+  TripGuess Guess;
+  Guess.RestsOn = Exits.RestsOn;
+  FirstExit First(Vars, Counter, Solution.Domain);
+  bool Affine = true;
+  for (Piece &Exit : Exits.Pieces) {
+    size_t Bands = Exit.When.size();
+    erase_if(Exit.When, [&](const Band &B) {
+      const Variable &Coin = Vars[B.Form.terms()[0].V];
+      if (Coin.Is != Variable::Coin || !L.contains(Coin.Scope))
+        return false;
+      Guess.Nonlinear |= Coin.Because == Cause::Nonlinear;
+      if (!Guess.Coin || Coin.Because > Guess.Coin->Because)
+        Guess.Coin = &Coin;
+      return true;
+    });
+    // An exit that needs a coin bounds the loop only if it also needs the
+    // counter to have come far enough.
+    VariableBounds On;
+    for (const Band &B : Exit.When)
+      collectBounds(B, Counter, Vars.box(), On);
+    if (Bands == Exit.When.size() || !On.Lower.empty())
+      Affine = Affine && Vars.charge(First.Found.Pieces.size() + 1) &&
+               First.add(Exit.When);
+  }
+  if (Affine && isEmpty(restrictTo(Vars, First.Never, Solution.Domain))) {
+    simplifyWithin(Vars, First.Found, Solution.Domain);
+    First.Found.RestsOn = Exits.RestsOn;
+    Guess.LastIteration = std::move(First.Found);
+  }
+  return Guess;
+}
+
+} // namespace roofline

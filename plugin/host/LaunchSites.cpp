@@ -1,0 +1,348 @@
+#include "plugin/host/LaunchSites.h"
+
+#include "plugin/Places.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace roofline {
+namespace {
+
+constexpr size_t MaxLaunchesPerKernel = 8, MaxCallersFollowed = 4;
+constexpr int MaxCallDepth = 3;
+
+/// Where a launch keeps its parts.
+struct LaunchSyntax {
+  const Expr *Kernel = nullptr;
+  /// Both are the configuration struct, for the Ex forms.
+  const Expr *Grid = nullptr, *Block = nullptr;
+  ArrayRef<const Expr *> Arguments;
+  /// In place of Arguments: an array of pointers to them.
+  const Expr *ArgumentArray = nullptr;
+  /// Or the configuration struct.
+  const Expr *SharedBytes = nullptr;
+};
+
+std::optional<LaunchSyntax> launchSyntax(const CallExpr &Call) {
+  ArrayRef<const Expr *> Args(Call.getArgs(), Call.getNumArgs());
+  if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Call);
+      Chevrons && Chevrons->getConfig()->getNumArgs() >= 3)
+    return LaunchSyntax{Call.getCallee(),
+                        Chevrons->getConfig()->getArg(0),
+                        Chevrons->getConfig()->getArg(1),
+                        Args,
+                        nullptr,
+                        Chevrons->getConfig()->getArg(2)};
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  StringRef Name = Callee && Callee->getIdentifier() ? Callee->getName() : "";
+  Name.consume_back("_ptsz");
+  if ((Name == "cudaLaunchKernel" || Name == "cudaLaunchCooperativeKernel") &&
+      Args.size() >= 5)
+    return LaunchSyntax{Args[0], Args[1], Args[2], {}, Args[3], Args[4]};
+  if (Name == "cudaLaunchKernelEx" && Args.size() >= 2)
+    return LaunchSyntax{Args[1], Args[0], Args[0], Args.drop_front(2),
+                        nullptr, Args[0]};
+  if (Name == "cudaLaunchKernelExC" && Args.size() == 3)
+    return LaunchSyntax{Args[1], Args[0], Args[0], {}, Args[2], Args[0]};
+  return std::nullopt;
+}
+
+const Expr *pointee(const Expr &Pointer) {
+  const auto *Address = dyn_cast<UnaryOperator>(Pointer.IgnoreParenCasts());
+  return Address && Address->getOpcode() == UO_AddrOf
+             ? Address->getSubExpr()->IgnoreParens()
+             : nullptr;
+}
+
+const FunctionDecl *namedFunction(const Expr &E) {
+  const Expr *Bare = pointee(E) ? pointee(E) : E.IgnoreParenCasts();
+  const auto *Name = dyn_cast<DeclRefExpr>(Bare);
+  const auto *Function =
+      Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+  return Function ? Function->getCanonicalDecl() : nullptr;
+}
+
+const FieldDecl *fieldNamed(QualType T, StringRef Name) {
+  if (const RecordDecl *Record = T->getAsRecordDecl())
+    for (const FieldDecl *Field : Record->fields())
+      if (Field->getName() == Name)
+        return Field;
+  return nullptr;
+}
+
+std::optional<std::array<Size, 3>> axesOf(HostScope &Scope, const Expr &Holder,
+                                          StringRef InConfiguration) {
+  QualType T = Holder.getType();
+  MemberPath Path;
+  if (T->isPointerType()) {
+    const FieldDecl *Member = fieldNamed(T->getPointeeType(), InConfiguration);
+    if (!Member)
+      return std::nullopt;
+    Path.emplace_back(Member);
+    T = Member->getType();
+  }
+  std::array<Size, 3> Axes;
+  for (auto [Axis, Letter] : llvm::zip(Axes, std::array{"x", "y", "z"})) {
+    const FieldDecl *Member = fieldNamed(T, Letter);
+    if (!Member)
+      return std::nullopt;
+    Path.emplace_back(Member);
+    Axis = Scope.size(Holder, Path);
+    Path.pop_back();
+  }
+  return Axes;
+}
+
+Size sharedBytesOf(HostScope &Scope, const Expr &Holder) {
+  if (!Holder.getType()->isPointerType())
+    return Scope.size(Holder);
+  const FieldDecl *Member =
+      fieldNamed(Holder.getType()->getPointeeType(), "dynamicSmemBytes");
+  return Member ? Scope.size(Holder, {Member}) : nullptr;
+}
+
+struct Argument {
+  /// Null if it is not known.
+  const Expr *Value;
+  HostScope *Scope;
+  /// Where its variables are read, if not in the value itself.
+  const Stmt *ReadAt = nullptr;
+};
+
+/// What the pointer at \p Nth in the argument array of \p Call leads to.
+Argument argumentIn(HostScope &Scope, const CallExpr &Call, const Expr &Array,
+                    uint64_t Nth) {
+  const Expr *Start = Array.IgnoreParenCasts();
+  MemberPath Path{Nth};
+  if (const auto *First = dyn_cast_or_null<ArraySubscriptExpr>(pointee(*Start));
+      First &&
+      constantValue(Scope.size(*First->getIdx())) == Scalar(Integer(0)))
+    Start = First->getBase();
+  if (const auto *Data = dyn_cast<CallExpr>(Start);
+      Data && holderOfPointer(*Data)) {
+    Start = holderOfPointer(*Data);
+    // A container has its list one level down.
+    Path.insert(Path.begin(), uint64_t{0});
+  }
+  auto [Pointer, Owner] = Scope.origin(*Start, Path);
+  return {Pointer ? pointee(*Pointer) : nullptr, Owner,
+          Owner == &Scope ? &Call : Scope.callIn(*Owner)};
+}
+
+/// An argument that is forwarded is converted later, out of sight.
+Size asInput(Size Tree, const KernelInput &Input) {
+  if (Input.Type == KernelInput::Boolean)
+    return Tree;
+  return sizeOperation(
+      Input.Type == KernelInput::Real ? SizeExpr::ToReal : SizeExpr::ToInteger,
+      {std::move(Tree)}, 8 * Input.Bytes, Input.Type == KernelInput::Signed);
+}
+
+void readArguments(HostScope &Scope, const CallExpr &Call,
+                   const LaunchSyntax &Syntax,
+                   const ParameterScalars &Parameters, ASTContext &Ast,
+                   LaunchPlan &Into) {
+  SmallVector<Argument> Arguments;
+  for (const Expr *Value : Syntax.Arguments)
+    Arguments.push_back({Value, &Scope});
+  for (size_t Nth = 0; Syntax.ArgumentArray && Nth < Parameters.size(); ++Nth)
+    Arguments.push_back(argumentIn(Scope, Call, *Syntax.ArgumentArray, Nth));
+  for (auto [Each, Scalars] : llvm::zip(Arguments, Parameters)) {
+    auto [Value, Owner, ReadAt] = Each;
+    for (const auto &[Input, Path] :
+         Value ? ArrayRef(Scalars) : ArrayRef<SourceInput>()) {
+      if (Input.Type != KernelInput::Pointer)
+        Into.Args[Input.Name] =
+            asInput(Owner->size(*Value, Path, ReadAt), Input);
+      else if (Path.empty() && Value->IgnoreParenCasts()->isNullPointerConstant(
+                                   Ast, Expr::NPC_ValueDependentIsNotNull))
+        Into.Args[Input.Name] = constantSize(Integer(0));
+      else if (leadsToPointer(Value->getType(), Path))
+        Into.Pointers[Input.Name] = Owner->size(*Value, Path, ReadAt);
+    }
+  }
+}
+
+} // namespace
+
+class LaunchSites::Collector : public RecursiveASTVisitor<Collector> {
+public:
+  explicit Collector(LaunchSites &Into) : Into(Into) {}
+
+  // The visitor calls these by name.
+  // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+  bool shouldVisitTemplateInstantiations() const { return true; }
+
+  bool TraverseDecl(Decl *D) {
+    if (!D || isInSystemHeader(*D))
+      return true;
+    const auto *Function = dyn_cast<FunctionDecl>(D);
+    if (Function && Function->hasAttr<CUDAGlobalAttr>())
+      Into.Kernels.push_back(Function);
+    Into.HasMain |= Function && Function->isMain();
+    if (Function && Function->isDependentContext())
+      return true;
+    llvm::SaveAndRestore Inside(Current, Function ? Function : Current);
+    return RecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool TraverseLambdaExpr(LambdaExpr *Lambda) {
+    llvm::SaveAndRestore<const FunctionDecl *> Inside(
+        InLambda, Lambda->getCallOperator());
+    return RecursiveASTVisitor::TraverseLambdaExpr(Lambda);
+  }
+
+  bool VisitCallExpr(CallExpr *At) {
+    if (!Current || At->isInstantiationDependent())
+      return true;
+    const FunctionDecl *Callee = At->getDirectCallee();
+    StringRef Name = Callee && Callee->getIdentifier() ? Callee->getName() : "";
+    if (std::optional<LaunchSyntax> Syntax = launchSyntax(*At)) {
+      Into.Launches[namedFunction(*Syntax->Kernel)].push_back(
+          {At, Current, InLambda});
+      --Into.OtherUses[namedFunction(*Syntax->Kernel)];
+    } else if (Name.starts_with("cu") && Name.contains("SetAttribute") &&
+               (Name.contains("Func") || Name.contains("Kernel")) &&
+               At->getNumArgs() >= 3) {
+      Into.AttributeCalls.push_back({At, Current});
+      --Into.OtherUses[namedFunction(*At->getArg(0))];
+    } else if (Callee && isLambdaCallOperator(Callee)) {
+      followLambda(*At, *Callee);
+    } else if (Callee && !isa<CXXOperatorCallExpr>(At)) {
+      Into.Callers[Callee->getCanonicalDecl()].push_back(
+          {At, Current, InLambda});
+      Into.CallsOtherFile |= !Callee->isDefined() && !Callee->getBuiltinID() &&
+                             !Name.starts_with("cuda") &&
+                             !isInSystemHeader(*Callee);
+    }
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *Name) {
+    if (const FunctionDecl *Kernel = namedFunction(*Name);
+        Kernel && Kernel->hasAttr<CUDAGlobalAttr>())
+      ++Into.OtherUses[Kernel];
+    return true;
+  }
+  // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+
+private:
+  /// A lambda is read as a part of the function round it, unless its calls say
+  /// more: then it is a helper.
+  void followLambda(const CallExpr &At, const FunctionDecl &Lambda) {
+    if (Lambda.param_empty() || !Lambda.getBody() ||
+        !isa<CXXOperatorCallExpr>(At) ||
+        (!Lambda.getPrimaryTemplate() &&
+         Lambda.getParent()->getParent() != Current))
+      return;
+    bool IsNew = !Into.Callers.contains(&Lambda);
+    Into.Callers[&Lambda].push_back({&At, Current, InLambda});
+    llvm::SaveAndRestore Inside(Current, &Lambda);
+    llvm::SaveAndRestore<const FunctionDecl *> Directly(InLambda, nullptr);
+    if (IsNew)
+      TraverseStmt(Lambda.getBody());
+  }
+
+  LaunchSites &Into;
+  const FunctionDecl *Current = nullptr, *InLambda = nullptr;
+};
+
+LaunchSites::LaunchSites(ASTContext &Ast) { Collector(*this).TraverseAST(Ast); }
+
+void LaunchSites::forEachScope(const FunctionDecl &Function, int Depth,
+                               llvm::function_ref<void(HostScope &)> Visit) {
+  size_t Followed = 0;
+  if (Depth < MaxCallDepth &&
+      (!Function.param_empty() || Function.isCXXInstanceMember()))
+    for (const Call &From : Callers.lookup(Function.getCanonicalDecl())) {
+      if (From.In == &Function || Callers.contains(From.InLambda) ||
+          Indexes.of(*From.In).isDead(*From.At) ||
+          ++Followed > MaxCallersFollowed)
+        continue;
+      forEachScope(*From.In, Depth + 1, [&](HostScope &Outer) {
+        HostScope Scope(Indexes, Function, &Outer, From.At);
+        Visit(Scope);
+      });
+    }
+  if (Followed == 0) {
+    HostScope Scope(Indexes, Function);
+    Visit(Scope);
+  }
+}
+
+SharedOptIn LaunchSites::optInOf(const FunctionDecl &Kernel) {
+  // cudaFuncAttributeMaxDynamicSharedMemorySize
+  const Scalar SharedSize = Integer(8);
+  const FunctionDecl *First = Kernel.getCanonicalDecl();
+  bool IsHandedOn = OtherUses.lookup(First) > 0;
+  std::optional<int64_t> Most;
+  for (const Call &Each : AttributeCalls) {
+    HostScope Scope(Indexes, *Each.In);
+    const FunctionDecl *Named = namedFunction(*Each.At->getArg(0));
+    if (!Named && IsHandedOn)
+      return {INT64_MAX};
+    if (Named != First ||
+        constantValue(Scope.size(*Each.At->getArg(1))).value_or(SharedSize) !=
+            SharedSize)
+      continue;
+    std::optional<Scalar> Bytes =
+        constantValue(Scope.size(*Each.At->getArg(2)));
+    Most = std::max(Most.value_or(0),
+                    Bytes ? static_cast<int64_t>(toDouble(*Bytes)) : INT64_MAX);
+  }
+  const SourceManager &Sources = Kernel.getASTContext().getSourceManager();
+  const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
+  bool IsInHeader = llvm::any_of(
+      (Pattern ? *Pattern : Kernel).redecls(), [&](const FunctionDecl *Each) {
+        return !Sources.isInMainFile(
+            Sources.getExpansionLoc(Each->getLocation()));
+      });
+  bool IsPrivate =
+      !Kernel.isExternallyVisible() || (HasMain && !CallsOtherFile) ||
+      (!IsInHeader && (Most || Kernel.getTemplateSpecializationKind() ==
+                                   TSK_ImplicitInstantiation));
+  return {Most, IsHandedOn || !IsPrivate};
+}
+
+std::vector<LaunchPlan> LaunchSites::plans(const FunctionDecl &Kernel,
+                                           const ParameterScalars &Parameters) {
+  ASTContext &Ast = Kernel.getASTContext();
+  std::vector<Call> Candidates = Launches.lookup(Kernel.getCanonicalDecl());
+  llvm::append_range(Candidates, Launches.lookup(nullptr));
+  std::vector<LaunchPlan> Plans;
+  std::set<std::string> Seen;
+  SharedOptIn OptIn = optInOf(Kernel);
+  for (const Call &Site : Candidates) {
+    std::optional<LaunchSyntax> Syntax = launchSyntax(*Site.At);
+    if (!Syntax || Plans.size() == MaxLaunchesPerKernel ||
+        Callers.contains(Site.InLambda) ||
+        Indexes.of(*Site.In).isDead(*Site.At))
+      continue;
+    forEachScope(*Site.In, 0, [&](HostScope &Scope) {
+      llvm::DenseSet<const FunctionDecl *> Chosen;
+      if (Plans.size() < MaxLaunchesPerKernel)
+        Scope.addFunctions(*Syntax->Kernel, {}, Chosen);
+      if (!Chosen.contains(Kernel.getCanonicalDecl()))
+        return;
+      LaunchPlan Plan{placeOf(Ast.getSourceManager(), Site.At->getBeginLoc()),
+                      axesOf(Scope, *Syntax->Grid, "gridDim"),
+                      axesOf(Scope, *Syntax->Block, "blockDim")};
+      readArguments(Scope, *Site.At, *Syntax, Parameters, Ast, Plan);
+      Plan.SharedBytes = sharedBytesOf(Scope, *Syntax->SharedBytes);
+      Plan.OptIn = OptIn;
+      Scope.addConditions(*Site.At, Plan.Conditions);
+      Plan.ChoosesKernel = Chosen.size() > 1;
+      if (Seen.insert(fingerprint(Plan)).second)
+        Plans.push_back(std::move(Plan));
+    });
+  }
+  return Plans;
+}
+
+} // namespace roofline

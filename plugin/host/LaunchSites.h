@@ -1,0 +1,60 @@
+#ifndef ROOFLINE_PLUGIN_HOST_LAUNCHSITES_H
+#define ROOFLINE_PLUGIN_HOST_LAUNCHSITES_H
+
+#include "plugin/host/HostScope.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace roofline {
+
+/// The scalars of each parameter of a kernel.
+using ParameterScalars = std::vector<std::vector<SourceInput>>;
+
+/// Finds kernel launches in the user's host code.
+class LaunchSites {
+public:
+  explicit LaunchSites(clang::ASTContext &Ast);
+
+  /// One plan for each launch, and for each way that the function round it is
+  /// called, up to a limit.
+  std::vector<LaunchPlan> plans(const clang::FunctionDecl &Kernel,
+                                const ParameterScalars &Parameters);
+  /// The host functions that the plans so far have looked into.
+  auto functionsRead() const { return Indexes.functions(); }
+  /// The kernels that the user's code names.
+  auto launchable() const { return llvm::make_first_range(OtherUses); }
+  /// Every declaration of a kernel in the user's code, templates included.
+  llvm::ArrayRef<const clang::FunctionDecl *> kernels() const {
+    return Kernels;
+  }
+
+private:
+  struct Call {
+    const clang::CallExpr *At;
+    const clang::FunctionDecl *In;
+    /// The call operator of the lambda round it, if In is not that.
+    const clang::FunctionDecl *InLambda = nullptr;
+  };
+  class Collector;
+
+  void forEachScope(const clang::FunctionDecl &Function, int Depth,
+                    llvm::function_ref<void(HostScope &)> Visit);
+  SharedOptIn optInOf(const clang::FunctionDecl &Kernel);
+
+  BodyIndexes Indexes;
+  std::vector<const clang::FunctionDecl *> Kernels;
+  llvm::DenseMap<const clang::FunctionDecl *, std::vector<Call>> Callers;
+  /// By the kernel's first declaration; under null, those through a variable.
+  llvm::DenseMap<const clang::FunctionDecl *, std::vector<Call>> Launches;
+  /// The calls that set a kernel's attributes.
+  std::vector<Call> AttributeCalls;
+  /// How often each kernel is named, but in a launch or one of those calls.
+  llvm::DenseMap<const clang::FunctionDecl *, int> OtherUses;
+  bool HasMain = false, CallsOtherFile = false;
+};
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,38 @@
+#ifndef ROOFLINE_RUNTIME_FORMAT_KERNELNAME_H
+#define ROOFLINE_RUNTIME_FORMAT_KERNELNAME_H
+
+#include <charconv>
+#include <cstdlib>
+#include <cxxabi.h>
+#include <memory>
+#include <string>
+
+namespace roofline {
+
+/// The name that a kernel has in nvcc's build and in clang's alike. Their
+/// symbols differ for static and anonymous kernels, and with relocatable code.
+inline std::string portableKernelName(std::string_view Symbol) {
+  constexpr std::string_view NvccPrefix = "__nv_static_",
+                             ClangSuffix = "__intern__";
+  // The prefix goes on with a length, and a module's name of that length.
+  if (size_t Length = 0; Symbol.starts_with(NvccPrefix)) {
+    const char *End = std::from_chars(Symbol.begin() + NvccPrefix.size(),
+                                      Symbol.end(), Length)
+                          .ptr;
+    if (auto Left = static_cast<size_t>(Symbol.end() - End);
+        Length < Left && Length + 2 < Left)
+      Symbol = {End + Length + 2, Symbol.end()};
+  }
+  std::string Bare(Symbol.substr(0, Symbol.find(ClangSuffix)));
+  // An extern "C" kernel named f would demangle as the type float.
+  std::unique_ptr<char, decltype(&std::free)> Demangled(
+      Bare.starts_with("_Z")
+          ? abi::__cxa_demangle(Bare.c_str(), nullptr, nullptr, nullptr)
+          : nullptr,
+      &std::free);
+  return Demangled ? Demangled.get() : Bare;
+}
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,3 @@
+add_library(roofline_support STATIC)
+roofline_add_sources(roofline_support)
+target_link_libraries(roofline_support PUBLIC roofline_llvm)

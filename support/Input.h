@@ -1,0 +1,40 @@
+#ifndef ROOFLINE_SUPPORT_INPUT_H
+#define ROOFLINE_SUPPORT_INPUT_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace roofline {
+
+/// A place in a file. Line 0 stands for no place.
+struct Location {
+  std::string File;
+  unsigned Line = 0, Column = 0;
+
+  /// `file:line:column`, as far as it is known.
+  std::string str() const;
+  auto operator<=>(const Location &Other) const = default;
+};
+
+/// Something wrong with what the user wrote, and where.
+class InputError : public llvm::ErrorInfo<InputError> {
+public:
+  InputError(Location Where, std::string Message)
+      : Where(std::move(Where)), Message(std::move(Message)) {}
+  void log(llvm::raw_ostream &Out) const override;
+  std::error_code convertToErrorCode() const override;
+
+  Location Where;
+  std::string Message;
+  static const char ID;
+};
+
+llvm::Error inputError(const llvm::Twine &Message, Location Where = {});
+
+/// "; did you mean 'x'?" if a known name is close, or else the known names.
+std::string suggestion(llvm::StringRef Typed,
+                       llvm::ArrayRef<llvm::StringRef> Known);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,23 @@
+#ifndef ROOFLINE_SUPPORT_OUTPUT_H
+#define ROOFLINE_SUPPORT_OUTPUT_H
+
+// The plugin and the command write every file through these. LLVM's file
+// streams end the process when a write fails.
+
+#include "llvm/Support/Error.h"
+
+namespace roofline {
+
+/// Replaces \p Path at once, so that a failure leaves the old file. Links are
+/// followed, and permissions kept. A device or a pipe is written in place, and
+/// "-" is standard output.
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
+
+/// Whether writeFile would succeed now, for a result that takes long to get.
+llvm::Error checkWritable(llvm::StringRef Path);
+
+std::error_code writeAll(int Descriptor, llvm::StringRef Contents);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,29 @@
+#ifndef ROOFLINE_TOOLS_COMPILE_CLANGCOMMAND_H
+#define ROOFLINE_TOOLS_COMPILE_CLANGCOMMAND_H
+
+#include "support/Process.h"
+#include "tools/compile/Compile.h"
+
+namespace roofline {
+
+/// The command that parses a job's file as device code, with the plugin.
+class ClangCommand {
+public:
+  llvm::Error prepare(const Toolchain &Tools, const Compilation &Job);
+
+  /// \p Action says what clang is to do.
+  std::vector<std::string> words(llvm::ArrayRef<std::string> Action) const;
+  /// Equal for commands that do the same.
+  std::string identity() const;
+  /// Of a temporary header that it includes; empty if there is none.
+  const std::string &macrosPath() const { return MacroFile.path(); }
+
+private:
+  std::vector<std::string> Own, Users;
+  std::string Macros;
+  TemporaryFile MacroFile;
+};
+
+} // namespace roofline
+
+#endif

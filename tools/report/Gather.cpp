@@ -1,0 +1,215 @@
+#include "tools/report/Gather.h"
+
+#include "model/measured/Placement.h"
+#include "model/report/Comparison.h"
+#include "model/report/ReportJson.h"
+#include "model/settings/Settings.h"
+#include "runtime/format/TraceFormat.h"
+#include "support/Process.h"
+#include "tools/compile/JoinFiles.h"
+#include "tools/compile/Sources.h"
+#include "tools/import/Reader.h"
+#include "tools/import/TorchTrace.h"
+#include "tools/report/FromProfiles.h"
+#include "tools/report/FromTraces.h"
+
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+struct Inputs {
+  std::vector<std::string> Traces, Sources;
+  std::vector<Report> Reports;
+  Samples Profiles;
+};
+
+Error importNcuReport(const std::string &Path, Samples &Into) {
+  std::vector<std::string> Command{
+      "ncu",           "--import", (Path[0] == '-' ? "./" : "") + Path,
+      "--csv",         "--page",   "raw",
+      "--print-units", "base"};
+  if (!sys::findProgramByName(Command[0]))
+    return inputError(
+        "reading it needs Nsight Compute's ncu on PATH; or export "
+        "it where that is, with: " +
+            shellCommand(Command),
+        {Path});
+  Expected<std::string> Csv = outputOf(Command);
+  if (!Csv)
+    return inputError(llvm::toString(Csv.takeError()), {Path});
+  return readProfile(*MemoryBuffer::getMemBuffer(*Csv, Path), Into);
+}
+
+Error addFile(const std::string &Path, Inputs &Into) {
+  auto File = MemoryBuffer::getFile(Path, false, false);
+  if (!File)
+    return inputError(File.getError().message(), {Path});
+  // PowerShell redirects into UTF-16.
+  std::string Decoded;
+  if (ArrayRef Bytes((*File)->getBufferStart(), (*File)->getBufferEnd());
+      hasUTF16ByteOrderMark(Bytes) && convertUTF16ToUTF8String(Bytes, Decoded))
+    *File = MemoryBuffer::getMemBuffer(Decoded, Path);
+
+  StringRef Text = (*File)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  if (Text.starts_with(TraceMagic) ||
+      StringRef(Path).ends_with(TraceExtension)) {
+    Into.Traces.push_back(Path);
+    return Error::success();
+  }
+  if (Text.starts_with(StringRef("NVR\0", 4)) ||
+      sys::path::extension(Path).starts_with(".ncu-rep"))
+    return importNcuReport(Path, Into.Profiles);
+  if (Text.starts_with("NVIDIA Tegra Profiler Report") ||
+      Text.starts_with("SQLite format"))
+    return inputError(
+        "export it first, with 'nsys stats --report cuda_gpu_trace "
+        "--format csv' or 'nvprof --csv -i'",
+        {Path});
+  if (isTorchTrace(Text))
+    return readTorchTrace(**File, Into.Profiles);
+  if (!Text.ltrim().starts_with("{") || !Text.rtrim().ends_with("}"))
+    return readProfile(**File, Into.Profiles);
+  if (Error Wrong = readJson(Text).moveInto(Into.Reports.emplace_back()))
+    return inputError("it is not a report by roofline: " +
+                          llvm::toString(std::move(Wrong)),
+                      {Path});
+  return Error::success();
+}
+
+/// Those that PyTorch's tensorboard_trace_handler left in \p Folder.
+std::vector<std::string> torchTracesIn(const std::string &Folder) {
+  std::vector<std::string> Found;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Each(Folder, Failure), End;
+       !Failure && Each != End; Each.increment(Failure))
+    if (StringRef Name = Each->path();
+        Name.ends_with(".pt.trace.json") || Name.ends_with(".pt.trace.json.gz"))
+      Found.push_back(Each->path());
+  sort(Found);
+  return Found;
+}
+
+Error sortOut(ArrayRef<std::string> Paths, Inputs &Into) {
+  std::set<sys::fs::UniqueID> Seen;
+  std::vector<std::string> All;
+  for (const std::string &Path : Paths) {
+    std::vector<std::string> Inside = torchTracesIn(Path);
+    append_range(All, Inside.empty() ? ArrayRef(Path) : ArrayRef(Inside));
+  }
+  for (const std::string &Path : All) {
+    sys::fs::UniqueID File;
+    if (sys::fs::getUniqueID(Path, File))
+      return inputError("there is no trace or file '" + Path +
+                        "'; 'roofline run -- PROGRAM' records a trace");
+    if (!Seen.insert(File).second)
+      continue;
+    if (sys::fs::is_directory(Path))
+      Into.Traces.push_back(Path);
+    else if (is_contained({".cu", ".cuh", ".cpp", ".cc", ".cxx", ".h", ".hpp"},
+                          sys::path::extension(Path)))
+      Into.Sources.push_back(Path);
+    else if (Error Wrong = addFile(Path, Into))
+      return Wrong;
+  }
+  return Error::success();
+}
+
+/// Those for one GPU become one. If a GPU is named, only its own are kept.
+Expected<Report> joinReports(std::vector<Report> Reports,
+                             const InputOptions &Options) {
+  if (Reports.size() == 1 && Reports[0].Gate && Options.GpuName.empty())
+    return std::move(Reports[0]);
+  std::vector<Report> ByGpu;
+  for (size_t Next = 0; Next < Reports.size(); ++Next) {
+    Report Part = std::move(Reports[Next]);
+    append_range(Reports, std::exchange(Part.OtherGpus, {}));
+    // They were given when the report was made.
+    Part.Problems.clear();
+    Part.Gate.reset();
+    auto Same = find_if(
+        ByGpu, [&](const Report &R) { return R.GpuName == Part.GpuName; });
+    if (Same == ByGpu.end())
+      ByGpu.push_back(std::move(Part));
+    else
+      append_range(Same->Kernels, Part.Kernels);
+  }
+  if (!Options.GpuName.empty()) {
+    Expected<Gpu> Named = chooseGpu({}, Options.GpuName, Options.GpuFiles, "");
+    if (!Named)
+      return Named.takeError();
+    std::string First = ByGpu[0].GpuName;
+    erase_if(ByGpu, [&](const Report &R) { return R.GpuName != Named->Name; });
+    if (ByGpu.empty())
+      return inputError("the report is for '" + First + "'; for " +
+                        Named->Name + ", give the files that it was made from");
+  }
+  Report Whole;
+  for (auto [Index, Each] : enumerate(ByGpu))
+    addGpu(std::move(Each), Index == 0, Whole);
+  return Whole;
+}
+
+} // namespace
+
+Expected<Report> gatherReport(const InputOptions &Options, bool NeedsTimes) {
+  Inputs Given{.Sources = Options.Sources};
+  if (Error Wrong = sortOut(Options.Paths, Given))
+    return Wrong;
+  Expected<std::vector<Compilation>> Jobs =
+      findSources(Options.BuildFolder, Given.Sources);
+  if (!Jobs)
+    return Jobs.takeError();
+  bool HasTimes = !Given.Traces.empty() || !Given.Profiles.Tables.empty();
+  if (!Given.Reports.empty()) {
+    if (HasTimes || !Jobs->empty())
+      return inputError(
+          "a JSON report cannot be joined with other kinds of file");
+    return joinReports(std::move(Given.Reports), Options);
+  }
+  for (Compilation &Job : *Jobs) {
+    Job.GpuName = Options.GpuName;
+    Job.GpuFiles = Options.GpuFiles;
+    addTypedFlags(Options.CompilerFlags, Job);
+    for (const std::string &Assignment : Options.Args)
+      Job.PluginArguments.push_back("arg=" + Assignment);
+  }
+  if (!HasTimes && !NeedsTimes && !Jobs->empty()) {
+    if (std::string Usual = usualGpuFor(*Jobs); Options.GpuName.empty())
+      for (Compilation &Job : *Jobs)
+        Job.GpuName = Usual;
+    return analyzeSources(*Jobs);
+  }
+  if (!HasTimes)
+    Given.Traces = {DefaultTraceFolder};
+  if (Given.Traces.empty())
+    return reportOnProfiles(Given.Profiles, *Jobs, Options);
+  Expected<Report> Whole =
+      reportOnTraces(Given.Traces, std::move(*Jobs), Options);
+  if (Whole && !Given.Profiles.Tables.empty())
+    addCounters(Given.Profiles, Options, *Whole);
+  return Whole;
+}
+
+std::optional<Gpu> gpuOfReport(const Report &OnGpu,
+                               ArrayRef<std::string> GpuFiles) {
+  std::vector<Note> Reported;
+  StringRef Near =
+      OnGpu.Kernels.empty() ? "" : StringRef(OnGpu.Kernels[0].Where.File);
+  if (!OnGpu.GpuName.empty())
+    if (std::optional<Gpu> Known = expectedToOptional(
+            chooseGpu(settingsFor(Near.empty() ? "./." : Near, "", Reported),
+                      OnGpu.GpuName, GpuFiles, "")))
+      return Known;
+  std::optional<Gpu> Profiled = gpuOfProfile(OnGpu.Kernels);
+  if (Profiled)
+    Profiled->Name = OnGpu.GpuName;
+  return Profiled;
+}
+
+} // namespace roofline
