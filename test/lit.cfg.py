@@ -22,6 +22,11 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), config.llvm_bin_dir, os.environ["PATH"]]
 )
 
+# No test reads what an earlier run has cached, or writes to the user's cache.
+cache = build / "test/cache"
+shutil.rmtree(cache, ignore_errors=True)
+config.environment["XDG_CACHE_HOME"] = str(cache)
+
 flags = subprocess.run(
     [build / "bin/roofline", "flags"], capture_output=True, text=True, check=True
 ).stdout.split()
