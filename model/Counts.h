@@ -10,7 +10,7 @@
 
 namespace roofline {
 
-/// How a figure was obtained, from best to worst.
+/// How a figure was obtained.
 enum class Accuracy : uint8_t {
   /// Equals what executing the launch would count.
   Exact,
@@ -24,6 +24,11 @@ inline constexpr std::array<llvm::StringRef, 3> AccuracyNames{
 
 inline llvm::StringRef nameOf(Accuracy Level) {
   return AccuracyNames[static_cast<size_t>(Level)];
+}
+
+/// The accuracy of a figure that rests on one of each.
+inline Accuracy worseOf(Accuracy A, Accuracy B) {
+  return A == Accuracy::Exact || B == Accuracy::Assumed ? B : A;
 }
 
 /// The figures that have an accuracy. All but the first count bytes.
