@@ -4,6 +4,7 @@
 // All that a front end needs: a kernel becomes a model once, and the model
 // answers for any launch.
 
+#include "model/ScalarType.h"
 #include "model/settings/Annotation.h"
 #include "passes/ir/Normalizer.h"
 #include "passes/launch/LaunchPlan.h"
@@ -20,7 +21,6 @@ namespace roofline {
 /// A scalar that the host sets: a parameter, a member of one, or (part of) a
 /// device variable.
 struct KernelInput {
-  enum Kind : uint8_t { Signed, Unsigned, Boolean, Real, Pointer };
 
   /// As in the source: "n", "p.n", "dims[2]".
   std::string Name;
@@ -28,7 +28,7 @@ struct KernelInput {
   const llvm::Value *Holder = nullptr;
   uint64_t Offset = 0;
   unsigned Bytes = 0;
-  Kind Type = Signed;
+  ScalarType Type = ScalarType::Signed;
 };
 
 /// What the front end knows of a file's device functions.

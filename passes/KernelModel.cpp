@@ -30,7 +30,7 @@ std::vector<KernelInput> inputsFromIr(const Function &Kernel) {
       Inputs.push_back(
           {Parameter.getName().str(), &Parameter, 0,
            static_cast<unsigned>(Kernel.getDataLayout().getTypeStoreSize(T)),
-           T->isIntegerTy() ? KernelInput::Signed : KernelInput::Real});
+           T->isIntegerTy() ? ScalarType::Signed : ScalarType::Real});
   }
   return Inputs;
 }

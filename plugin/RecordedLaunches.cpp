@@ -94,7 +94,7 @@ static LaunchReport assessOne(const Launch &Call, const KernelModel &Model,
          "a graph launched it; its arguments are taken to be those of "
          "the last call with this grid and block"});
   } else if (UsesSite && any_of(Parameters, [&](const Parameter &Each) {
-               return Each.DecidesCounts && Each.Type != "p" &&
+               return Each.DecidesCounts && Each.Type != ScalarType::Pointer &&
                       !Plan.Given.Args.contains(Each.Name);
              })) {
     Result->doubt({Assumption::Size, Plan.Site,
@@ -102,9 +102,9 @@ static LaunchReport assessOne(const Launch &Call, const KernelModel &Model,
   }
   // That a pointer is set goes without saying.
   for (const Parameter &Each : Parameters)
-    if (auto Value = Call.Args.find(Each.Name); Each.Type == "p" &&
-                                                Value != Call.Args.end() &&
-                                                toDouble(Value->second) != 0) {
+    if (auto Value = Call.Args.find(Each.Name);
+        Each.Type == ScalarType::Pointer && Value != Call.Args.end() &&
+        toDouble(Value->second) != 0) {
       Result->Call.Args.erase(Each.Name);
       Result->Call.Assumed.erase(Each.Name);
     }

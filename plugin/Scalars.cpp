@@ -8,17 +8,17 @@ using namespace clang;
 
 namespace roofline {
 
-static std::optional<KernelInput::Kind> scalarKind(QualType T) {
+static std::optional<ScalarType> scalarKind(QualType T) {
   if (T->isBooleanType())
-    return KernelInput::Boolean;
+    return ScalarType::Boolean;
   if (T->isIntegralOrEnumerationType())
-    return T->isSignedIntegerOrEnumerationType() ? KernelInput::Signed
-                                                 : KernelInput::Unsigned;
+    return T->isSignedIntegerOrEnumerationType() ? ScalarType::Signed
+                                                 : ScalarType::Unsigned;
   if (T->isSpecificBuiltinType(BuiltinType::Float) ||
       T->isSpecificBuiltinType(BuiltinType::Double))
-    return KernelInput::Real;
+    return ScalarType::Real;
   if (T->isPointerType() || T->isReferenceType())
-    return KernelInput::Pointer;
+    return ScalarType::Pointer;
   return std::nullopt;
 }
 
@@ -49,7 +49,7 @@ static void flatten(const ASTContext &Ast, QualType T, const SourceInput &At,
     flatten(Ast, Inner, Next, Into);
   };
 
-  if (std::optional<KernelInput::Kind> Kind = scalarKind(T)) {
+  if (std::optional<ScalarType> Kind = scalarKind(T)) {
     KernelInput &Input = Into.emplace_back(At).Input;
     Input.Type = *Kind;
     Input.Bytes = Ast.getTypeSize(T) / 8;

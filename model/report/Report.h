@@ -3,6 +3,7 @@
 
 #include "model/Formula.h"
 #include "model/Roofs.h"
+#include "model/ScalarType.h"
 #include "model/measured/Measured.h"
 
 namespace roofline {
@@ -65,8 +66,7 @@ LaunchReport uncountedLaunch(Launch Call, const std::string &Reason);
 /// A scalar among a kernel's parameters, for the shim to record.
 struct Parameter {
   std::string Name;
-  /// "i", "u", "f" or "p", as in a trace.
-  std::string Type;
+  ScalarType Type = ScalarType::Signed;
   int64_t Bytes = 0;
   /// Its parameter and its offset in that; and its offset when all are packed.
   int64_t Index = 0, Offset = 0, PackedOffset = 0;

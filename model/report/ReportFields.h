@@ -247,6 +247,9 @@ inline llvm::ArrayRef<llvm::StringRef> namesOf(Storage) { return StorageNames; }
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Severity) {
   return SeverityNames;
 }
+inline llvm::ArrayRef<llvm::StringRef> namesOf(ScalarType) {
+  return ScalarTypeNames;
+}
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Limiter) { return LimiterNames; }
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Standing) {
   return StandingNames;

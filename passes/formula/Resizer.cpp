@@ -22,7 +22,7 @@ Resizer::Resizer(const KernelModel &Kernel, const LaunchPlan &Plan,
   Roles Uses(Kernel);
   for (const KernelInput &Input : Kernel.inputs()) {
     auto Given = Base.Args.find(Input.Name);
-    if (Given == Base.Args.end() || Input.Type > KernelInput::Unsigned ||
+    if (Given == Base.Args.end() || !isInteger(Input.Type) ||
         Uses.of(Input) == Role::None || toDouble(Given->second) < 1)
       continue;
     Inputs.push_back(&Input);
@@ -82,7 +82,7 @@ std::optional<Counts> Resizer::countAt(const SizePoint &Sizes, const Gpu &On) {
     return std::nullopt;
   Launch Call = Base;
   for (auto [Input, Size] : zip(Inputs, Sizes)) {
-    if (Size.wrapped(8 * Input->Bytes, Input->Type == KernelInput::Signed) !=
+    if (Size.wrapped(8 * Input->Bytes, Input->Type == ScalarType::Signed) !=
         Size)
       return std::nullopt;
     Call.Args[Input->Name] = Size;

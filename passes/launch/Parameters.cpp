@@ -42,10 +42,10 @@ std::vector<Parameter> parametersOf(const KernelModel &Kernel) {
     const auto *Holder = dyn_cast<Argument>(Input.Holder);
     if (!Holder || Input.Bytes > sizeof(uint64_t))
       continue;
-    constexpr StringRef Letters = "iuufp";
+
     All.push_back(
-        {Input.Name, std::string(1, Letters[Input.Type]), Input.Bytes,
-         Holder->getArgNo(), static_cast<int64_t>(Input.Offset),
+        {Input.Name, Input.Type, Input.Bytes, Holder->getArgNo(),
+         static_cast<int64_t>(Input.Offset),
          static_cast<int64_t>(Packed[Holder->getArgNo()] + Input.Offset),
          Holder->hasByValAttr()
              ? Deciding.contains(&Input) || Deciding.contains(Holder)

@@ -15,8 +15,7 @@ Expected<LaunchReport> assessPinned(const KernelModel &Kernel, LaunchPlan Plan,
     if (Then == Pin.Args.end())
       continue;
     Plan.Given.Args[Input.Name] = Then->second;
-    if (Input.Type == KernelInput::Signed ||
-        Input.Type == KernelInput::Unsigned) {
+    if (isInteger(Input.Type)) {
       HasSizes = true;
       SizesMoved |= Own == Now.Args.end() || Own->second != Then->second;
     }

@@ -18,17 +18,17 @@ Planner::Planner(const KernelModel &Kernel, const LaunchPlan &Plan,
 Error Planner::check() const {
   for (const KernelInput &Input : Kernel.inputs()) {
     auto Found = Plan.Given.Args.find(Input.Name);
-    if (Found == Plan.Given.Args.end() || Input.Type == KernelInput::Real)
+    if (Found == Plan.Given.Args.end() || Input.Type == ScalarType::Real)
       continue;
     std::optional<Integer> Whole = toInteger(Found->second);
-    unsigned Width = Input.Type == KernelInput::Boolean ? 1 : 8 * Input.Bytes;
-    bool Signed = Input.Type == KernelInput::Signed;
+    unsigned Width = Input.Type == ScalarType::Boolean ? 1 : 8 * Input.Bytes;
+    bool Signed = Input.Type == ScalarType::Signed;
     std::string Wanted = std::string(Signed ? "a signed " : "an unsigned ") +
                          std::to_string(Width) + "-bit integer";
-    if (Input.Type == KernelInput::Pointer)
+    if (Input.Type == ScalarType::Pointer)
       Wanted = "a pointer, which takes 0 for null or 1 for set";
     if (!Whole || Whole->wrapped(Width, Signed) != *Whole ||
-        (Input.Type == KernelInput::Pointer && *Whole > 1))
+        (Input.Type == ScalarType::Pointer && *Whole > 1))
       return inputError(toString(Found->second) + " does not fit '" +
                             Input.Name + "': it is " + Wanted,
                         Plan.Given.Origin);
@@ -132,10 +132,10 @@ void Planner::bindGiven() {
     if (Input == Kernel.inputs().end())
       continue;
     if (std::optional<Integer> Whole = toInteger(Value);
-        Whole && Input->Type != KernelInput::Real)
+        Whole && Input->Type != ScalarType::Real)
       Value = *Whole;
     if (auto AtSite = Plan.Args.find(Name);
-        AtSite != Plan.Args.end() && Input->Type <= KernelInput::Unsigned) {
+        AtSite != Plan.Args.end() && isInteger(Input->Type)) {
       bool WasStale = GridIsStale;
       if (std::optional<Scalar> Before = constantValue(AtSite->second))
         Replaced.Args[Name] = *Before;
@@ -376,7 +376,7 @@ std::optional<Launch> Planner::makeLaunch(const Sizing &With) const {
     if (!Whole ||
         (Uses.of(Input) == Role::Extent &&
          Whole->wrapped(std::max<unsigned>(8 * Input.Bytes, 32), true) < 1) ||
-        Whole->wrapped(8 * Input.Bytes, Input.Type == KernelInput::Signed) !=
+        Whole->wrapped(8 * Input.Bytes, Input.Type == ScalarType::Signed) !=
             *Whole)
       return std::nullopt;
   }

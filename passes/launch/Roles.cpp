@@ -52,8 +52,7 @@ Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
   }
   for (const Value *V : Sources)
     if (const KernelInput *Input = Kernel.inputOf(*V);
-        Input && Input->Type <= KernelInput::Unsigned &&
-        Kernel.slice().contains(*V))
+        Input && isInteger(Input->Type) && Kernel.slice().contains(*V))
       ByInput[Input] = std::max(ByInput[Input], findRole(*V));
 }
 

@@ -39,7 +39,7 @@ Doubts Tracer::doubtSize(StringRef Key, const Twine &Name, const Twine &Value) {
 }
 
 static Integer bitPattern(const Scalar &Value, const KernelInput &Input) {
-  if (Input.Type != KernelInput::Real)
+  if (Input.Type != ScalarType::Real)
     return toInteger(Value).value_or(0);
   double Real = toDouble(Value);
   return Integer::fromBits(Input.Bytes == sizeof(float)
@@ -79,7 +79,7 @@ const Piecewise &Tracer::input(const KernelInput &Input) {
     return Result;
   auto Given = Call.Args.find(Input.Name);
   bool IsGiven = Given != Call.Args.end();
-  if (Input.Type == KernelInput::Pointer &&
+  if (Input.Type == ScalarType::Pointer &&
       (!IsGiven || toDouble(Given->second) != 0)) {
     PointerTarget To = targetOf(Input, Call);
     // The range and the minimum time allow for arrays that may overlap.

@@ -137,11 +137,11 @@ Argument argumentIn(HostScope &Scope, const CallExpr &Call, const Expr &Array,
 
 /// An argument that is forwarded is converted later, out of sight.
 Size asInput(Size Tree, const KernelInput &Input) {
-  if (Input.Type == KernelInput::Boolean)
+  if (Input.Type == ScalarType::Boolean)
     return Tree;
   return sizeOperation(
-      Input.Type == KernelInput::Real ? SizeExpr::ToReal : SizeExpr::ToInteger,
-      {std::move(Tree)}, 8 * Input.Bytes, Input.Type == KernelInput::Signed);
+      Input.Type == ScalarType::Real ? SizeExpr::ToReal : SizeExpr::ToInteger,
+      {std::move(Tree)}, 8 * Input.Bytes, Input.Type == ScalarType::Signed);
 }
 
 void readArguments(HostScope &Scope, const CallExpr &Call,
@@ -157,7 +157,7 @@ void readArguments(HostScope &Scope, const CallExpr &Call,
     auto [Value, Owner, ReadAt] = Each;
     for (const auto &[Input, Path] :
          Value ? ArrayRef(Scalars) : ArrayRef<SourceInput>()) {
-      if (Input.Type != KernelInput::Pointer)
+      if (Input.Type != ScalarType::Pointer)
         Into.Args[Input.Name] =
             asInput(Owner->size(*Value, Path, ReadAt), Input);
       else if (Path.empty() && Value->IgnoreParenCasts()->isNullPointerConstant(

@@ -17,14 +17,9 @@ inline constexpr const char *TraceVariable = "ROOFLINE_TRACE",
                             *TraceExtension = ".trace",
                             *ParametersFile = "parameters.txt";
 
-/// The letter for the type of a recorded argument. Of a pointer, only whether
-/// it is null is kept.
-enum class ScalarType : char {
-  Signed = 'i',
-  Unsigned = 'u',
-  Real = 'f',
-  Pointer = 'p'
-};
+/// A letter gives the type of each recorded argument. The shim only looks for
+/// this one: of a pointer, it keeps whether it is null and nothing else.
+inline constexpr char PointerLetter = 'p';
 
 /// Where a shape's arguments come from.
 enum class ArgumentSource : char {

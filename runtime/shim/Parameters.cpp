@@ -38,7 +38,7 @@ readParameterTable(const std::string &Path) {
               Place.Bytes <= sizeof(uint64_t);
     if (!IsSound)
       break;
-    Place.Type = static_cast<ScalarType>(Type);
+    Place.IsPointer = Type == PointerLetter;
     if (Current->Scalars.empty())
       Current->Description.clear();
     else
@@ -99,7 +99,7 @@ std::optional<std::string> copyScalars(const ParameterLayout &Layout,
       return std::nullopt;
     uint64_t Bits = 0;
     std::memcpy(&Bits, At, Place.Bytes);
-    if (Place.Type == ScalarType::Pointer)
+    if (Place.IsPointer)
       Bits = Bits != 0 ? 1 : 0;
     std::memcpy(Next, &Bits, sizeof(Bits));
     Next += sizeof(Bits);

@@ -12,7 +12,7 @@ namespace roofline {
 
 /// Where one scalar lies among a kernel's parameters.
 struct ScalarPlace {
-  ScalarType Type = ScalarType::Signed;
+  bool IsPointer;
   size_t Bytes;
   /// Its parameter and its offset in that; and its offset in a packed buffer.
   size_t Index, Offset, Packed;

@@ -1,5 +1,6 @@
 #include "tools/report/TraceReader.h"
 
+#include "model/ScalarType.h"
 #include "runtime/format/TraceFormat.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -139,7 +140,7 @@ private:
       if (Item.size() < 4 || !StringRef("iufp").contains(Item[0]) ||
           !StringRef("1248").contains(Item[1]))
         return false;
-      Fields.push_back({static_cast<ScalarType>(Item[0]),
+      Fields.push_back({scalarTypeOfTraceLetter(Item[0]),
                         static_cast<unsigned>(Item[1] - '0'), Item[2] == '=',
                         Item.drop_front(3).str()});
     }

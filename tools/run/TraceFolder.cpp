@@ -83,6 +83,8 @@ Error prepareTraceFolder(const std::string &Folder, bool Joins) {
                  : Error::success();
 }
 
+static_assert(traceLetterOf(ScalarType::Pointer) == PointerLetter);
+
 /// All that decide the counts, and the others as far as they are few.
 static std::string scalarLines(const KernelReport &Kernel) {
   constexpr int64_t MostOthers = 32;
@@ -90,9 +92,10 @@ static std::string scalarLines(const KernelReport &Kernel) {
   int64_t Others = 0;
   for (const Parameter &Each : Kernel.Parameters)
     if (Each.DecidesCounts || ++Others <= MostOthers)
-      Lines += formatv("scalar {0} {1} {2} {3} {4} {5}{6}\n", Each.Type,
-                       Each.Bytes, Each.Index, Each.Offset, Each.PackedOffset,
-                       Each.DecidesCounts ? '=' : '~', Each.Name);
+      Lines +=
+          formatv("scalar {0} {1} {2} {3} {4} {5}{6}\n",
+                  traceLetterOf(Each.Type), Each.Bytes, Each.Index, Each.Offset,
+                  Each.PackedOffset, Each.DecidesCounts ? '=' : '~', Each.Name);
   return Lines;
 }
 
