@@ -21,6 +21,8 @@ static std::string lineOf(json::Object Fields) {
 std::string lineOf(const WorkerStart &Start) {
   return lineOf(json::Object{{"main", Start.MainFile},
                              {"edited", Start.EditedFile},
+                             {"arch", Start.Arch},
+                             {"gpu", Start.GpuName},
                              {"buffers", objectOf(Start.Buffers)}});
 }
 
@@ -39,7 +41,8 @@ std::string lineOf(const WorkerReply &Reply) {
 bool fromJSON(const json::Value &V, WorkerStart &Into, json::Path At) {
   json::ObjectMapper Map(V, At);
   return Map && Map.map("main", Into.MainFile) &&
-         Map.map("edited", Into.EditedFile) && Map.map("buffers", Into.Buffers);
+         Map.map("edited", Into.EditedFile) && Map.map("arch", Into.Arch) &&
+         Map.map("gpu", Into.GpuName) && Map.map("buffers", Into.Buffers);
 }
 
 bool fromJSON(const json::Value &V, WorkerRequest &Into, json::Path At) {

@@ -13,6 +13,8 @@ namespace roofline {
 struct WorkerStart {
   /// The file to compile, and the one that is edited: itself or a header.
   std::string MainFile, EditedFile;
+  /// As in a Setup.
+  std::string Arch, GpuName;
   /// The editor's texts, by path. The edited file is among them.
   std::map<std::string, std::string> Buffers;
 };

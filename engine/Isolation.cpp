@@ -1,6 +1,8 @@
 #include "engine/Isolation.h"
 
+#include "support/Archive.h"
 #include "support/Fork.h"
+#include "support/Output.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,6 +16,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <malloc.h>
+#include <poll.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -46,14 +49,69 @@ std::string causeOfDeath(int Status) {
                              : "an internal error";
 }
 
-[[noreturn]] static void runChild(function_ref<void(SendMessage)> Job, int Pipe,
-                                  unsigned SilenceSeconds) {
+void runOnLargeStack(function_ref<void()> Job) {
+  constexpr std::optional<unsigned> StackBytes = 512U << 20;
+  llvm::thread(StackBytes, [&] { Job(); }).join();
+}
+
+static void sendMessage(int Pipe, StringRef Message) {
+  if (writeAll(Pipe, encode(Message)))
+    _exit(1);
+}
+
+/// Nothing if \p Received does not start with a whole one.
+static std::optional<StringRef> takeMessage(StringRef &Received) {
+  std::optional<size_t> Size =
+      decode<size_t>(Received.take_front(sizeof(size_t)));
+  if (!Size || *Size > Received.size() - sizeof(size_t))
+    return std::nullopt;
+  StringRef Message = Received.substr(sizeof(size_t), *Size);
+  Received = Received.substr(sizeof(size_t) + *Size);
+  return Message;
+}
+
+namespace {
+/// A forked process, and the pipe that it writes to.
+struct Child {
+  /// \p Body gets the other end.
+  static Expected<Child> start(function_ref<void(int)> Body) {
+    std::array<int, 2> Ends{};
+    if (pipe2(Ends.data(), O_CLOEXEC) != 0)
+      return createStringError("no pipe: " + sys::StrError());
+    pid_t Process = forkChild();
+    if (Process == 0) {
+      Body(Ends[1]);
+      _exit(0);
+    }
+    std::string Failure = sys::StrError();
+    close(Ends[1]);
+    if (Process > 0)
+      return Child{Process, Ends[0]};
+    close(Ends[0]);
+    return createStringError("no process: " + Failure);
+  }
+
+  /// Reads all that it writes, and returns its status.
+  int finish(SmallVectorImpl<char> &Received) const {
+    consumeError(sys::fs::readNativeFileToEOF(Pipe, Received));
+    close(Pipe);
+    int Status = 0;
+    sys::RetryAfterSignal(-1, waitpid, Process, &Status, 0);
+    return Status;
+  }
+
+  pid_t Process;
+  int Pipe;
+};
+} // namespace
+
+static void runChild(function_ref<void(SendMessage)> Job, int Pipe,
+                     unsigned SilenceSeconds) {
   detachFromCompiler();
   // The most that glibc allows. A long kernel frees very many small blocks, and
   // merging them in a large heap takes a tenth of its time.
   constexpr int LargestUnmerged = 160;
   mallopt(M_MXFAST, LargestUnmerged);
-  raw_fd_ostream Out(Pipe, false, true);
   // By processor time, so that a busy machine gives the same answers. The alarm
   // is for a job that is stuck without using any.
   auto RestartTimers = [&] {
@@ -63,49 +121,69 @@ std::string causeOfDeath(int Status) {
     alarm(SilenceSeconds * Slowest);
   };
   auto Send = [&](StringRef Message) {
-    Out << Message << '\0';
+    sendMessage(Pipe, Message);
     RestartTimers();
   };
   RestartTimers();
-  // Values are worked out by recursion along chains of instructions.
-  constexpr std::optional<unsigned> StackBytes = 512U << 20;
-  llvm::thread(StackBytes, [&] { Job(Send); }).join();
+  runOnLargeStack([&] { Job(Send); });
   Send("");
-  _exit(0);
 }
 
 IsolatedResult runIsolated(function_ref<void(SendMessage)> Job,
                            unsigned SilenceSeconds) {
-  std::array<int, 2> Pipe{};
-  if (pipe2(Pipe.data(), O_CLOEXEC) != 0)
-    return {{}, "no pipe: " + sys::StrError()};
-  pid_t Child = forkChild();
-  if (Child == 0)
-    runChild(Job, Pipe[1], SilenceSeconds);
-  IsolatedResult Result;
-  if (Child < 0)
-    Result.Failure = "no process: " + sys::StrError();
-  close(Pipe[1]);
+  Expected<Child> Started =
+      Child::start([&](int Pipe) { runChild(Job, Pipe, SilenceSeconds); });
+  if (!Started)
+    return {{}, llvm::toString(Started.takeError())};
   SmallString<0> Received;
-  consumeError(sys::fs::readNativeFileToEOF(Pipe[0], Received));
-  close(Pipe[0]);
-  if (Child < 0)
-    return Result;
-
-  int Status = 0;
-  sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0);
-  for (StringRef Rest = Received; Rest.contains('\0');) {
-    auto [Message, After] = Rest.split('\0');
-    if (Message.empty())
+  int Status = Started->finish(Received);
+  IsolatedResult Result;
+  StringRef Rest = Received;
+  while (std::optional<StringRef> Message = takeMessage(Rest)) {
+    if (Message->empty())
       return Result;
-    Result.Messages.push_back(Message.str());
-    Rest = After;
+    Result.Messages.push_back(Message->str());
   }
   Result.Failure =
       WIFSIGNALED(Status) && is_contained({SIGPROF, SIGALRM}, WTERMSIG(Status))
           ? "no progress in " + utostr(SilenceSeconds) + " s"
           : causeOfDeath(Status);
   return Result;
+}
+
+void forkEach(size_t Count, unsigned Width,
+              function_ref<std::string(size_t)> Job,
+              function_ref<void(size_t, Expected<std::string>)> Done) {
+  std::vector<std::pair<size_t, Child>> Running;
+  for (size_t Next = 0; Next < Count || !Running.empty();) {
+    if (Next < Count && Running.size() < Width) {
+      size_t Index = Next++;
+      if (Expected<Child> Started =
+              Child::start([&](int Pipe) { sendMessage(Pipe, Job(Index)); }))
+        Running.emplace_back(Index, *Started);
+      else
+        Done(Index, Started.takeError());
+      continue;
+    }
+    // A process writes only when its work is over.
+    std::vector<pollfd> Pipes;
+    Pipes.reserve(Running.size());
+    for (const Child &Each : make_second_range(Running))
+      Pipes.push_back({Each.Pipe, POLLIN});
+    sys::RetryAfterSignal(-1, poll, Pipes.data(), Pipes.size(), -1);
+    for (size_t At = Pipes.size(); At-- > 0;) {
+      if (Pipes[At].revents == 0)
+        continue;
+      auto [Index, Ended] = Running[At];
+      Running.erase(Running.begin() + At);
+      SmallString<0> Received;
+      int Status = Ended.finish(Received);
+      if (StringRef Rest = Received; auto Message = takeMessage(Rest))
+        Done(Index, Message->str());
+      else
+        Done(Index, createStringError(causeOfDeath(Status)));
+    }
+  }
 }
 
 } // namespace roofline

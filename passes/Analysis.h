@@ -56,8 +56,9 @@ std::vector<llvm::Function *> kernelsOf(llvm::Module &Code);
 std::vector<KernelInput> inputsFromIr(const llvm::Function &Kernel);
 
 class KernelModel;
+/// A Normalizer must have run on the kernel's body.
 std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
-                                              Normalizer &Cleaner);
+                                              PassRunner &Passes);
 
 /// The scalars that a launch passes.
 std::vector<Parameter> parametersOf(const KernelModel &Kernel);

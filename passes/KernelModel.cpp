@@ -36,9 +36,8 @@ std::vector<KernelInput> inputsFromIr(const Function &Kernel) {
 }
 
 std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
-                                              Normalizer &Cleaner) {
-  Cleaner.run(*Source.Body);
-  return std::make_shared<KernelModel>(std::move(Source), Cleaner.passes());
+                                              PassRunner &Passes) {
+  return std::make_shared<KernelModel>(std::move(Source), Passes);
 }
 
 static SmallVector<const Value *> objectsOf(const Access &A) {

@@ -55,8 +55,9 @@ Expected<Report> analyzeModule(Module &M, StringRef Parameters) {
     if (const DISubprogram *Source = F.getSubprogram())
       Where = {Source->getFilename().str(), Source->getLine()};
     std::string Name = StringRef(demangle(F.getName())).split('(').first.str();
-    Expected<LaunchReport> Launch =
-        assess(*buildModel({&F, Where, inputsFromIr(F)}, Cleaner), Plan, *On);
+    Cleaner.run(F);
+    Expected<LaunchReport> Launch = assess(
+        *buildModel({&F, Where, inputsFromIr(F)}, Cleaner.passes()), Plan, *On);
     if (!Launch)
       return Launch.takeError();
     Result.Kernels.push_back(

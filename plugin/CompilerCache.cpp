@@ -38,7 +38,7 @@ void printSettings(CompilerInstance &Compiler, StringRef MainFile,
   Options Flags =
       Options::parse(Compiler.getFrontendOpts().PluginArgs["roofline"]);
   for (const std::string &Path :
-       settingsFilesOf(MainFile, Flags.ConfigPath, Flags.GpuFiles))
+       settingsFilesOf(MainFile, Flags.For.ConfigPath, Flags.For.GpuFiles))
     if (auto Text = llvm::MemoryBuffer::getFile(Path)) {
       printMarker(Path, Out);
       Out << "// " << digestOfText((*Text)->getBuffer()) << '\n';

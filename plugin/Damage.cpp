@@ -1,6 +1,5 @@
 #include "plugin/Damage.h"
 
-#include "passes/ir/Markers.h"
 #include "plugin/Places.h"
 
 #include "clang/AST/Attr.h"
@@ -171,10 +170,9 @@ const Note *Damage::causeIn(const FunctionDecl &Function) const {
   return nullptr;
 }
 
-std::vector<Note> Damage::blame(CodeGenerator &Generator,
-                                MutableArrayRef<SourceKernel> Kernels) const {
+void Damage::blame(CodeGenerator &Generator, FileModel &Model) const {
   if (Errors.empty() && CodeErrors.empty())
-    return {};
+    return;
   llvm::MapVector<const llvm::Value *, const Note *> Reaching;
   for (const llvm::Function &Body : *Generator.GetModule())
     if (const auto *Declared = dyn_cast_or_null<FunctionDecl>(
@@ -190,24 +188,27 @@ std::vector<Note> Damage::blame(CodeGenerator &Generator,
                            Cause);
   }
 
+  if (Pervasive)
+    Model.Caveat =
+        ("clang cannot read line " + llvm::Twine(Pervasive->Where.Line) +
+         " of '" + llvm::sys::path::filename(Pervasive->Where.File) +
+         "', which is taken to make no difference")
+            .str();
   std::vector<Note> Told;
-  for (SourceKernel &Kernel : Kernels)
-    if (const Note *Cause = Reaching.lookup(Kernel.Source.Body)) {
+  for (SourceKernel &Kernel : Model.Kernels)
+    if (const Note *Cause = Reaching.lookup(Kernel.Body)) {
       Told.push_back(*Cause);
       Kernel.Defect = {
           Cause->Where,
           "kernel '" + Kernel.Report.shortName() +
               "' is left out, since clang cannot read this: " + Cause->Message};
     } else if (Pervasive) {
-      MarkerBuilder(
-          &*Kernel.Source.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca())
-          .caveat(Assumption::Convention,
-                  "clang cannot read line " +
-                      llvm::Twine(Pervasive->Where.Line) + " of '" +
-                      llvm::sys::path::filename(Pervasive->Where.File) +
-                      "', which is taken to make no difference",
-                  AllMetrics);
+      addCaveat(*Kernel.Body, Model.Caveat);
     }
+  // Another file's kernel would count what is left of them.
+  for (llvm::Function &Body : *Generator.GetModule())
+    if (Reaching.contains(&Body))
+      Body.deleteBody();
 
   for (const ParseError &Error : Errors)
     if (llvm::none_of(Told, [&](const Note &Cause) {
@@ -217,9 +218,8 @@ std::vector<Note> Damage::blame(CodeGenerator &Generator,
                    return Own && *Own == Cause;
                  });
         }))
-      return {
-          {Error.Said.Where, "clang cannot read this: " + Error.Said.Message}};
-  return {};
+      return Model.Problems.push_back(
+          {Error.Said.Where, "clang cannot read this: " + Error.Said.Message});
 }
 
 } // namespace roofline

@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_PLUGIN_DAMAGE_H
 #define ROOFLINE_PLUGIN_DAMAGE_H
 
+#include "engine/FileModel.h"
 #include "plugin/ParseErrors.h"
-#include "plugin/SourceKernel.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -27,10 +27,10 @@ public:
   void emptyFunctions() const;
   /// For an error that only the code generator finds.
   void addCodeError(clang::SourceLocation At, Note Said);
-  /// Gives their defects to the kernels that reach spoilt code, and returns
-  /// what else there is to say.
-  std::vector<Note> blame(clang::CodeGenerator &Generator,
-                          llvm::MutableArrayRef<SourceKernel> Kernels) const;
+  /// Gives their defects to the kernels that reach spoilt code, takes the
+  /// bodies from the other functions that do, and adds what else there is to
+  /// say.
+  void blame(clang::CodeGenerator &Generator, FileModel &Model) const;
 
 private:
   class Finder;

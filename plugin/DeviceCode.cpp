@@ -151,7 +151,7 @@ std::vector<KernelInput> deviceVariables(CodeGenerator &Generator) {
   return Inputs;
 }
 
-std::shared_ptr<const FunctionFacts> functionFacts(CodeGenerator &Generator) {
+std::shared_ptr<FunctionFacts> functionFacts(CodeGenerator &Generator) {
   auto Facts = std::make_shared<FunctionFacts>();
   for (llvm::Function &Body : *Generator.GetModule()) {
     const auto *Declared =
@@ -174,7 +174,8 @@ std::shared_ptr<const FunctionFacts> functionFacts(CodeGenerator &Generator) {
 
 } // namespace
 
-DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
+FileModel generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log,
+                             FilesRead &ByHost) {
   ASTContext &Ast = Compiler.getASTContext();
   Damage Errors = Log.Errors;
   Errors.emptyFunctions();
@@ -183,8 +184,8 @@ DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
   for (const auto &Event : Log.Events)
     Event(Generator);
   Generator.HandleTranslationUnit(Ast);
-  DeviceCode Code{Generator.GetModule()};
-  if (!Code.Ir) {
+  FileModel Code;
+  if (!Generator.GetModule()) {
     Code.Problems.push_back(
         {{}, "clang cannot generate device code for this file"});
     return Code;
@@ -193,33 +194,25 @@ DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
   LaunchSites Sites(Ast);
   HostPass Host(Compiler, Sites, *Log.ArchDependent, Log.AsNvcc);
   Comments Annotations(Log.Annotations, Sites.kernels(), Ast);
-  std::vector<KernelInput> Variables = deviceVariables(Generator);
-  std::shared_ptr<const FunctionFacts> Functions = functionFacts(Generator);
-  for (llvm::Function &Body : *Code.Ir) {
+  Code.Variables = deviceVariables(Generator);
+  Code.Hints = Annotations.hints();
+  Code.Functions = functionFacts(Generator);
+  for (llvm::Function &Body : *Generator.GetModule()) {
     const auto *Declared = dyn_cast_or_null<FunctionDecl>(
         Generator.GetDeclForMangledName(Body.getName()));
     if (Body.isDeclaration() || !Declared ||
         !Declared->hasAttr<CUDAGlobalAttr>() || !Declared->getDefinition())
       continue;
     const FunctionDecl &Kernel = *Declared->getDefinition();
-    KernelReport Report = describe(Kernel, Body.getName().ltrim('\1'));
-    KernelSource Source{
-        &Body, Report.Where, {}, Annotations.hints(), Functions};
     markCluster(Kernel, Body);
     ParameterScalars Parameters = parameterScalars(Kernel, Body);
+    std::vector<KernelInput> Inputs;
     for (const std::vector<SourceInput> &Scalars : Parameters)
       for (const SourceInput &Scalar : Scalars)
-        Source.Inputs.push_back(Scalar.Input);
-    for (KernelInput Variable : Variables) {
-      if (llvm::any_of(Source.Inputs, [&](const KernelInput &Earlier) {
-            return Earlier.Name == Variable.Name;
-          }))
-        Variable.Name.insert(0, "::");
-      Source.Inputs.push_back(std::move(Variable));
-    }
-    Code.Kernels.push_back({std::move(Report),
-                            Kernel.getQualifiedNameAsString(),
-                            std::move(Source), Annotations.claim(Kernel),
+        Inputs.push_back(Scalar.Input);
+    Code.Kernels.push_back({describe(Kernel, Body.getName().ltrim('\1')),
+                            Kernel.getQualifiedNameAsString(), &Body,
+                            std::move(Inputs), Annotations.claim(Kernel),
                             Host.plans(Kernel, Parameters)});
   }
 
@@ -227,9 +220,9 @@ DeviceCode generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log) {
   for (const FunctionDecl *Kernel : Sites.kernels())
     Annotations.claim(*Kernel);
   Code.Problems = Annotations.problems();
-  Code.HostFiles = Host.headers().SourceFiles;
-  Code.HostAbsentPaths = Host.headers().AbsentPaths;
-  llvm::append_range(Code.Problems, Errors.blame(Generator, Code.Kernels));
+  ByHost = Host.headers();
+  Errors.blame(Generator, Code);
+  Code.Ir = std::unique_ptr<llvm::Module>(Generator.ReleaseModule());
   llvm::sort(Code.Kernels, [](const SourceKernel &A, const SourceKernel &B) {
     return std::tie(A.Report.Where, A.Report.Symbol) <
            std::tie(B.Report.Where, B.Report.Symbol);

@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_PLUGIN_DEVICECODE_H
 #define ROOFLINE_PLUGIN_DEVICECODE_H
 
+#include "engine/FileModel.h"
 #include "plugin/Damage.h"
-#include "plugin/SourceKernel.h"
 #include "plugin/host/PassDifferences.h"
 
 #include "clang/Basic/SourceLocation.h"
@@ -25,20 +25,12 @@ struct ParseLog {
   bool AsNvcc = false;
 };
 
-struct DeviceCode {
-  llvm::Module *Ir = nullptr;
-  /// In source order.
-  std::vector<SourceKernel> Kernels;
-  std::vector<Note> Problems;
-  /// What a parse for the host has read, and has looked for in vain.
-  std::vector<std::string> HostFiles, HostAbsentPaths;
-};
-
 /// Generates IR with a private code generator and options, so that the counts
 /// do not depend on -O or -g, and joins it with what the AST knows. It changes
-/// the AST and frees nothing: run it in a process of its own.
-DeviceCode generateDeviceCode(clang::CompilerInstance &Compiler,
-                              const ParseLog &Log);
+/// the AST and frees nothing: run it in a process of its own. \p ByHost gets
+/// what a parse for the host reads.
+FileModel generateDeviceCode(clang::CompilerInstance &Compiler,
+                             const ParseLog &Log, FilesRead &ByHost);
 
 } // namespace roofline
 

@@ -1,6 +1,6 @@
 #include "plugin/HeaderLookups.h"
 
-#include "model/report/Report.h"
+#include "engine/FileModel.h"
 
 #include "clang/Basic/FileSystemStatCache.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -55,15 +55,11 @@ static std::set<std::string> filesRead(const SourceManager &Sources,
   return Paths;
 }
 
-void HeaderLookups::addTo(Report &R, const SourceManager &Sources) const {
+void HeaderLookups::addTo(FilesRead &Read, const SourceManager &Sources) const {
   // Some were opened before the watch began.
-  std::set<std::string> Paths = filesRead(Sources, /*WithSystem=*/true);
-  Paths.insert(Found.begin(), Found.end());
-  Paths.insert(R.SourceFiles.begin(), R.SourceFiles.end());
-  R.SourceFiles.assign(Paths.begin(), Paths.end());
-  Paths = Absent;
-  Paths.insert(R.AbsentPaths.begin(), R.AbsentPaths.end());
-  R.AbsentPaths.assign(Paths.begin(), Paths.end());
+  Read.Found.merge(filesRead(Sources, /*WithSystem=*/true));
+  Read.Found.insert(Found.begin(), Found.end());
+  Read.Absent.insert(Absent.begin(), Absent.end());
 }
 
 bool HeaderLookups::isInSystemFolder(const std::string &Path) const {

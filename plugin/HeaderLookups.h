@@ -12,7 +12,7 @@ class SourceManager;
 
 namespace roofline {
 
-struct Report;
+struct FilesRead;
 
 /// Every path at which a compile looks for a file. Its result rests on the
 /// misses too: a header that appears at one would hide another, or turn a
@@ -22,8 +22,8 @@ public:
   /// Call it before the first include. The result lasts as long as the compile.
   static const HeaderLookups &watch(clang::CompilerInstance &Compiler);
 
-  /// Adds to SourceFiles and AbsentPaths, which may have another pass's.
-  void addTo(Report &R, const clang::SourceManager &Sources) const;
+  /// \p Read may have another pass's already.
+  void addTo(FilesRead &Read, const clang::SourceManager &Sources) const;
   std::vector<std::string> absentFromUserFolders() const;
   bool isInSystemFolder(const std::string &Path) const;
 

@@ -51,29 +51,34 @@ static std::error_code writeInPlace(StringRef Path, StringRef Contents) {
   return Failure;
 }
 
+namespace {
+enum class Purpose : uint8_t { Result, Cache, Trial };
+} // namespace
+
 /// Writes a draft beside \p Target, and then renames or removes it.
 static std::error_code replace(const fs::path &Target, StringRef Contents,
-                               bool Keeps) {
+                               Purpose For) {
   // Writing past the limit would raise a signal that ends the compiler.
   if (rlimit Limit{};
       getrlimit(RLIMIT_FSIZE, &Limit) == 0 && Contents.size() > Limit.rlim_cur)
     return make_error_code(std::errc::file_too_large);
-  std::string Draft =
-      Target.parent_path() /
-      (".roofline-" + utohexstr(sys::Process::GetRandomNumber()) + ".tmp");
+  std::string Draft = Target.parent_path() /
+                      (".roofline-" + utostr(getpid()) + "-" +
+                       utohexstr(sys::Process::GetRandomNumber()) + ".tmp");
   int File = -1;
-  if (std::error_code Failure =
-          sys::fs::openFileForWrite(Draft, File, sys::fs::CD_CreateNew))
+  if (std::error_code Failure = sys::fs::openFileForWrite(
+          Draft, File, sys::fs::CD_CreateNew, sys::fs::OF_None,
+          For == Purpose::Cache ? 0600 : 0666))
     return Failure;
   sys::RemoveFileOnSignal(Draft);
   if (ErrorOr<sys::fs::perms> Old = sys::fs::getPermissions(Target.string()))
     std::ignore = sys::fs::setPermissions(File, *Old);
   std::error_code Failure = writeAll(File, Contents);
   // A network's file system may tell of a full disk only now.
-  if (!Failure && fsync(File) != 0)
+  if (!Failure && For != Purpose::Cache && fsync(File) != 0)
     Failure = errnoAsErrorCode();
   close(File);
-  if (!Failure && Keeps)
+  if (!Failure && For != Purpose::Trial)
     Failure = sys::fs::rename(Draft, Target.string());
   std::ignore = sys::fs::remove(Draft);
   sys::DontRemoveFileOnSignal(Draft);
@@ -90,8 +95,12 @@ Error writeFile(StringRef Path, StringRef Contents) {
   if (Path == "-")
     return outcome(Path, writeAll(STDOUT_FILENO, Contents));
   std::optional<fs::path> Target = replaceableFile(Path.str());
-  return outcome(Path, Target ? replace(*Target, Contents, /*Keeps=*/true)
+  return outcome(Path, Target ? replace(*Target, Contents, Purpose::Result)
                               : writeInPlace(Path, Contents));
+}
+
+Error writeCacheFile(StringRef Path, StringRef Contents) {
+  return outcome(Path, replace(Path.str(), Contents, Purpose::Cache));
 }
 
 Error checkWritable(StringRef Path) {
@@ -99,7 +108,7 @@ Error checkWritable(StringRef Path) {
     return outcome(Path, make_error_code(std::errc::is_a_directory));
   std::optional<fs::path> Target = replaceableFile(Path.str());
   return Target && Path != "-"
-             ? outcome(Path, replace(*Target, "\n", /*Keeps=*/false))
+             ? outcome(Path, replace(*Target, "\n", Purpose::Trial))
              : Error::success();
 }
 

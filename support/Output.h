@@ -13,6 +13,10 @@ namespace roofline {
 /// "-" is standard output.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
+/// Likewise for a file that only its owner may read, and that need not survive
+/// a loss of power.
+llvm::Error writeCacheFile(llvm::StringRef Path, llvm::StringRef Contents);
+
 /// Whether writeFile would succeed now, for a result that takes long to get.
 llvm::Error checkWritable(llvm::StringRef Path);
 

@@ -56,11 +56,24 @@ static void addGpus(CLI::App &Command, std::vector<std::string> &Names,
       ->allow_extra_args(false);
 }
 
-static void addCompiling(CLI::App &Command, auto &Into) {
+static void addConfig(CLI::App &Command, std::string &ConfigPath) {
   Command
-      .add_option("--config", Into.ConfigPath,
+      .add_option("--config", ConfigPath,
                   "Settings (default: the nearest .roofline.yaml)")
       ->type_name("FILE");
+}
+
+static void addCompiling(CLI::App &Command, CompileOptions &Into) {
+  Command
+      .add_option("-j,--jobs", Into.Threads,
+                  "Files at once (default: all cores)")
+      ->type_name("N");
+  Command
+      .add_option("--cache-dir", Into.CacheFolder,
+                  "The cache (default: ~/.cache/roofline)")
+      ->type_name("DIR");
+  Command.add_flag("--no-cache", Into.SkipsCache,
+                   "Neither read nor write the cache");
   Command.add_flag(
       "--builtin-headers", Into.BuiltinHeaders,
       "Use the small built-in CUDA headers even if there is a toolkit");
@@ -91,7 +104,8 @@ static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   Command.add_flag(
       "--library-kernels", Into.LibraryKernels,
       "Include the kernels of CUB, Thrust, CUTLASS and system headers");
-  addCompiling(Command, Into);
+  addConfig(Command, Into.ConfigPath);
+  addCompiling(Command, Into.Compiling);
   Command.footer("Example:\n  roofline analyze k.cu --gpu A100 --kernel saxpy "
                  "--arg n=1e8 -- -Iinclude");
   return Command;
@@ -130,17 +144,8 @@ static CLI::App &addCheck(CLI::App &App, CheckOptions &Into) {
       .add_flag("--merge", Into.Merges,
                 "The FILEs are JSON reports of check, to judge as one")
       ->excludes("-p", "--since", "--shard", "--gpu");
-  Command
-      .add_option("-j,--jobs", Into.Threads,
-                  "Compiles at once (default: all cores)")
-      ->type_name("N");
-  Command
-      .add_option("--cache-dir", Into.CacheFolder,
-                  "The cache (default: ~/.cache/roofline)")
-      ->type_name("DIR");
-  Command.add_flag("--no-cache", Into.SkipsCache,
-                   "Neither read nor write the cache");
-  addCompiling(Command, Into);
+  addConfig(Command, Into.ConfigPath);
+  addCompiling(Command, Into.Compiling);
   Command.footer("Example:\n  roofline check -p build --update-baseline\n  "
                  "roofline check -p build --since origin/main --format github");
   return Command;
@@ -187,6 +192,7 @@ static CLI::App &addRun(CLI::App &App, RunOptions &Into) {
   Command.add_flag(
       "--print-env", Into.PrintsEnvironment,
       "Prepare the folder, and print the variables that turn tracing on");
+  addCompiling(Command, Into.Compiling);
   Command.footer("Example:\n  roofline run -p build -- ./app");
   return Command;
 }
@@ -201,6 +207,7 @@ static void addInputs(CLI::App &Command, InputOptions &Into) {
       .add_option("-g,--gpu", Into.GpuName, "GPU (default: that of the files)")
       ->type_name("NAME");
   addGpuFiles(Command, Into.GpuFiles);
+  addCompiling(Command, Into.Compiling);
 }
 
 static CLI::App &addReport(CLI::App &App, ReportOptions &Into) {

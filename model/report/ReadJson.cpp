@@ -174,7 +174,6 @@ static bool fromJSON(const Value &V, KernelReport &Into, Path At) {
          Map.map("symbol", Into.Symbol) && Map.map("library", Into.InLibrary) &&
          Map.map("findings", Into.Findings) &&
          Map.map("measured", Into.Measured) &&
-         Map.mapOptional("parameters", Into.Parameters) &&
          Map.mapOptional("suppressions", Into.Suppressions) &&
          Map.mapOptional("pinned", Into.Pinned) &&
          Map.map("launches", Into.Launches);
@@ -192,8 +191,6 @@ static bool fromJSON(const Value &V, Report &Into, Path At) {
          Map.map("kernels", Into.Kernels) && Map.map("skipped", Into.Skipped) &&
          Map.map("problems", Into.Problems) &&
          Map.mapOptional("warnings", Into.Warnings) &&
-         Map.mapOptional("source_files", Into.SourceFiles) &&
-         Map.mapOptional("absent_paths", Into.AbsentPaths) &&
          Map.map("check", Into.Gate) &&
          Map.mapOptional("other_gpus", Into.OtherGpus);
 }

@@ -95,8 +95,6 @@ struct KernelReport {
   std::vector<Finding> Findings;
   /// Over all its calls, also those of launches that are not listed.
   std::optional<Measurement> Measured;
-  /// Only if they were asked for.
-  std::vector<Parameter> Parameters;
   std::vector<Suppression> Suppressions;
   /// For `roofline check`: launches that have changed, counted again at the
   /// baseline's sizes. Each has the name of the baseline's launch.
@@ -153,11 +151,6 @@ struct Report {
   std::vector<Note> Problems;
   /// What the figures lack, where that is no failure.
   std::vector<Note> Warnings;
-  /// If asked for: the file and its headers. With the parameters, the system's
-  /// are left out.
-  std::vector<std::string> SourceFiles;
-  /// For `roofline check`: where a header was looked for in vain.
-  std::vector<std::string> AbsentPaths;
   /// The same files for the further GPUs of a comparison.
   std::vector<Report> OtherGpus;
   std::optional<GateResult> Gate;

@@ -211,16 +211,6 @@ void forEachField(Is<Measurement> auto &R, auto &&Field) {
   Field("ceilings", R.Ceilings);
 }
 
-void forEachField(Is<Parameter> auto &R, auto &&Field) {
-  Field("name", R.Name);
-  Field("type", R.Type);
-  Field("bytes", R.Bytes);
-  Field("index", R.Index);
-  Field("offset", R.Offset);
-  Field("packed_offset", R.PackedOffset);
-  Field("decides_counts", R.DecidesCounts);
-}
-
 /// Its accuracies stand with those of the counts.
 void forEachField(Is<Breakdown> auto &R, auto &&Field) {
   Field("global_requests", R.GlobalRequests);

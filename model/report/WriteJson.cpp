@@ -100,8 +100,6 @@ private:
     field("skipped", R.Skipped);
     field("problems", R.Problems);
     unlessEmpty("warnings", R.Warnings);
-    unlessEmpty("source_files", R.SourceFiles);
-    unlessEmpty("absent_paths", R.AbsentPaths);
     if (R.OtherGpus.empty())
       return;
     field("other_gpus", R.OtherGpus);
@@ -140,7 +138,6 @@ private:
     field("library", K.InLibrary);
     if (K.Measured)
       field("measured", *K.Measured);
-    unlessEmpty("parameters", K.Parameters);
     field("findings", K.Findings);
     unlessEmpty("suppressions", K.Suppressions);
     field("launches", K.Launches);

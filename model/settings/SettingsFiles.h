@@ -13,9 +13,9 @@ namespace roofline {
 inline std::vector<std::string>
 settingsFilesOf(llvm::StringRef Source, const std::string &ConfigPath,
                 llvm::ArrayRef<std::string> GpuFiles) {
-  std::vector<Note> ReportedByPlugin;
+  std::vector<Note> ReportedByEngine;
   std::vector<std::string> Files =
-      settingsFor(Source, ConfigPath, ReportedByPlugin).GpuFiles;
+      settingsFor(Source, ConfigPath, ReportedByEngine).GpuFiles;
   llvm::append_range(Files, GpuFiles);
   Files.push_back(
       ConfigPath.empty()

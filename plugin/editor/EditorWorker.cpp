@@ -95,8 +95,8 @@ EditorWorker::EditorWorker(CompilerInstance &Compiler)
     Sources.overrideFileContents(File, std::move(Buffer));
   }
 
-  MainFile = Start.MainFile;
-  OptionalFileEntryRef Main = Files.getOptionalFileRef(MainFile);
+  For = {Start.MainFile, Start.Arch, Start.GpuName};
+  OptionalFileEntryRef Main = Files.getOptionalFileRef(Start.MainFile);
   if (!Main)
     Server.finish({WorkerReply::Unreached});
   Sources.setMainFileID(
@@ -150,7 +150,7 @@ bool EditorWorker::isEdited(StringRef Path) const {
   return File && *File == *Edited;
 }
 
-void EditorWorker::focus(DeviceCode &Code) const {
+void EditorWorker::focus(FileModel &Code) const {
   if (!Code.Ir)
     return;
   llvm::SetVector<const llvm::Function *> Reaching;
@@ -163,7 +163,7 @@ void EditorWorker::focus(DeviceCode &Code) const {
       if (const auto *Call = dyn_cast<llvm::CallBase>(Use))
         Reaching.insert(Call->getFunction());
   llvm::erase_if(Code.Kernels, [&](const SourceKernel &Kernel) {
-    return !Reaching.contains(Kernel.Source.Body) &&
+    return !Reaching.contains(Kernel.Body) &&
            !(isForHover() &&
              llvm::any_of(Kernel.Sites, [&](const LaunchPlan &Plan) {
                return isEdited(Plan.Site.File);
@@ -171,17 +171,16 @@ void EditorWorker::focus(DeviceCode &Code) const {
   });
 }
 
-void EditorWorker::finish(const Report &Found) const {
+void EditorWorker::finish(const Report &Found, const FilesRead &ByHost) const {
   WorkerReply Reply{WorkerReply::Analysed, 0, "", inputs()};
-  // These are of a parse for the host.
-  for (const std::string &Path : Found.SourceFiles)
+  for (const std::string &Path : ByHost.Found)
     if (OptionalFileEntryRef File =
             Compiler.getFileManager().getOptionalFileRef(Path);
         File && *File != *Edited && !Lookups->isInSystemFolder(Path))
       if (auto Text =
               Compiler.getSourceManager().getMemoryBufferForFileOrNone(*File))
         Reply.Inputs.emplace(Path, digestOfText(Text->getBuffer()));
-  for (const std::string &Path : Found.AbsentPaths)
+  for (const std::string &Path : ByHost.Absent)
     if (!Lookups->isInSystemFolder(Path))
       Reply.Inputs.emplace(Path, "");
   llvm::raw_string_ostream Out(Reply.Text);

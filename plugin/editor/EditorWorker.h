@@ -1,12 +1,14 @@
 #ifndef ROOFLINE_PLUGIN_EDITOR_EDITORWORKER_H
 #define ROOFLINE_PLUGIN_EDITOR_EDITORWORKER_H
 
-#include "plugin/DeviceCode.h"
+#include "engine/FileModel.h"
+#include "engine/Question.h"
 #include "plugin/editor/ForkServer.h"
 
 #include "clang/Basic/FileEntry.h"
 
 namespace clang {
+class CompilerInstance;
 class TextDiagnosticBuffer;
 } // namespace clang
 
@@ -23,13 +25,14 @@ public:
   /// Reads the editor's buffers, and replaces the compiler's input.
   explicit EditorWorker(clang::CompilerInstance &Compiler);
 
-  const std::string &mainFile() const { return MainFile; }
+  const Setup &setup() const { return For; }
   bool isForHover() const { return Request && Request->ForHover; }
   /// Replies, and so does not return, if there is nothing to analyse.
   void requireCode() const;
   /// Drops the kernels that have no code in the edited file.
-  void focus(DeviceCode &Code) const;
-  [[noreturn]] void finish(const Report &Found) const;
+  void focus(FileModel &Code) const;
+  /// \p ByHost is of a parse for the host.
+  [[noreturn]] void finish(const Report &Found, const FilesRead &ByHost) const;
 
 private:
   class Pause;
@@ -46,7 +49,8 @@ private:
   clang::OptionalFileEntryRef Edited;
   /// The edited file as clang sees it, with spaces after it to grow into.
   llvm::MutableArrayRef<char> Room;
-  std::string MainFile, Preamble;
+  Setup For;
+  std::string Preamble;
   std::map<std::string, std::string> Inputs;
   const HeaderLookups *Lookups = nullptr;
   std::optional<WorkerRequest> Request;

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PLUGIN_HOST_HOSTPASS_H
 #define ROOFLINE_PLUGIN_HOST_HOSTPASS_H
 
-#include "model/report/Report.h"
+#include "engine/FileModel.h"
 #include "plugin/host/LaunchSites.h"
 #include "plugin/host/PassDifferences.h"
 
@@ -26,8 +26,8 @@ public:
   std::vector<LaunchPlan> plans(const clang::FunctionDecl &Kernel,
                                 const ParameterScalars &Parameters);
 
-  /// The SourceFiles and AbsentPaths of the host's parse, if there was one.
-  const Report &headers() const { return Headers; }
+  /// Those of the host's parse, if there was one.
+  const FilesRead &headers() const { return Headers; }
 
 private:
   void parse();
@@ -44,7 +44,7 @@ private:
   std::map<std::string, const clang::FunctionDecl *> Kernels;
   /// The first error, if it may have changed the user's host code.
   std::string Failure;
-  Report Headers;
+  FilesRead Headers;
 };
 
 } // namespace roofline

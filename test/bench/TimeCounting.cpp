@@ -42,7 +42,9 @@ int main(int Argc, char **Argv) {
 
   Normalizer Cleaner(*Code);
   for (Function *Kernel : kernelsOf(*Code)) {
-    auto Model = buildModel({Kernel, {}, inputsFromIr(*Kernel)}, Cleaner);
+    Cleaner.run(*Kernel);
+    auto Model =
+        buildModel({Kernel, {}, inputsFromIr(*Kernel)}, Cleaner.passes());
     LaunchReport Launch = Check(assess(*Model, Plan, On));
     outs() << Kernel->getName() << ' '
            << Launch.Work.Bytes[RequestedBytes].total().str() << ' '

@@ -4,6 +4,7 @@
 #include "model/report/ReportJson.h"
 #include "tools/analyze/ComparisonView.h"
 #include "tools/analyze/TextView.h"
+#include "tools/compile/Build.h"
 #include "tools/compile/JoinFiles.h"
 #include "tools/compile/Sources.h"
 #include "tools/html/Page.h"
@@ -13,8 +14,12 @@ using namespace llvm;
 namespace roofline {
 
 /// Catches mistakes in the flags before any compiler runs.
-static Error checkOptions(const AnalyzeOptions &Options) {
-  LaunchShape Shape;
+static Expected<Question> questionOf(const AnalyzeOptions &Options) {
+  Question Asked{.KernelName = Options.KernelName,
+                 .LibraryKernels = Options.LibraryKernels,
+                 .Formulas = Options.Explains ? FormulaSearch::Thorough
+                                              : FormulaSearch::Quick};
+  LaunchShape &Shape = Asked.Shape;
   Error Wrong = Error::success();
   auto Check = [&](Error Next) {
     Wrong = joinErrors(std::move(Wrong), std::move(Next));
@@ -25,41 +30,37 @@ static Error checkOptions(const AnalyzeOptions &Options) {
     Check(Shape.setBlock(Options.Block));
   for (const std::string &Assignment : Options.Args)
     Check(Shape.setArg(Assignment));
-  return Wrong;
+  if (Wrong)
+    return Wrong;
+  return Asked;
 }
 
+/// \p Database gets all the files of the build, with those that are named.
 static Expected<std::vector<Compilation>>
-jobsFor(const AnalyzeOptions &Options) {
-  std::vector<std::string> Arguments{"kernel=" + Options.KernelName,
-                                     "grid=" + Options.Grid,
-                                     "block=" + Options.Block};
-  for (const std::string &Assignment : Options.Args)
-    Arguments.push_back("arg=" + Assignment);
-  if (Options.LibraryKernels)
-    Arguments.emplace_back("library-kernels");
-  if (Options.Explains)
-    Arguments.emplace_back("explain");
-
-  std::vector<Compilation> Database, Jobs;
+jobsFor(const AnalyzeOptions &Options, std::vector<Compilation> &Database) {
+  std::vector<Compilation> Jobs;
   if (!Options.BuildFolder.empty())
     if (Error Wrong = readDatabase(Options.BuildFolder).moveInto(Database))
       return Wrong;
   for (const std::string &File : Options.Files) {
     std::vector<Compilation> Listed = jobsUnder(File, Database);
-    append_range(Jobs,
-                 Listed.empty() ? std::vector{Compilation{File}} : Listed);
+    if (Listed.empty())
+      Listed = {Database.emplace_back(Compilation{File})};
+    append_range(Jobs, Listed);
   }
   if (Options.Files.empty())
-    Jobs = std::move(Database);
+    Jobs = Database;
   if (Jobs.empty())
     return inputError("give a FILE, or a build with -p");
-  for (Compilation &Job : Jobs) {
+  for (Compilation &Job : concat<Compilation>(Jobs, Database)) {
     addTypedFlags(Options.CompilerFlags, Job);
     Job.ConfigPath = Options.ConfigPath;
     Job.GpuFiles = Options.GpuFiles;
-    Job.PluginArguments = Arguments;
-    Job.Verbose = Options.Verbose;
   }
+  // The first file's flags name the toolkit.
+  std::swap(Database.front(), *find_if(Database, [&](const Compilation &Job) {
+              return Job.File == Jobs[0].File;
+            }));
   return Jobs;
 }
 
@@ -72,9 +73,7 @@ static void checkKernelName(StringRef Name, Report &Whole) {
                                                      Whole.Skipped.end()))});
 }
 
-/// Each GPU gets a compile of its own, since the code may differ by
-/// architecture.
-static Report analyzeFiles(const Toolchain &Tools,
+static Report analyzeFiles(Build &Models, const Question &Asked,
                            ArrayRef<Compilation> Sources,
                            const AnalyzeOptions &Options) {
   std::vector<std::string> Gpus = Options.GpuNames;
@@ -84,7 +83,7 @@ static Report analyzeFiles(const Toolchain &Tools,
   for (const std::string &GpuName : Gpus)
     for (const Compilation &Source : Sources)
       Jobs.emplace_back(Source).GpuName = GpuName;
-  std::vector<Report> Parts = compileAll(Tools, Jobs);
+  std::vector<Report> Parts = Models.ask(Jobs, Asked);
 
   Report Whole;
   std::set<std::string> Seen;
@@ -111,17 +110,18 @@ static void printText(const Report &Whole, bool Explains) {
 }
 
 ExitStatus runAnalyze(const AnalyzeOptions &Options) {
-  if (Error Wrong = checkOptions(Options))
-    return fail(std::move(Wrong));
-  Expected<std::vector<Compilation>> Sources = jobsFor(Options);
+  Expected<Question> Asked = questionOf(Options);
+  if (!Asked)
+    return fail(Asked.takeError());
+  std::vector<Compilation> Database;
+  Expected<std::vector<Compilation>> Sources = jobsFor(Options, Database);
   if (!Sources)
     return fail(Sources.takeError());
-  Expected<Toolchain> Tools =
-      Toolchain::find(Sources->front().CompilerFlags, Options.BuiltinHeaders);
-  if (!Tools)
-    return fail(Tools.takeError());
+  Expected<Build> Models = Build::open(std::move(Database), Options.Compiling);
+  if (!Models)
+    return fail(Models.takeError());
 
-  Report Whole = analyzeFiles(*Tools, *Sources, Options);
+  Report Whole = analyzeFiles(*Models, *Asked, *Sources, Options);
   // With no GPU name, no file got as far as its kernels.
   if (!Whole.GpuName.empty() && Options.Format == "json")
     writeJson(Whole, outs());

@@ -2,6 +2,7 @@
 #define ROOFLINE_TOOLS_ANALYZE_ANALYZE_H
 
 #include "tools/Exit.h"
+#include "tools/compile/Compilation.h"
 
 #include <optional>
 #include <vector>
@@ -11,8 +12,8 @@ namespace roofline {
 struct AnalyzeOptions {
   std::vector<std::string> Files, GpuNames, GpuFiles, Args, CompilerFlags;
   std::string BuildFolder, KernelName, Grid, Block, ConfigPath, Format = "text";
-  bool Explains = false, LibraryKernels = false, BuiltinHeaders = false,
-       Verbose = false;
+  bool Explains = false, LibraryKernels = false;
+  CompileOptions Compiling;
 };
 
 ExitStatus runAnalyze(const AnalyzeOptions &Options);

@@ -2,6 +2,7 @@
 #define ROOFLINE_TOOLS_CHECK_CHANGESET_H
 
 #include "tools/check/Project.h"
+#include "tools/compile/Toolchain.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"

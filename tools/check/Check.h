@@ -2,16 +2,16 @@
 #define ROOFLINE_TOOLS_CHECK_CHECK_H
 
 #include "tools/Exit.h"
+#include "tools/compile/Compilation.h"
 
 namespace roofline {
 
 struct CheckOptions {
   std::vector<std::string> Files, GpuNames, GpuFiles, CompilerFlags;
-  std::string BuildFolder, BaselinePath, Tolerance, Revision, Shard,
-      CacheFolder, ConfigPath, Format = "text";
-  unsigned Threads = 0;
-  bool UpdatesBaseline = false, Merges = false, SkipsCache = false,
-       BuiltinHeaders = false, Verbose = false;
+  std::string BuildFolder, BaselinePath, Tolerance, Revision, Shard, ConfigPath,
+      Format = "text";
+  bool UpdatesBaseline = false, Merges = false;
+  CompileOptions Compiling;
 };
 
 ExitStatus runCheck(CheckOptions Options);

@@ -4,7 +4,7 @@
 #include "model/gate/Baseline.h"
 #include "model/settings/Settings.h"
 #include "tools/check/Check.h"
-#include "tools/compile/Compile.h"
+#include "tools/compile/Compilation.h"
 
 namespace roofline {
 

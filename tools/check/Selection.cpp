@@ -4,9 +4,9 @@
 #include "tools/check/ChangeSet.h"
 #include "tools/check/FlagDigests.h"
 #include "tools/compile/BuildFlags.h"
-#include "tools/compile/Cache.h"
 #include "tools/compile/ClangCommand.h"
 #include "tools/compile/CudaText.h"
+#include "tools/compile/Progress.h"
 #include "tools/compile/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -63,8 +63,6 @@ Expected<std::vector<Compilation>> sourcesOf(const CheckOptions &Options) {
     Job.ConfigPath =
         Options.ConfigPath.empty() ? "" : absolutePath(Options.ConfigPath);
     Job.GpuFiles = Options.GpuFiles;
-    Job.PluginArguments = {"gate"};
-    Job.Verbose = Options.Verbose;
   }
   return Jobs;
 }
@@ -89,14 +87,12 @@ static std::vector<std::string> prerequisitesOf(StringRef Rule) {
 
 /// Nothing if that cannot be told, as when a header is missing.
 static std::optional<std::vector<std::string>>
-filesReadBy(const Compilation &Job, const Toolchain &Tools, Cache *Stored) {
+filesReadBy(const Compilation &Job, ModelStore &Models) {
+  if (std::optional<FilesRead> Known = Models.knownInputsOf(Job))
+    return std::vector(Known->Found.begin(), Known->Found.end());
   ClangCommand Clang;
-  if (errorToBool(Clang.prepare(Tools, Job)))
+  if (errorToBool(Clang.prepare(Models.toolchain(), Job)))
     return std::nullopt;
-  if (std::optional<Report> Known =
-          Stored ? Stored->load(Stored->keyOf(Tools, Job, Clang))
-                 : std::nullopt)
-    return Known->SourceFiles;
   // The host's pass may take a launch's sizes from headers of its own.
   std::vector<std::string> Paths;
   for (const char *Pass : {"--cuda-device-only", "--cuda-host-only"}) {
@@ -109,17 +105,6 @@ filesReadBy(const Compilation &Job, const Toolchain &Tools, Cache *Stored) {
   return Paths;
 }
 
-/// Keeps the jobs that \p Keeps, which is asked in parallel.
-static void keepJobs(std::vector<Compilation> &Jobs, unsigned Threads,
-                     function_ref<bool(const Compilation &)> Keeps) {
-  std::vector<char> Kept(Jobs.size());
-  forEachJob(Jobs, Threads,
-             [&](size_t Index) { Kept[Index] = Keeps(Jobs[Index]); });
-  erase_if(Jobs, [&, First = Jobs.data()](const Compilation &Job) {
-    return !Kept[&Job - First];
-  });
-}
-
 namespace {
 /// Finds which files a job reads.
 struct Scanner {
@@ -128,21 +113,49 @@ struct Scanner {
              function_ref<bool(const std::string &)> Matches) const {
     return any_of(Gpus, [&](const std::string &GpuName) {
       Job.GpuName = GpuName;
-      auto Read = filesReadBy(Job, Tools, Stored);
+      auto Read = filesReadBy(Job, Models.models());
       return !Read || any_of(*Read, Matches);
     });
   }
 
-  const Toolchain &Tools;
-  Cache *Stored;
+  /// Keeps the jobs that \p Keeps, and those that call into one. It is asked in
+  /// parallel.
+  void keepJobs(std::vector<Compilation> &Jobs,
+                function_ref<bool(const Compilation &)> Keeps) const {
+    std::vector<Compilation> Judged = Jobs;
+    std::vector<std::vector<size_t>> Reasons(Jobs.size());
+    std::map<const Compilation *, size_t> Places;
+    for (const std::string &GpuName : Gpus) {
+      std::vector<Compilation> OnGpu = Jobs;
+      for (Compilation &Job : OnGpu)
+        Job.GpuName = GpuName;
+      for (auto [Own, Callees] : zip(Reasons, Models.dependenciesOf(OnGpu)))
+        for (const Dependency &Callee : Callees) {
+          auto [Place, IsNew] = Places.try_emplace(Callee.Job, Judged.size());
+          if (IsNew)
+            Judged.push_back(*Callee.Job);
+          Own.push_back(Place->second);
+        }
+    }
+    std::vector<char> Kept(Judged.size());
+    forEachJob(Judged, Threads,
+               [&](size_t Index) { Kept[Index] = Keeps(Judged[Index]); });
+    erase_if(Jobs, [&, First = Jobs.data()](const Compilation &Job) {
+      return !Kept[&Job - First] &&
+             none_of(Reasons[&Job - First],
+                     [&](size_t At) { return Kept[At]; });
+    });
+  }
+
+  Build &Models;
   ArrayRef<std::string> Gpus;
+  unsigned Threads;
 };
 } // namespace
 
 /// Keeps the jobs that are among \p Paths, or that include one of them.
 static void keepReaching(const std::set<std::string> &Paths,
-                         const CheckOptions &Options, const Scanner &Scan,
-                         std::vector<Compilation> &Jobs) {
+                         const Scanner &Scan, std::vector<Compilation> &Jobs) {
   std::set<std::string> Others = Paths;
   for (const Compilation &Job : Jobs)
     Others.erase(realPath(Job.File));
@@ -155,7 +168,7 @@ static void keepReaching(const std::set<std::string> &Paths,
            Paths.contains(realPath(Path));
   };
   // A named source is taken at its word, though another may include it.
-  keepJobs(Jobs, Options.Threads, [&](const Compilation &Job) {
+  Scan.keepJobs(Jobs, [&](const Compilation &Job) {
     return Paths.contains(realPath(Job.File)) ||
            (!Others.empty() && Scan.reads(Job, IsNamed));
   });
@@ -165,8 +178,8 @@ static void keepReaching(const std::set<std::string> &Paths,
 /// \p Digests, are not the baseline's.
 static void keepChanged(ChangeSet &Changes,
                         const std::map<std::string, std::string> &Digests,
-                        const CheckOptions &Options, const Project &In,
-                        const Scanner &Scan, std::vector<Compilation> &Jobs) {
+                        const Project &In, const Scanner &Scan,
+                        std::vector<Compilation> &Jobs) {
   bool MayAlterFlags = Changes.mayAlterFlags();
   std::atomic<bool> FlagsDiffer = false;
   auto HasOtherFlags = [&](const std::string &File, const std::string &Gpu) {
@@ -178,7 +191,7 @@ static void keepChanged(ChangeSet &Changes,
     FlagsDiffer = true;
     return true;
   };
-  keepJobs(Jobs, Options.Threads, [&](const Compilation &Job) {
+  Scan.keepJobs(Jobs, [&](const Compilation &Job) {
     return Changes.reaches(Job.File) ||
            any_of(Scan.Gpus,
                   [&](const std::string &Gpu) {
@@ -214,7 +227,7 @@ static Error keepNamed(const CheckOptions &Options, const Project &In,
             "the build does not compile this file, so it is checked only where "
             "another includes it"});
   }
-  keepReaching(Paths, Options, Scan, Jobs);
+  keepReaching(Paths, Scan, Jobs);
   if (Jobs.empty() &&
       any_of(Paths, [](StringRef Path) { return Path.ends_with(".cu"); }))
     return inputError("the build has none of these CUDA files; configure it "
@@ -222,11 +235,10 @@ static Error keepNamed(const CheckOptions &Options, const Project &In,
   return Error::success();
 }
 
-Error selectJobs(const CheckOptions &Options, const Project &In,
-                 const Toolchain &Tools, Cache *Stored,
+Error selectJobs(const CheckOptions &Options, const Project &In, Build &Models,
                  ArrayRef<std::string> Gpus, std::vector<Compilation> &Jobs,
                  GateResult &Into) {
-  Scanner Scan{Tools, Stored, Gpus};
+  Scanner Scan{Models, Gpus, Options.Compiling.Threads};
   // Of all a file's jobs, whichever of them are kept.
   std::map<std::string, std::string> Digests = flagDigestsOf(Jobs, In);
   if (auto [Part, Parts] = StringRef(Options.Shard).split('/');
@@ -253,13 +265,13 @@ Error selectJobs(const CheckOptions &Options, const Project &In,
     });
   if (Options.Revision.empty())
     return Error::success();
-  ChangeSet Changes(Options, In, Tools);
+  ChangeSet Changes(Options, In, Models.models().toolchain());
   if (Error Wrong = Changes.askGit())
     return Wrong;
   if (Changes.reachesEverything())
     return Error::success();
   Into.IsWhole = false;
-  keepChanged(Changes, Digests, Options, In, Scan, Jobs);
+  keepChanged(Changes, Digests, In, Scan, Jobs);
   return Error::success();
 }
 

@@ -2,6 +2,7 @@
 #define ROOFLINE_TOOLS_CHECK_SELECTION_H
 
 #include "tools/check/Project.h"
+#include "tools/compile/Build.h"
 
 namespace roofline {
 
@@ -12,8 +13,7 @@ llvm::Expected<std::vector<Compilation>> sourcesOf(const CheckOptions &Options);
 /// Keeps those of \p Jobs that the settings, the named files, --since and
 /// --shard leave, and notes in \p Into which part that is.
 llvm::Error selectJobs(const CheckOptions &Options, const Project &In,
-                       const Toolchain &Tools, Cache *Stored,
-                       llvm::ArrayRef<std::string> Gpus,
+                       Build &Models, llvm::ArrayRef<std::string> Gpus,
                        std::vector<Compilation> &Jobs, GateResult &Into);
 
 } // namespace roofline

@@ -4,17 +4,14 @@
 #include "model/report/Comparison.h"
 #include "model/report/ReportJson.h"
 #include "runtime/format/KernelName.h"
-#include "support/Process.h"
 #include "tools/check/FlagDigests.h"
 #include "tools/check/Selection.h"
-#include "tools/compile/Cache.h"
 #include "tools/compile/JoinFiles.h"
 #include "tools/compile/Sources.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -49,12 +46,10 @@ namespace {
 
 class Surveyor {
 public:
-  Surveyor(const Toolchain &Tools, const Project &In, Cache *Stored,
-           unsigned Threads)
-      : Tools(Tools), In(In), Stored(Stored), Threads(Threads) {}
+  Surveyor(Build &Models, const Project &In) : Models(Models), In(In) {}
 
   Report analyze(ArrayRef<Compilation> Jobs, GateResult &Gate) {
-    std::vector<Report> Parts = compileAll(Tools, Jobs, Stored, Threads);
+    std::vector<Report> Parts = Models.ask(Jobs, Question());
     Defined.assign(Parts.size(), {});
     for (auto [Job, Part, Symbols] : zip(Jobs, Parts, Defined)) {
       // So that CI can show it at the file.
@@ -82,41 +77,36 @@ public:
 
   /// For the jobs of the last analyze().
   void countPinned(ArrayRef<Compilation> Jobs, Coverage Covers, Report &OnGpu) {
-    std::map<KernelKey, KernelReport> Requests;
+    std::map<KernelKey, std::vector<PinnedLaunches::Pair>> Requests;
     for (auto [Kernel, Old] :
          zip(OnGpu.Kernels, pairKernels(OnGpu, *In.Before, Covers)))
       if (Old)
         for (const LaunchPair &Pair :
              pairLaunches(*Old, Kernel, Covers(Kernel.Where.File)))
-          if (Pair.Pin) {
-            KernelReport &Request = Requests[{Kernel.Where, Kernel.Symbol}];
-            Request.Symbol = portableKernelName(Kernel.Symbol);
-            Request.Launches.push_back({Pair.Now->Call});
-            Request.Pinned.push_back({*Pair.Pin});
-          }
+          if (Pair.Pin)
+            Requests[{Kernel.Where, Kernel.Symbol}].push_back(
+                {Pair.Now->Call, *Pair.Pin});
     std::vector<Compilation> Again;
-    std::vector<Report> Parts;
+    std::vector<Question> Questions;
     for (auto [Job, Symbols] : zip(Jobs, Defined)) {
-      Report Wanted;
+      PinnedLaunches Wanted;
       for (const KernelKey &Key : Symbols)
         if (auto Request = Requests.find(Key); Request != Requests.end())
-          Wanted.Kernels.push_back(Request->second);
-      if (Wanted.Kernels.empty())
+          Wanted.ByKernel[portableKernelName(Key.second)] = Request->second;
+      if (Wanted.ByKernel.empty())
         continue;
       Again.push_back(Job);
-      Parts.push_back(std::move(Wanted));
+      Questions.push_back({std::move(Wanted)});
     }
-    forEachJob(Again, Threads, [&](size_t Index) {
-      Parts[Index] = compilePinned(Again[Index], Parts[Index]);
-    });
     std::map<KernelKey, std::vector<LaunchReport>> Counted;
-    for (Report &Part : Parts) {
+    for (Answer &Given : Models.answer(Again, Questions)) {
+      Report &Part = Given.Result;
       In.relativize(Part);
       for (Note &Problem : Part.Problems)
         if (!is_contained(OnGpu.Problems, Problem))
           OnGpu.Problems.push_back(std::move(Problem));
       for (KernelReport &Kernel : Part.Kernels)
-        append_range(Counted[{Kernel.Where, Kernel.Symbol}], Kernel.Pinned);
+        append_range(Counted[{Kernel.Where, Kernel.Symbol}], Kernel.Launches);
     }
     for (KernelReport &Kernel : OnGpu.Kernels)
       Kernel.Pinned = std::move(Counted[{Kernel.Where, Kernel.Symbol}]);
@@ -125,22 +115,8 @@ public:
 private:
   using KernelKey = std::pair<Location, std::string>;
 
-  Report compilePinned(Compilation Job, const Report &Wanted) const {
-    TemporaryFile Pins;
-    Report Unwritten;
-    appendProblems(Pins.write("json",
-                              [&](raw_ostream &Out) {
-                                writeJson(Wanted, Out, HugeCounts::AsStrings);
-                              }),
-                   Unwritten.Problems);
-    Job.PluginArguments.push_back("pins=" + Pins.path());
-    return Unwritten.Problems.empty() ? compile(Tools, Job, Stored) : Unwritten;
-  }
-
-  const Toolchain &Tools;
+  Build &Models;
   const Project &In;
-  Cache *Stored;
-  unsigned Threads;
   std::vector<std::set<KernelKey>> Defined;
   /// On any GPU so far.
   std::set<std::string> Failed;
@@ -153,23 +129,15 @@ Expected<Report> survey(const CheckOptions &Options, const Project &In,
   Expected<std::vector<std::string>> Gpus = gpusFor(Options, In, Sources);
   if (!Gpus)
     return Gpus.takeError();
-  Expected<Toolchain> Tools =
-      Toolchain::find(Sources[0].CompilerFlags, Options.BuiltinHeaders);
-  if (!Tools)
-    return Tools.takeError();
-  std::optional<Cache> Stored;
-  if (SmallString<256> Usual;
-      !Options.SkipsCache &&
-      (!Options.CacheFolder.empty() || sys::path::cache_directory(Usual)))
-    Stored.emplace(Options.CacheFolder.empty() ? (Usual + "/roofline").str()
-                                               : Options.CacheFolder);
+  Expected<Build> Models = Build::open(Sources, Options.Compiling);
+  if (!Models)
+    return Models.takeError();
 
   GateResult Gate;
   std::map<std::string, std::string> Digests = flagDigestsOf(Sources, In);
-  if (Error Wrong = selectJobs(Options, In, *Tools, Stored ? &*Stored : nullptr,
-                               *Gpus, Sources, Gate))
+  if (Error Wrong = selectJobs(Options, In, *Models, *Gpus, Sources, Gate))
     return Wrong;
-  Surveyor Files(*Tools, In, Stored ? &*Stored : nullptr, Options.Threads);
+  Surveyor Files(*Models, In);
   Report Whole;
   for (const std::string &GpuName : *Gpus) {
     for (Compilation &Job : Sources)

@@ -78,34 +78,35 @@ void Analyzer::start() {
     return;
   if (Worker)
     return request(Counting, false);
-  Recipe How = Shared.Flags.recipeFor(*File, Shared.Open, Unsuitable);
+  CompileRecipe How = Shared.Flags.recipeFor(*File, Shared.Open, Unsuitable);
   Sources.clear();
   for (const std::string &Path : How.Configuration)
     Configuration[Path] = Shared.Files.saved(Path);
   Defect = How.Defect;
   if (!How.Job)
     return Shared.Deliver({File});
-  if (Error Wrong = startWorker(std::move(*How.Job)))
+  if (Error Wrong = startWorker(*How.Job))
     fail(llvm::toString(std::move(Wrong)));
 }
 
-Error Analyzer::startWorker(Compilation Job) {
+Error Analyzer::startWorker(const Compilation &Job) {
   Expected<Toolchain> Tools = Toolchain::find(Job.CompilerFlags, false);
   if (!Tools)
     return Tools.takeError();
   auto Next = std::make_unique<Connection>();
-  Job.PluginArguments = {"editor"};
   if (Error Wrong = Next->Command.prepare(*Tools, Job))
     return Wrong;
-  std::vector<std::string> Words = Next->Command.words(
-      {"-fsyntax-only", "-ferror-limit=1", "-fno-crash-diagnostics"});
+  std::vector<std::string> Words =
+      Next->Command.wordsForPlugin("roofline_editor");
+  Words.insert(Words.end() - 1, {"-ferror-limit=1", "-fno-crash-diagnostics"});
   // The plugin puts the source in its place; it may never have been saved.
   Words.back() = "/dev/null";
   if (Error Wrong = PipedProcess::start(Words).moveInto(Next->Process))
     return Wrong;
   Next->Replies.emplace(Next->Process->output());
 
-  WorkerStart Start{Job.File, File->Path};
+  WorkerStart Start{Job.File, File->Path, Next->Command.realArch(),
+                    Job.GpuName};
   for (const auto &Other : make_second_range(Shared.Open))
     if (Shared.Files.current(Other->Path, Shared.Open) !=
         Shared.Files.saved(Other->Path))
@@ -173,7 +174,10 @@ void Analyzer::handle(const WorkerReply &Reply) {
       return fail(llvm::toString(Found.takeError()));
     if (!Defect.empty())
       Found->Problems.push_back({{}, Defect});
-    append_range(Found->SourceFiles, make_first_range(Sources));
+    // A mistake in another source is shown there.
+    erase_if(Found->Problems, [&](const Note &Problem) {
+      return Sources.contains(Problem.Where.File);
+    });
     Now = Idle;
     Shared.Deliver({File, std::move(*Found)});
     return IsForHover ? void() : request(AddingFormulas, true);

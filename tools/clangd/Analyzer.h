@@ -2,6 +2,7 @@
 #define ROOFLINE_TOOLS_CLANGD_ANALYZER_H
 
 #include "engine/EditorProtocol.h"
+#include "model/report/Report.h"
 #include "tools/clangd/Builds.h"
 #include "tools/clangd/PipedProcess.h"
 #include "tools/compile/ClangCommand.h"
@@ -59,7 +60,7 @@ private:
   };
   enum Stage : uint8_t { Idle, Preparing, Counting, AddingFormulas };
 
-  llvm::Error startWorker(Compilation Job);
+  llvm::Error startWorker(const Compilation &Job);
   void send(llvm::StringRef Line);
   void readReplies();
   void request(Stage Next, bool ForHover);

@@ -1,8 +1,8 @@
 #include "tools/clangd/Builds.h"
 
+#include "model/settings/SettingsFiles.h"
 #include "tools/clangd/Includers.h"
 #include "tools/compile/BuildFlags.h"
-#include "tools/compile/Cache.h"
 #include "tools/compile/Sources.h"
 
 #include "llvm/Support/Path.h"
@@ -117,9 +117,9 @@ static std::set<std::string> sourcesNear(const Document &Header,
   return Paths;
 }
 
-Recipe Builds::recipeFor(const Document &File, const Documents &Open,
-                         const std::set<std::string> &Unsuitable) {
-  Recipe Result;
+CompileRecipe Builds::recipeFor(const Document &File, const Documents &Open,
+                                const std::set<std::string> &Unsuitable) {
+  CompileRecipe Result;
   const Build &Found = buildOf(File.Path, Result.Configuration);
   Compilation Job = Found.jobFor(File.Path);
   if (!is_contained(Found.RealPaths, File.RealPath)) {
@@ -139,7 +139,8 @@ Recipe Builds::recipeFor(const Document &File, const Documents &Open,
   append_range(All, Found.Jobs);
   Job.GpuName = usualGpuFor(All);
 
-  append_range(Result.Configuration, settingsFilesOf(Job));
+  append_range(Result.Configuration,
+               settingsFilesOf(Job.File, Job.ConfigPath, Job.GpuFiles));
   append_range(Result.Configuration, Job.ResponseFiles);
   for (const std::string &Folder : foldersAbove(Job.File))
     Result.Configuration.push_back(Folder + "/.roofline.yaml");

@@ -2,7 +2,7 @@
 #define ROOFLINE_TOOLS_CLANGD_BUILDS_H
 
 #include "tools/clangd/Digests.h"
-#include "tools/compile/Compile.h"
+#include "tools/compile/Compilation.h"
 
 namespace roofline {
 
@@ -14,7 +14,7 @@ struct BuildOptions {
 };
 
 /// How a document is analysed.
-struct Recipe {
+struct CompileRecipe {
   /// None if the document is no CUDA code.
   std::optional<Compilation> Job;
   /// The saved files that it rests on, also some that do not exist.
@@ -30,8 +30,8 @@ public:
       : Options(std::move(Options)), Files(Files) {}
 
   /// \p Unsuitable are sources that turned out not to include the document.
-  Recipe recipeFor(const Document &File, const Documents &Open,
-                   const std::set<std::string> &Unsuitable);
+  CompileRecipe recipeFor(const Document &File, const Documents &Open,
+                          const std::set<std::string> &Unsuitable);
 
 private:
   struct Build {

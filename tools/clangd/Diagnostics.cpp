@@ -68,12 +68,11 @@ json::Array Results::diagnostics() {
             Kernel.Where,
             {Kernel.Where, describeVerdict(Kernel, Launch, Found.GpuName)},
             {}));
-  // A mistake in another source is shown there; one in the settings, on top.
+  // A mistake in the settings is shown on top.
   for (const Note &Problem : Found.Problems)
-    if (isHere(Problem.Where))
-      All.push_back(diagnosticAt(Problem.Where, Problem, {}));
-    else if (!is_contained(Found.SourceFiles, Problem.Where.File))
-      All.push_back(diagnosticAt({File->Path, 1, 1}, Problem, {}));
+    All.push_back(diagnosticAt(
+        isHere(Problem.Where) ? Problem.Where : Location{File->Path, 1, 1},
+        Problem, {}));
   return All;
 }
 

@@ -1,8 +1,8 @@
 #include "tools/clangd/Digests.h"
 
+#include "engine/Cache.h"
 #include "support/Digest.h"
 #include "tools/compile/BuildFlags.h"
-#include "tools/compile/Cache.h"
 
 using namespace llvm;
 

@@ -2,7 +2,7 @@
 #define ROOFLINE_TOOLS_CLANGD_INCLUDERS_H
 
 #include "tools/clangd/Document.h"
-#include "tools/compile/Compile.h"
+#include "tools/compile/Compilation.h"
 
 namespace roofline {
 

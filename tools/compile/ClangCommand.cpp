@@ -14,9 +14,9 @@ namespace roofline {
 /// features.
 static Expected<GpuCode> codeFor(const Toolchain &Tools,
                                  const Compilation &Job) {
-  std::vector<Note> ReportedByPlugin;
+  std::vector<Note> ReportedByEngine;
   ProjectSettings Project =
-      settingsFor(Job.File, Job.ConfigPath, ReportedByPlugin);
+      settingsFor(Job.File, Job.ConfigPath, ReportedByEngine);
   Expected<Gpu> Chosen = chooseGpu(Project, Job.GpuName, Job.GpuFiles, "");
   if (!Chosen)
     return Chosen.takeError();
@@ -69,7 +69,7 @@ static std::vector<std::string> nvccDialect(const Toolchain &Tools,
                                             const Compilation &Job,
                                             const GpuCode &Code) {
   // Later versions of clang's ABI mangle some templates as nvcc does not.
-  std::vector<std::string> Words{"-fplugin-arg-roofline-nvcc=dialect",
+  std::vector<std::string> Words{"-fplugin-arg-roofline_nvcc-dialect",
                                  "-fclang-abi-compat=17"};
   append_range(Words, nvccMacros(Tools, Job, Code));
   std::string Headers = Tools.ShareDirectory + "/include/nvcc/";
@@ -115,14 +115,7 @@ Error ClangCommand::prepare(const Toolchain &Tools, const Compilation &Job) {
     Own.push_back("-isystem" + Tools.ShareDirectory + "/early");
   if (!is_contained(Job.CompilerFlags, BuiltByClang))
     append_range(Own, nvccDialect(Tools, Job, *Code));
-  std::vector<std::string> Arguments{
-      "driven=" + Code->Real, "gpu=" + Job.GpuName, "config=" + Job.ConfigPath};
-  for (const std::string &Path : Job.GpuFiles)
-    Arguments.push_back("gpu-file=" + Path);
-  append_range(Arguments, Job.PluginArguments);
-  for (StringRef Argument : Arguments)
-    if (!Argument.contains('=') || !Argument.split('=').second.empty())
-      Own.push_back("-fplugin-arg-roofline-" + Argument.str());
+  RealArch = Code->Real;
 
   for (const std::string &Flag : Job.CompilerFlags)
     if (!namesArchitecture(Flag) && Flag != BuiltByClang &&
@@ -154,13 +147,13 @@ ClangCommand::words(ArrayRef<std::string> Action) const {
   return Words;
 }
 
+std::vector<std::string> ClangCommand::wordsForPlugin(StringRef Action) const {
+  return words(
+      {"-fsyntax-only", "-Xclang", "-plugin", "-Xclang", Action.str()});
+}
+
 std::string ClangCommand::identity() const {
-  std::vector<std::string> Lasting = Own;
-  // These name a temporary file, whose contents the cache takes instead.
-  erase_if(Lasting, [](StringRef Word) {
-    return Word.starts_with("-fplugin-arg-roofline-pins=");
-  });
-  return shellCommand(Lasting) + Macros + shellCommand(Users);
+  return shellCommand(Own) + Macros + shellCommand(Users);
 }
 
 } // namespace roofline

@@ -2,7 +2,8 @@
 #define ROOFLINE_TOOLS_COMPILE_CLANGCOMMAND_H
 
 #include "support/Process.h"
-#include "tools/compile/Compile.h"
+#include "tools/compile/Compilation.h"
+#include "tools/compile/Toolchain.h"
 
 namespace roofline {
 
@@ -13,6 +14,10 @@ public:
 
   /// \p Action says what clang is to do.
   std::vector<std::string> words(llvm::ArrayRef<std::string> Action) const;
+  /// For one of the plugin's actions.
+  std::vector<std::string> wordsForPlugin(llvm::StringRef Action) const;
+  /// The GPU that the code is built for. It may be read for an older one.
+  const std::string &realArch() const { return RealArch; }
   /// Equal for commands that do the same.
   std::string identity() const;
   /// Of a temporary header that it includes; empty if there is none.
@@ -20,7 +25,7 @@ public:
 
 private:
   std::vector<std::string> Own, Users;
-  std::string Macros;
+  std::string Macros, RealArch;
   TemporaryFile MacroFile;
 };
 

@@ -69,12 +69,4 @@ Report joinFiles(MutableArrayRef<Report> Parts, ArrayRef<Compilation> Jobs) {
   return Whole;
 }
 
-Expected<Report> analyzeSources(ArrayRef<Compilation> Jobs) {
-  Expected<Toolchain> Tools = Toolchain::find(Jobs[0].CompilerFlags, false);
-  if (!Tools)
-    return Tools.takeError();
-  std::vector<Report> Parts = compileAll(*Tools, Jobs);
-  return joinFiles(Parts, Jobs);
-}
-
 } // namespace roofline

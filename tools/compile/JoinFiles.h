@@ -1,7 +1,8 @@
 #ifndef ROOFLINE_TOOLS_COMPILE_JOINFILES_H
 #define ROOFLINE_TOOLS_COMPILE_JOINFILES_H
 
-#include "tools/compile/Compile.h"
+#include "model/report/Report.h"
+#include "tools/compile/Compilation.h"
 
 namespace roofline {
 
@@ -9,9 +10,6 @@ namespace roofline {
 /// files include is listed once.
 Report joinFiles(llvm::MutableArrayRef<Report> Parts,
                  llvm::ArrayRef<Compilation> Jobs);
-
-/// Compiles and joins \p Jobs, of which there is at least one.
-llvm::Expected<Report> analyzeSources(llvm::ArrayRef<Compilation> Jobs);
 
 } // namespace roofline
 

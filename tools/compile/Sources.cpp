@@ -171,9 +171,9 @@ void addTypedFlags(ArrayRef<std::string> Words, Compilation &Job) {
 }
 
 std::string usualGpuFor(ArrayRef<Compilation> Jobs) {
-  std::vector<Note> ReportedByPlugin;
+  std::vector<Note> ReportedByEngine;
   ProjectSettings Project =
-      settingsFor(Jobs[0].File, Jobs[0].ConfigPath, ReportedByPlugin);
+      settingsFor(Jobs[0].File, Jobs[0].ConfigPath, ReportedByEngine);
   std::vector<GpuCode> Codes;
   for (const Compilation &Job : Jobs)
     append_range(Codes, codesOf(Job.CompilerFlags));

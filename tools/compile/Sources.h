@@ -1,7 +1,10 @@
 #ifndef ROOFLINE_TOOLS_COMPILE_SOURCES_H
 #define ROOFLINE_TOOLS_COMPILE_SOURCES_H
 
-#include "tools/compile/Compile.h"
+#include "tools/compile/Compilation.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 
 namespace roofline {
 

@@ -12,13 +12,13 @@ namespace roofline {
 namespace {
 
 struct Meaning {
-  Role Is;
+  ColumnRole Is;
   StringRef Unit;
 };
 
 /// By title, in lower case and without spaces, underscores and unit.
 const StringMap<Meaning> &meanings() {
-  using enum Role;
+  using enum ColumnRole;
   static const StringMap<Meaning> Table{
       // Nsight Compute
       {"kernelname", {Kernel}},
@@ -110,7 +110,7 @@ Column columnOf(StringRef Title) {
 
 bool Header::isTitle(StringRef Cell) {
   Column Found = columnOf(Cell);
-  return Found.Is != Role::Other && !Found.Unit.empty();
+  return Found.Is != ColumnRole::Other && !Found.Unit.empty();
 }
 
 std::optional<Header> Header::recognize(ArrayRef<std::string> Cells) {
@@ -118,12 +118,12 @@ std::optional<Header> Header::recognize(ArrayRef<std::string> Cells) {
   bool HasCounter = false;
   for (auto [Index, Cell] : enumerate(Cells)) {
     const Column &Each = Found.Columns.emplace_back(columnOf(Cell));
-    if (Each.Is == Role::Other)
+    if (Each.Is == ColumnRole::Other)
       HasCounter = HasCounter || !counterNamed(Each.Title, "").empty();
     else if (!Found.has(Each.Is))
       Found.Places[static_cast<size_t>(Each.Is)] = Index;
   }
-  using enum Role;
+  using enum ColumnRole;
   if (Found.has(Kernel) || !Found.has(Calls)) {
     Found.Places[static_cast<size_t>(Category)].reset();
   } else if (Found.has(Category) && Found.has(Operation)) {

@@ -11,7 +11,7 @@
 
 namespace roofline {
 
-enum class Role : uint8_t {
+enum class ColumnRole : uint8_t {
   Kernel,
   Id,
   Process,
@@ -53,7 +53,7 @@ enum class Role : uint8_t {
 
 struct Column {
   std::string Title;
-  Role Is = Role::Other;
+  ColumnRole Is = ColumnRole::Other;
   /// From its title, or from the row below.
   std::string Unit;
   /// Where a table has a column for each metric, and this one is of use.
@@ -70,18 +70,19 @@ public:
   /// not.
   static bool isTitle(llvm::StringRef Cell);
 
-  bool has(Role Wanted) const { return placeOf(Wanted).has_value(); }
-  std::optional<size_t> placeOf(Role Wanted) const {
+  bool has(ColumnRole Wanted) const { return placeOf(Wanted).has_value(); }
+  std::optional<size_t> placeOf(ColumnRole Wanted) const {
     return Places[static_cast<size_t>(Wanted)];
   }
   /// Whether each row is one metric of a launch, rather than all of them.
-  bool isLong() const { return has(Role::MetricName); }
+  bool isLong() const { return has(ColumnRole::MetricName); }
 
   std::vector<Column> Columns;
   unsigned Line = 0;
 
 private:
-  std::array<std::optional<size_t>, static_cast<size_t>(Role::Other)> Places;
+  std::array<std::optional<size_t>, static_cast<size_t>(ColumnRole::Other)>
+      Places;
 };
 
 } // namespace roofline

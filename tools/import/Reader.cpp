@@ -18,7 +18,7 @@ namespace {
 /// rocprof's summaries of API calls have the same columns as those of kernels.
 bool isRocmApi(const Header &Of, StringRef Name) {
   static const Regex Api("^((__)?hip[A-Z]|hsa_)[A-Za-z0-9_]*$");
-  std::optional<size_t> Total = Of.placeOf(Role::Total);
+  std::optional<size_t> Total = Of.placeOf(ColumnRole::Total);
   return Total && Of.Columns[*Total].Title == "TotalDurationNs" &&
          Api.match(Name);
 }
@@ -28,7 +28,7 @@ constexpr size_t MostLogLines = 5;
 class MarkFinder : public TableListener {
 public:
   Error row(Header &Of, ArrayRef<std::string> Cells, unsigned, bool) override {
-    using enum Role;
+    using enum ColumnRole;
     for (auto [Under, Cell] : zip(Of.Columns, Cells))
       if (!is_contained({Kernel, Capability, Text, Grid, Block}, Under.Is))
         Evidence.add(Cell);
@@ -87,21 +87,21 @@ public:
       Places.clear();
       ListsApi = false;
     }
-    if (Of.has(Role::Category) &&
-        !cell(Role::Category).contains_insensitive("kernel")) {
-      ListsApi |= cell(Role::Category).contains_insensitive("api");
+    if (Of.has(ColumnRole::Category) &&
+        !cell(ColumnRole::Category).contains_insensitive("kernel")) {
+      ListsApi |= cell(ColumnRole::Category).contains_insensitive("api");
       setScopes();
       return Error::success();
     }
-    StringRef Name = cell(Role::Kernel);
+    StringRef Name = cell(ColumnRole::Kernel);
     if (Cells[0] == "Total")
       return Error::success();
     if (Name.empty())
       fail("this row has no kernel name");
     else if (isRocmApi(Of, Name))
       leaveOutCall(Name);
-    else if (!Name.starts_with("[") && cell(Role::Kind) != "API calls" &&
-             !(Of.has(Role::GridX) && isMissing(cell(Role::GridX))))
+    else if (!Name.starts_with("[") && cell(ColumnRole::Kind) != "API calls" &&
+             !(Of.has(ColumnRole::GridX) && isMissing(cell(ColumnRole::GridX))))
       readRow(bareName(join(split(Name, "\u00A0"), " ")));
     return Failure.empty() ? Error::success()
                            : inputError(Failure, {Path, Line});
@@ -114,7 +114,7 @@ private:
   }
 
   void setScopes() {
-    if (Table->has(Role::Category))
+    if (Table->has(ColumnRole::Category))
       for (auto &Each : ByDevice)
         Each.second->Lists =
             ListsApi ? SampleTable::GpuWorkAndApi : SampleTable::GpuWork;
@@ -127,7 +127,7 @@ private:
            "HIP and HSA calls such as '" + Name.str() + "' are left out"});
   }
 
-  StringRef cell(Role Wanted) const {
+  StringRef cell(ColumnRole Wanted) const {
     std::optional<size_t> Place = Table->placeOf(Wanted);
     return Place < Cells.size() && Place ? StringRef(Cells[*Place]) : "";
   }
@@ -163,9 +163,10 @@ private:
                                          : *Number->AsWhole;
   }
 
-  int64_t count(Role Which, int64_t Otherwise) {
+  int64_t count(ColumnRole Which, int64_t Otherwise) {
     constexpr double Largest = 1e15;
-    if (!Table->has(Which) || (Which != Role::Calls && isMissing(cell(Which))))
+    if (!Table->has(Which) ||
+        (Which != ColumnRole::Calls && isMissing(cell(Which))))
       return Otherwise;
     StringRef Title = Table->Columns[*Table->placeOf(Which)].Title;
     double Value = number(cell(Which), Title, true);
@@ -189,9 +190,9 @@ private:
   }
 
   Shape shape() {
-    using enum Role;
+    using enum ColumnRole;
     Shape Size{readDims(cell(Grid)), readDims(cell(Block))};
-    auto Axes = [&](Role X, Role Y, Role Z) {
+    auto Axes = [&](ColumnRole X, ColumnRole Y, ColumnRole Z) {
       return Dim3{count(X, 0), count(Y, 1), count(Z, 1)};
     };
     if (Table->has(BlockX))
@@ -206,18 +207,20 @@ private:
 
   SampleTable &tableOfDevice() {
     // ncu's devices are numbers; the others' are "NAME (0)".
-    StringRef Device = cell(Role::DeviceName);
-    if (Device.empty() && any_of(cell(Role::Device), isAlpha) &&
-        !isMissing(cell(Role::Device)))
-      Device = cell(Role::Device).rsplit(" (").first;
-    SampleTable *&Found = ByDevice[(Device + cell(Role::Capability)).str()];
+    StringRef Device = cell(ColumnRole::DeviceName);
+    if (Device.empty() && any_of(cell(ColumnRole::Device), isAlpha) &&
+        !isMissing(cell(ColumnRole::Device)))
+      Device = cell(ColumnRole::Device).rsplit(" (").first;
+    SampleTable *&Found =
+        ByDevice[(Device + cell(ColumnRole::Capability)).str()];
     if (Found)
       return *Found;
     Found = &Into.Tables.emplace_back(SampleTable{Path, Device.str()});
-    Found->IsSummary = Table->has(Role::Calls);
+    Found->IsSummary = Table->has(ColumnRole::Calls);
     setScopes();
     constexpr double Highest = 100;
-    if (std::optional<Spelled> Version = readNumber(cell(Role::Capability));
+    if (std::optional<Spelled> Version =
+            readNumber(cell(ColumnRole::Capability));
         Version && Version->value() < Highest)
       Found->Capability = static_cast<int>(std::lround(10 * Version->value()));
     return *Found;
@@ -233,15 +236,18 @@ private:
       fail("it has more than " + Twine(MostKernels) + " different kernels");
     std::vector<Sample> &All = Kernel->second;
     Sample Next{Into.intern(shape()),
-                count(Role::Calls, 1),
-                count(Role::Id, -1),
+                count(ColumnRole::Calls, 1),
+                count(ColumnRole::Id, -1),
                 {},
                 Line};
-    if (Table->isLong() || Next.Id >= 0 || Table->has(Role::CounterName)) {
-      hash_code Call = hash_combine(cell(Role::Process), cell(Role::Device),
-                                    Next.Id, Next.Size);
-      if (Table->has(Role::CounterName))
-        Call = hash_combine(Call, cell(Role::Dispatch), cell(Role::Start));
+    if (Table->isLong() || Next.Id >= 0 ||
+        Table->has(ColumnRole::CounterName)) {
+      hash_code Call =
+          hash_combine(cell(ColumnRole::Process), cell(ColumnRole::Device),
+                       Next.Id, Next.Size);
+      if (Table->has(ColumnRole::CounterName))
+        Call = hash_combine(Call, cell(ColumnRole::Dispatch),
+                            cell(ColumnRole::Start));
       auto Whose = static_cast<uint64_t>(Call);
       auto [Place, IsNew] = Places.try_emplace({&All, Whose}, All.size());
       if (!IsNew) {
@@ -257,8 +263,9 @@ private:
   }
 
   void readRow(StringRef Name) {
-    if (cell(Role::Grid).starts_with("(0")) {
-      if (std::exchange(LastFailed, cell(Role::Id).str()) != cell(Role::Id))
+    if (cell(ColumnRole::Grid).starts_with("(0")) {
+      if (std::exchange(LastFailed, cell(ColumnRole::Id).str()) !=
+          cell(ColumnRole::Id))
         Into.Warnings.push_back(
             {{Path, Line},
              "launch " + LastFailed +
@@ -270,7 +277,7 @@ private:
     Sample &Launch = sampleOf(Name);
     readTime(Launch);
     for (auto [Index, Under] : enumerate(Table->Columns)) {
-      if (Under.Is != Role::Other)
+      if (Under.Is != ColumnRole::Other)
         continue;
       if (!Under.Counter)
         Under.Counter = Into.intern(counterNamed(Under.Title, Under.Unit));
@@ -284,9 +291,10 @@ private:
   }
 
   void readMetric(StringRef Name) {
-    StringRef Metric = cell(Role::MetricName), Unit = cell(Role::MetricUnit),
-              Text =
-                  cell(Table->has(Role::Value) ? Role::Value : Role::Average);
+    StringRef Metric = cell(ColumnRole::MetricName),
+              Unit = cell(ColumnRole::MetricUnit),
+              Text = cell(Table->has(ColumnRole::Value) ? ColumnRole::Value
+                                                        : ColumnRole::Average);
     std::string Counter = counterNamed(Metric, Unit);
     Sample &Launch = sampleOf(Name, Counter);
     if (Metric.contains("device__attribute_display_name"))
@@ -297,9 +305,9 @@ private:
   }
 
   void readTime(Sample &Launch) {
-    using enum Role;
+    using enum ColumnRole;
     // Averages are rounded to a nanosecond or a tenth of one.
-    for (Role Which : {Total, Average, Duration})
+    for (ColumnRole Which : {Total, Average, Duration})
       if (std::optional<size_t> Place = Table->placeOf(Which)) {
         const Column &Under = Table->Columns[*Place];
         double Time =
@@ -313,7 +321,7 @@ private:
     if (!Table->has(Start) || !Table->has(End) || Table->has(Duration))
       return;
     // Timestamps have more digits than a double keeps.
-    auto Stamp = [&](Role Which) {
+    auto Stamp = [&](ColumnRole Which) {
       std::string Digits = cell(Which).str();
       if (std::optional<Spelled> Number = readNumber(Digits);
           Number && Number->AsWhole)

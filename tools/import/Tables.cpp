@@ -129,7 +129,7 @@ private:
       IsWhole = Splitter.resume(Text);
     }
     for (auto [Under, Cell] : zip(Current->Columns, filled()))
-      if (Under.Is != Role::Other && Under.Is != Role::Text &&
+      if (Under.Is != ColumnRole::Other && Under.Is != ColumnRole::Text &&
           StringRef(Cell).contains('\n'))
         return openQuote(First);
     return Error::success();
@@ -166,8 +166,9 @@ private:
     }
     if (findHeader(Text) || !Splitter.begin(Text, Delimiter) || isStray())
       return Error::success();
-    size_t Needed = std::max(*Current->placeOf(Role::Kernel),
-                             Current->placeOf(Role::MetricName).value_or(0));
+    size_t Needed =
+        std::max(*Current->placeOf(ColumnRole::Kernel),
+                 Current->placeOf(ColumnRole::MetricName).value_or(0));
     if (Current->isLong() && filled().size() > Needed)
       return addRow(filled(), Line);
     // nsys and ncu print other tables below and among the kernels' rows.
@@ -181,7 +182,7 @@ private:
   }
 
   bool isUnits(ArrayRef<std::string> Cells) const {
-    size_t Name = *Current->placeOf(Role::Kernel);
+    size_t Name = *Current->placeOf(ColumnRole::Kernel);
     return !Current->isLong() && !Cells.empty() &&
            Splitter.cells().size() > 1 &&
            (Name >= Cells.size() || Cells[Name].empty());

@@ -99,10 +99,10 @@ static Expected<Report> reportOn(const ProfiledGpu &Profiled, Samples &Names,
                                  std::vector<Compilation> Jobs,
                                  const InputOptions &Options) {
   Report Result;
-  std::vector<Note> ReportedByPlugin;
+  std::vector<Note> ReportedByEngine;
   ProjectSettings Project =
       settingsFor(Jobs.empty() ? "./." : Jobs[0].File, "",
-                  Jobs.empty() ? Result.Problems : ReportedByPlugin);
+                  Jobs.empty() ? Result.Problems : ReportedByEngine);
   Result.GpuName = Options.GpuName.empty() ? Profiled.Device : Options.GpuName;
   // This also refuses bad GPU files, whichever GPU is taken below.
   Expected<Gpu> Usual = chooseGpu(Project, Options.GpuName, Options.GpuFiles,
@@ -160,7 +160,7 @@ static Expected<Report> reportOn(const ProfiledGpu &Profiled, Samples &Names,
       if (!GpuFile.path().empty())
         Job.GpuFiles.push_back(GpuFile.path());
     }
-    addStaticCounts(Jobs, Result);
+    addStaticCounts(Jobs, Options, Result);
   }
   if (On)
     Result.GpuName = On->Name;

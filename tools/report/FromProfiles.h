@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_TOOLS_REPORT_FROMPROFILES_H
 #define ROOFLINE_TOOLS_REPORT_FROMPROFILES_H
 
-#include "tools/compile/Compile.h"
+#include "tools/compile/Compilation.h"
 #include "tools/import/Samples.h"
 #include "tools/report/Gather.h"
 

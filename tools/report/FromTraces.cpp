@@ -46,9 +46,9 @@ sourcesFor(ArrayRef<std::string> Traces, std::vector<Compilation> Named) {
 static Report reportOnTimes(const std::string &DriverName, TimedGpu Times,
                             std::vector<RecordedSource> Sources,
                             const InputOptions &Options) {
-  std::vector<Note> Problems, ReportedByPlugin;
+  std::vector<Note> Problems, ReportedByEngine;
   ProjectSettings Project = settingsFor(
-      Sources.empty() ? "./." : Sources[0].Job.File, "", ReportedByPlugin);
+      Sources.empty() ? "./." : Sources[0].Job.File, "", ReportedByEngine);
   std::string Name = Options.GpuName.empty() ? DriverName : Options.GpuName;
   std::optional<Gpu> On;
   if (Name.empty())
@@ -66,7 +66,7 @@ static Report reportOnTimes(const std::string &DriverName, TimedGpu Times,
 
   int64_t Sms = Times.Sms;
   Report Result =
-      joinWithCounts(std::move(Times), Sources, On ? &*On : nullptr);
+      joinWithCounts(std::move(Times), Sources, On ? &*On : nullptr, Options);
   Result.GpuName = On ? On->Name : Name;
   if (Options.GpuName.empty())
     Result.GpuChoice = "from the trace";

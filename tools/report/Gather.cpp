@@ -6,6 +6,7 @@
 #include "model/settings/Settings.h"
 #include "runtime/format/TraceFormat.h"
 #include "support/Process.h"
+#include "tools/compile/Build.h"
 #include "tools/compile/JoinFiles.h"
 #include "tools/compile/Sources.h"
 #include "tools/import/Reader.h"
@@ -157,7 +158,17 @@ Expected<Report> joinReports(std::vector<Report> Reports,
 
 } // namespace
 
+Question InputOptions::question() const {
+  Question Asked{.Formulas = FormulaSearch::Quick};
+  for (const std::string &Assignment : Args)
+    cantFail(Asked.Shape.setArg(Assignment));
+  return Asked;
+}
+
 Expected<Report> gatherReport(const InputOptions &Options, bool NeedsTimes) {
+  for (const std::string &Assignment : Options.Args)
+    if (Error Wrong = LaunchShape().setArg(Assignment))
+      return Wrong;
   Inputs Given{.Sources = Options.Sources};
   if (Error Wrong = sortOut(Options.Paths, Given))
     return Wrong;
@@ -176,14 +187,16 @@ Expected<Report> gatherReport(const InputOptions &Options, bool NeedsTimes) {
     Job.GpuName = Options.GpuName;
     Job.GpuFiles = Options.GpuFiles;
     addTypedFlags(Options.CompilerFlags, Job);
-    for (const std::string &Assignment : Options.Args)
-      Job.PluginArguments.push_back("arg=" + Assignment);
   }
   if (!HasTimes && !NeedsTimes && !Jobs->empty()) {
     if (std::string Usual = usualGpuFor(*Jobs); Options.GpuName.empty())
       for (Compilation &Job : *Jobs)
         Job.GpuName = Usual;
-    return analyzeSources(*Jobs);
+    Expected<Build> Models = Build::open(*Jobs, Options.Compiling);
+    if (!Models)
+      return Models.takeError();
+    std::vector<Report> Parts = Models->ask(*Jobs, Options.question());
+    return joinFiles(Parts, *Jobs);
   }
   if (!HasTimes)
     Given.Traces = {DefaultTraceFolder};

@@ -1,7 +1,8 @@
 #ifndef ROOFLINE_TOOLS_REPORT_GATHER_H
 #define ROOFLINE_TOOLS_REPORT_GATHER_H
 
-#include "model/report/Report.h"
+#include "engine/Question.h"
+#include "tools/compile/Compilation.h"
 
 namespace roofline {
 
@@ -11,6 +12,10 @@ struct InputOptions {
   std::vector<std::string> Paths;
   std::vector<std::string> Sources, GpuFiles, Args, CompilerFlags;
   std::string BuildFolder, GpuName;
+  CompileOptions Compiling;
+
+  /// For the launches of the source. The Args must be valid.
+  Question question() const;
 };
 
 /// With sources alone, \p NeedsTimes reads the default trace; otherwise they

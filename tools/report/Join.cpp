@@ -3,6 +3,7 @@
 #include "model/measured/Standing.h"
 #include "runtime/format/KernelName.h"
 #include "support/Digest.h"
+#include "tools/compile/Build.h"
 #include "tools/import/KernelNames.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -77,18 +78,31 @@ std::string changedFileOf(const RecordedSource &Source) {
   return "";
 }
 
-Report launchesOf(const TimedGpu &Times) {
-  Report Wanted;
-  for (const auto &[Name, Kernel] : Times.Kernels) {
-    Wanted.Kernels.push_back({.Symbol = Name});
-    for (const TimedLaunch &Launch : Kernel.Launches)
-      Wanted.Kernels.back().Launches.push_back({Launch.Call});
+std::vector<Report> countLaunches(const TimedGpu &Times,
+                                  ArrayRef<RecordedSource> Sources,
+                                  ArrayRef<Compilation> Jobs,
+                                  const InputOptions &Options, Report &Into) {
+  std::vector<Compilation> All;
+  for (const RecordedSource &Source : Sources)
+    All.push_back(Source.Job);
+  Expected<Build> Models = Build::open(std::move(All), Options.Compiling);
+  if (!Models) {
+    appendProblems(Models.takeError(), Into.Problems);
+    return {};
   }
-  return Wanted;
+  Question Asked = Options.question();
+  RecordedLaunches &Wanted = Asked.Wanted.emplace<RecordedLaunches>();
+  for (const auto &[Name, Kernel] : Times.Kernels) {
+    std::vector<Launch> &Calls = Wanted.ByKernel[Name];
+    for (const TimedLaunch &Launch : Kernel.Launches)
+      Calls.push_back(Launch.Call);
+  }
+  return Models->ask(Jobs, Asked);
 }
 
 std::map<std::string, Counted> countKernels(const TimedGpu &Times,
                                             ArrayRef<RecordedSource> Sources,
+                                            const InputOptions &Options,
                                             Report &Into) {
   // With no digests, the file was not looked at when the program ran.
   auto Needed = to_vector(make_pointer_range(
@@ -103,9 +117,7 @@ std::map<std::string, Counted> countKernels(const TimedGpu &Times,
     Jobs.push_back(Source->Job);
   std::vector<Report> Parts;
   if (!Jobs.empty())
-    appendProblems(
-        countLaunches(launchesOf(Times), std::move(Jobs)).moveInto(Parts),
-        Into.Problems);
+    Parts = countLaunches(Times, Sources, Jobs, Options, Into);
 
   std::map<std::string, Counted> ByName;
   for (auto [Source, Part] : zip(Needed, Parts)) {
@@ -166,12 +178,12 @@ KernelReport timedKernel(const std::string &Name, TimedKernel &Times,
 } // namespace
 
 Report joinWithCounts(TimedGpu Times, ArrayRef<RecordedSource> Sources,
-                      const Gpu *On) {
+                      const Gpu *On, const InputOptions &Options) {
   Report Result;
   keepLongest(Times);
   std::map<std::string, Counted> Counts;
   if (On)
-    Counts = countKernels(Times, Sources, Result);
+    Counts = countKernels(Times, Sources, Options, Result);
   for (auto &[Name, Kernel] : Times.Kernels) {
     auto Found = Counts.find(Name);
     Result.Kernels.push_back(timedKernel(

@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_TOOLS_REPORT_JOIN_H
 #define ROOFLINE_TOOLS_REPORT_JOIN_H
 
+#include "tools/report/Gather.h"
 #include "tools/report/TraceReader.h"
 #include "tools/run/Manifest.h"
 
@@ -9,7 +10,7 @@ namespace roofline {
 /// Counts the launches of one GPU from \p Sources, and sets their times against
 /// those counts. The jobs name the GPU; \p On is null if it is not known.
 Report joinWithCounts(TimedGpu Times, llvm::ArrayRef<RecordedSource> Sources,
-                      const Gpu *On);
+                      const Gpu *On, const InputOptions &Options);
 
 } // namespace roofline
 

@@ -1,6 +1,7 @@
 #include "tools/report/MatchSources.h"
 
 #include "runtime/format/KernelName.h"
+#include "tools/compile/Build.h"
 #include "tools/compile/JoinFiles.h"
 
 using namespace llvm;
@@ -53,8 +54,8 @@ struct Pending {
 };
 } // namespace
 
-static void countShapes(std::vector<Pending> All, ArrayRef<Compilation> Jobs,
-                        Report &Profile) {
+static void countShapes(std::vector<Pending> All, Build &Models,
+                        ArrayRef<Compilation> Jobs, Question Asked) {
   sort(All, [](const Pending &A, const Pending &B) {
     return std::tie(B.Launch->Measured->TotalNs, A.Kernel, A.Launch) <
            std::tie(A.Launch->Measured->TotalNs, B.Kernel, B.Launch);
@@ -67,15 +68,11 @@ static void countShapes(std::vector<Pending> All, ArrayRef<Compilation> Jobs,
     if (Rank < MostCounted)
       ByName[portableKernelName(Each.Kernel->Symbol)].push_back(Each);
   }
-  Report Wanted;
-  for (const auto &[Name, Launches] : ByName) {
-    Wanted.Kernels.push_back({.Symbol = Name});
+  RecordedLaunches &Wanted = Asked.Wanted.emplace<RecordedLaunches>();
+  for (const auto &[Name, Launches] : ByName)
     for (const Pending &Each : Launches)
-      Wanted.Kernels.back().Launches.push_back({Each.Launch->Call});
-  }
-  std::vector<Report> Parts;
-  appendProblems(countLaunches(Wanted, Jobs).moveInto(Parts), Profile.Problems);
-  for (const Report &Part : Parts)
+      Wanted.ByKernel[Name].push_back(Each.Launch->Call);
+  for (const Report &Part : Models.ask(Jobs, Asked))
     for (const KernelReport &Counted : Part.Kernels)
       for (auto [Each, Static] :
            zip(ByName[portableKernelName(Counted.Symbol)], Counted.Launches)) {
@@ -88,12 +85,12 @@ static void countShapes(std::vector<Pending> All, ArrayRef<Compilation> Jobs,
       }
 }
 
-void addStaticCounts(ArrayRef<Compilation> Jobs, Report &Profile) {
-  std::vector<Report> Parts;
-  if (Expected<Toolchain> Tools = Toolchain::find(Jobs[0].CompilerFlags, false))
-    Parts = compileAll(*Tools, Jobs);
-  else
-    return appendProblems(Tools.takeError(), Profile.Problems);
+void addStaticCounts(ArrayRef<Compilation> Jobs, const InputOptions &Options,
+                     Report &Profile) {
+  Expected<Build> Models = Build::open(Jobs, Options.Compiling);
+  if (!Models)
+    return appendProblems(Models.takeError(), Profile.Problems);
+  std::vector<Report> Parts = Models->ask(Jobs, Options.question());
   std::vector<Compilation> Needed;
   std::vector<std::set<std::string>> Defined(Parts.size());
   for (auto [Part, Symbols] : zip(Parts, Defined))
@@ -135,7 +132,7 @@ void addStaticCounts(ArrayRef<Compilation> Jobs, Report &Profile) {
         }))
       Needed.push_back(Job);
   if (!Needed.empty())
-    countShapes(std::move(Uncounted), Needed, Profile);
+    countShapes(std::move(Uncounted), *Models, Needed, Options.question());
 }
 
 } // namespace roofline

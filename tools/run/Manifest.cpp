@@ -1,6 +1,7 @@
 #include "tools/run/Manifest.h"
 
 #include "runtime/format/TraceFormat.h"
+#include "support/Input.h"
 #include "support/Json.h"
 #include "support/Output.h"
 

@@ -1,7 +1,10 @@
 #ifndef ROOFLINE_TOOLS_RUN_MANIFEST_H
 #define ROOFLINE_TOOLS_RUN_MANIFEST_H
 
-#include "tools/compile/Cache.h"
+#include "tools/compile/Compilation.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 
 #include <map>
 

@@ -2,6 +2,7 @@
 
 #include "tools/Exit.h"
 #include "tools/compile/Sources.h"
+#include "tools/compile/Toolchain.h"
 #include "tools/run/TraceFolder.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -37,7 +38,7 @@ static std::string loadFailure(const std::string &Library) {
 }
 
 static Expected<Environment> prepare(const RunOptions &Options,
-                                     std::vector<Compilation> Sources) {
+                                     ArrayRef<Compilation> Sources) {
   std::string Shim = installedPath("lib/libroofline_rt.so");
   if (std::string Other = sys::Process::GetEnv(InjectionVariable).value_or("");
       !Other.empty() && !sys::fs::equivalent(Other, Shim))
@@ -60,7 +61,7 @@ static Expected<Environment> prepare(const RunOptions &Options,
   if (Error Wrong = prepareTraceFolder(Folder, isOneOfManyRanks()))
     return Wrong;
   if (!Sources.empty())
-    if (Error Wrong = describeSources(Folder, std::move(Sources)))
+    if (Error Wrong = describeSources(Folder, Sources, Options.Compiling))
       return Wrong;
   return Environment{{InjectionVariable, Shim}, {TraceVariable, Folder}};
 }
@@ -105,7 +106,7 @@ int runProgram(const RunOptions &Options) {
       findSources(Options.BuildFolder, Options.Sources);
   if (!Sources)
     return fail(Sources.takeError());
-  Expected<Environment> Variables = prepare(Options, std::move(*Sources));
+  Expected<Environment> Variables = prepare(Options, *Sources);
   if (Options.PrintsEnvironment)
     return printEnvironment(std::move(Variables));
 

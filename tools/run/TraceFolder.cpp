@@ -5,6 +5,7 @@
 #include "support/Digest.h"
 #include "support/Output.h"
 #include "tools/Exit.h"
+#include "tools/compile/Build.h"
 #include "tools/run/Manifest.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -86,11 +87,11 @@ Error prepareTraceFolder(const std::string &Folder, bool Joins) {
 static_assert(traceLetterOf(ScalarType::Pointer) == PointerLetter);
 
 /// All that decide the counts, and the others as far as they are few.
-static std::string scalarLines(const KernelReport &Kernel) {
+static std::string scalarLines(ArrayRef<Parameter> Parameters) {
   constexpr int64_t MostOthers = 32;
   std::string Lines;
   int64_t Others = 0;
-  for (const Parameter &Each : Kernel.Parameters)
+  for (const Parameter &Each : Parameters)
     if (Each.DecidesCounts || ++Others <= MostOthers)
       Lines +=
           formatv("scalar {0} {1} {2} {3} {4} {5}{6}\n",
@@ -99,30 +100,37 @@ static std::string scalarLines(const KernelReport &Kernel) {
   return Lines;
 }
 
-Error describeSources(const std::string &Folder,
-                      std::vector<Compilation> Sources) {
-  Expected<Toolchain> Tools = Toolchain::find(Sources[0].CompilerFlags, false);
-  if (!Tools)
-    return Tools.takeError();
+Error describeSources(const std::string &Folder, ArrayRef<Compilation> Sources,
+                      const CompileOptions &Options) {
+  Expected<Build> Models = Build::open(Sources, Options);
+  if (!Models)
+    return Models.takeError();
   if (constexpr size_t Many = 10; Sources.size() >= Many)
     WithColor::note(errs(), "roofline")
-        << "parsing " << Sources.size()
+        << "reading " << Sources.size()
         << " CUDA files before the program starts\n";
-  for (Compilation &Job : Sources)
-    Job.PluginArguments = {"parameters"};
+  std::vector<Answer> Answers = Models->answer(
+      Sources, std::vector(Sources.size(), Question{KernelParameters()}));
 
   // A name with two layouts gets none, since either could be the wrong one.
   std::map<std::string, std::set<std::string>> Layouts;
   std::vector<RecordedSource> Recorded;
-  for (auto [Job, Part] : zip(Sources, compileAll(*Tools, Sources))) {
-    for (const Note &Problem : Part.Problems)
+  for (auto [Job, Given, Callees] :
+       zip(Sources, Answers, Models->dependenciesOf(Sources))) {
+    for (const Note &Problem : Given.Result.Problems)
       warn(Problem);
     RecordedSource &Source = Recorded.emplace_back(RecordedSource{Job});
-    for (const std::string &Path : Part.SourceFiles)
-      Source.Digests[Path] = digestOf(Path);
-    for (const KernelReport &Kernel : Part.Kernels)
+    auto AddDigests = [&](const StoredModel &Model) {
+      for (const std::string &Path : Model.UserFiles)
+        Source.Digests[Path] = digestOf(Path);
+    };
+    if (const StoredModel *Own = Models->models().get(Job, true).Model)
+      AddDigests(*Own);
+    for (const Dependency &Callee : Callees)
+      AddDigests(*Callee.Model);
+    for (const KernelReport &Kernel : Given.Result.Kernels)
       Layouts[Source.Kernels.emplace_back(portableKernelName(Kernel.Symbol))]
-          .insert(scalarLines(Kernel));
+          .insert(scalarLines(Given.Parameters[Kernel.Symbol]));
   }
   if (Error Wrong = writeManifest(Folder, Recorded))
     return Wrong;

@@ -1,7 +1,10 @@
 #ifndef ROOFLINE_TOOLS_RUN_TRACEFOLDER_H
 #define ROOFLINE_TOOLS_RUN_TRACEFOLDER_H
 
-#include "tools/compile/Compile.h"
+#include "tools/compile/Compilation.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 
 namespace roofline {
 
@@ -13,7 +16,8 @@ llvm::Error prepareTraceFolder(const std::string &Folder, bool Joins);
 /// Writes what the shim and the report need to know of \p Sources. A file that
 /// cannot be analysed only costs its kernels their arguments.
 llvm::Error describeSources(const std::string &Folder,
-                            std::vector<Compilation> Sources);
+                            llvm::ArrayRef<Compilation> Sources,
+                            const CompileOptions &Options);
 
 } // namespace roofline
 

@@ -1,5 +1,4 @@
 #include "engine/Isolation.h"
-#include "plugin/Election.h"
 
 #include <gtest/gtest.h>
 
@@ -39,12 +38,26 @@ TEST(Isolation, CarriesMoreThanAPipeHolds) {
   EXPECT_TRUE(Run.Messages == std::vector{Long});
 }
 
-TEST(Election, PicksTheNewestThatTheGpuRuns) {
-  EXPECT_TRUE(isReportingPass("sm_90", "800,900", "", ""));
-  EXPECT_FALSE(isReportingPass("sm_80", "800,900", "", ""));
-  EXPECT_TRUE(isReportingPass("sm_80", "800,900", "sm_86", ""));
-  EXPECT_FALSE(isReportingPass("sm_90", "800,900", "sm_86", ""));
-  EXPECT_TRUE(isReportingPass("sm_90", "800,900", "gfx942", ""));
+TEST(Isolation, CarriesZeroBytes) {
+  std::string Bytes("a\0b", 3);
+  EXPECT_EQ(runIsolated([&](SendMessage Send) { Send(Bytes); }).Messages,
+            std::vector{Bytes});
+}
+
+TEST(Isolation, ForksEachJobAndOutlivesOneThatCrashes) {
+  std::vector<std::string> Results(5);
+  forkEach(
+      Results.size(), 2,
+      [](size_t Index) {
+        if (Index == 1)
+          abort();
+        return std::string(Index << 18, 'x');
+      },
+      [&](size_t Index, llvm::Expected<std::string> Given) {
+        Results[Index] = Given ? std::to_string(Given->size() >> 18)
+                               : llvm::toString(Given.takeError());
+      });
+  EXPECT_EQ(Results, (std::vector<std::string>{"0", "Aborted", "2", "3", "4"}));
 }
 
 } // namespace

@@ -1,31 +1,11 @@
-#include "plugin/RecordedLaunches.h"
+#include "engine/RecordedLaunches.h"
 
-#include "model/report/ReportJson.h"
 #include "passes/KernelModel.h"
 #include "passes/launch/Pointers.h"
-#include "runtime/format/KernelName.h"
-
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
 namespace roofline {
-
-Error RecordedLaunches::read(const std::string &Path) {
-  auto Text = MemoryBuffer::getFile(Path);
-  if (!Text)
-    return inputError(Text.getError().message(), {Path});
-  Expected<Report> Wanted = readJson((*Text)->getBuffer());
-  if (!Wanted)
-    return Wanted.takeError();
-  for (KernelReport &Kernel : Wanted->Kernels)
-    ByName[Kernel.Symbol] = Kernel;
-  return Error::success();
-}
-
-bool RecordedLaunches::has(const KernelReport &Kernel) const {
-  return ByName.contains(portableKernelName(Kernel.Symbol));
-}
 
 static bool mayHaveMade(const LaunchPlan &Site, const Launch &Call) {
   auto Fits = [](const Size &Tree, const Scalar &Value) {
@@ -67,8 +47,8 @@ static bool takePointers(const Launch &Call, ArrayRef<LaunchPlan> Sites,
   return true;
 }
 
-static LaunchReport assessOne(const Launch &Call, const KernelModel &Model,
-                              ArrayRef<LaunchPlan> Sites, const Gpu &On) {
+LaunchReport assessRecorded(const Launch &Call, const KernelModel &Model,
+                            ArrayRef<LaunchPlan> Sites, const Gpu &On) {
   // With no arguments on record, a kernel's only plan may say what they were.
   bool UsesSite = Call.Args.empty() && Sites.size() == 1;
   LaunchPlan Plan = UsesSite ? Sites[0] : LaunchPlan();
@@ -109,32 +89,6 @@ static LaunchReport assessOne(const Launch &Call, const KernelModel &Model,
       Result->Call.Assumed.erase(Each.Name);
     }
   return std::move(*Result);
-}
-
-std::vector<LaunchReport>
-RecordedLaunches::assessAll(const KernelReport &Kernel,
-                            const KernelModel &Model,
-                            ArrayRef<LaunchPlan> Sites, const Gpu &On) const {
-  std::vector<LaunchReport> Results;
-  for (const LaunchReport &Wanted :
-       ByName.at(portableKernelName(Kernel.Symbol)).Launches)
-    Results.push_back(assessOne(Wanted.Call, Model, Sites, On));
-  return Results;
-}
-
-void RecordedLaunches::countPinned(const KernelModel &Model,
-                                   const LaunchPlan &Plan, const Launch &Now,
-                                   const Gpu &On, KernelReport &Into) const {
-  const KernelReport &Wanted = ByName.at(portableKernelName(Into.Symbol));
-  for (auto [Launch, Pin] : zip(Wanted.Launches, Wanted.Pinned))
-    if (Launch.Call.isSameAs(Now))
-      // The old sizes may not fit new types; the gate says that it cannot
-      // compare.
-      if (auto Counted = expectedToOptional(
-              assessPinned(Model, Plan, Now, Pin.Call, On))) {
-        Counted->Call.Name = Pin.Call.Name;
-        Into.Pinned.push_back(std::move(*Counted));
-      }
 }
 
 } // namespace roofline

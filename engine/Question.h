@@ -1,0 +1,76 @@
+#ifndef ROOFLINE_ENGINE_QUESTION_H
+#define ROOFLINE_ENGINE_QUESTION_H
+
+#include "model/report/Report.h"
+
+namespace roofline {
+
+/// Where a file's settings and its GPU come from.
+struct Setup {
+  std::string MainFile;
+  /// The GPU that the code is built for, such as "sm_90a". The source may have
+  /// been read for an older one.
+  std::string Arch;
+  /// Empty ones are left to the nearest settings file.
+  std::string GpuName, ConfigPath;
+  std::vector<std::string> GpuFiles;
+  /// Rules that are switched on (true) or off.
+  std::map<std::string, bool> Rules;
+};
+
+/// The launches of the launch sites, the comments and the settings.
+struct SourceLaunches {};
+
+/// The launches of a trace or a profile, by the kernel's portable name. The
+/// answer has one for each, in their order.
+struct RecordedLaunches {
+  std::map<std::string, std::vector<Launch>> ByKernel;
+};
+
+/// Launches of the source, each to be counted at the sizes that it had in a
+/// baseline. The answer's launches have the names of the pins.
+struct PinnedLaunches {
+  struct Pair {
+    Launch Now, Pin;
+  };
+  std::map<std::string, std::vector<Pair>> ByKernel;
+};
+
+/// No launches, but each kernel's parameters.
+struct KernelParameters {};
+
+enum class FormulaSearch : uint8_t { None, Quick, Thorough };
+
+/// What is asked of the kernels of a file.
+struct Question {
+  std::variant<SourceLaunches, RecordedLaunches, PinnedLaunches,
+               KernelParameters>
+      Wanted;
+  /// With no name: all kernels but those of libraries.
+  std::string KernelName;
+  bool LibraryKernels = false;
+  /// It beats what the source says of the launches.
+  LaunchShape Shape;
+
+  FormulaSearch Formulas = FormulaSearch::None;
+  /// Whether each launch keeps its breakdown.
+  bool Breakdowns = true;
+  /// Whether a template's first few launches are enough, as for warnings.
+  bool OnlyFindings = false;
+  /// Whether the user's compile waits for the answer, which limits inlining.
+  bool DelaysCompile = false;
+};
+
+struct Answer {
+  Report Result;
+  /// For KernelParameters, by the kernel's symbol.
+  std::map<std::string, std::vector<Parameter>> Parameters;
+};
+
+/// For another process of the same build, or the cache.
+std::string encodeAnswer(const Answer &Given);
+llvm::Expected<Answer> decodeAnswer(llvm::StringRef Bytes);
+
+} // namespace roofline
+
+#endif

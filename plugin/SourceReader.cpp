@@ -1,0 +1,117 @@
+#include "plugin/SourceReader.h"
+
+#include "clang/AST/DeclGroup.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/TargetParser/Triple.h"
+
+#include <csignal>
+#include <sys/prctl.h>
+
+using namespace clang;
+
+namespace roofline {
+
+bool compilesDeviceCode(const CompilerInstance &Compiler) {
+  return Compiler.getLangOpts().CUDAIsDevice &&
+         llvm::Triple(Compiler.getTargetOpts().Triple).isNVPTX();
+}
+
+void endWithParent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+SourceReader::SourceReader(CompilerInstance &Compiler) : Compiler(Compiler) {
+  Compiler.getPreprocessor().addCommentHandler(this);
+  Log.ArchDependent = watchArchMacros(Compiler.getPreprocessor());
+}
+
+void SourceReader::followNvccFlags() {
+  for (StringRef Flag :
+       Compiler.getFrontendOpts().PluginArgs["roofline_nvcc"]) {
+    auto [Name, Value] = Flag.split('=');
+    Log.AsNvcc |= Name == "dialect";
+    Nvcc.UseFastMath |= Name == "use_fast_math";
+    Nvcc.Restrict |= Name == "restrict";
+    auto *Choice = llvm::StringSwitch<std::optional<bool> *>(Name)
+                       .Case("prec-div", &Nvcc.PrecDiv)
+                       .Case("prec-sqrt", &Nvcc.PrecSqrt)
+                       .Case("fmad", &Nvcc.Fmad)
+                       .Default(nullptr);
+    if (Choice && (Value == "true" || Value == "false"))
+      *Choice = Value == "true";
+    else if (Choice)
+      FlagProblems.push_back(
+          {{},
+           ("nvcc's --" + Name + " is true or false, not '" + Value + "'")
+               .str()});
+  }
+  if (Log.AsNvcc)
+    Dialect.emplace(Compiler);
+}
+
+bool SourceReader::HandleComment(Preprocessor &Reader, SourceRange Comment) {
+  const SourceManager &Sources = Reader.getSourceManager();
+  const char *Begin = Sources.getCharacterData(Comment.getBegin());
+  if (annotationText(
+          StringRef(Begin, Sources.getCharacterData(Comment.getEnd()) - Begin)))
+    Log.Annotations.push_back(Comment);
+  return false;
+}
+
+template <typename D>
+void SourceReader::defer(void (ASTConsumer::*Event)(D *), D *Declaration) {
+  Log.Events.emplace_back([=](ASTConsumer &To) { (To.*Event)(Declaration); });
+}
+
+bool SourceReader::HandleTopLevelDecl(DeclGroupRef Group) {
+  Log.Events.emplace_back(
+      [Group](ASTConsumer &To) { To.HandleTopLevelDecl(Group); });
+  if (Dialect)
+    Dialect->declared(Group);
+  return true;
+}
+
+void SourceReader::HandleInlineFunctionDefinition(FunctionDecl *D) {
+  defer(&ASTConsumer::HandleInlineFunctionDefinition, D);
+}
+
+void SourceReader::HandleTagDeclDefinition(TagDecl *D) {
+  defer(&ASTConsumer::HandleTagDeclDefinition, D);
+  if (Dialect)
+    Dialect->classWasDefined(*D);
+}
+
+void SourceReader::HandleCXXStaticMemberVarInstantiation(VarDecl *D) {
+  defer(&ASTConsumer::HandleCXXStaticMemberVarInstantiation, D);
+}
+
+void SourceReader::CompleteTentativeDefinition(VarDecl *D) {
+  defer(&ASTConsumer::CompleteTentativeDefinition, D);
+}
+
+void SourceReader::HandleVTable(CXXRecordDecl *D) {
+  defer(&ASTConsumer::HandleVTable, D);
+}
+
+void SourceReader::HandleTranslationUnit(ASTContext &) {
+  Compiler.getPreprocessor().removeCommentHandler(this);
+  if (Dialect)
+    Dialect->finish();
+  if (Compiler.getLangOpts().getDefaultFPContractMode() == LangOptions::FPM_Off)
+    Nvcc.Fmad = false;
+  fileWasRead();
+}
+
+FileModel SourceReader::makeModel(FilesRead &ByHost) {
+  FileModel Model = generateDeviceCode(Compiler, Log, ByHost);
+  llvm::append_range(Model.Problems, FlagProblems);
+  if (Model.Ir)
+    applyNvccFlags(*Model.Ir, Nvcc);
+  // With relocatable code, clang makes a file's own kernels unique in its way.
+  if (Log.AsNvcc)
+    for (SourceKernel &Kernel : Model.Kernels)
+      Kernel.Report.Symbol =
+          StringRef(Kernel.Report.Symbol).split("__intern__").first.str();
+  return Model;
+}
+
+} // namespace roofline

@@ -1,0 +1,159 @@
+#include "tools/compile/Build.h"
+
+#include "engine/Engine.h"
+#include "engine/Isolation.h"
+#include "model/settings/SettingsFiles.h"
+#include "support/Archive.h"
+#include "support/Digest.h"
+#include "tools/compile/Progress.h"
+
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Expected<Build> Build::open(std::vector<Compilation> Sources,
+                            const CompileOptions &Options) {
+  assert(!Sources.empty() && "a build has files");
+  Expected<Toolchain> Tools =
+      Toolchain::find(Sources[0].CompilerFlags, Options.BuiltinHeaders);
+  if (!Tools)
+    return Tools.takeError();
+  Build Opened;
+  Opened.Sources = std::move(Sources);
+  Opened.Threads = hardware_concurrency(Options.Threads).compute_thread_count();
+  Opened.Models = std::make_unique<ModelStore>(std::move(*Tools), Options);
+  return Opened;
+}
+
+std::vector<CompiledFile> Build::compile(ArrayRef<Compilation> Jobs,
+                                         bool AreAskedAbout) {
+  std::vector<CompiledFile> Files(Jobs.size());
+  forEachJob(Jobs, Threads, [&](size_t Index) {
+    Files[Index] = Models->get(Jobs[Index], AreAskedAbout);
+  });
+  return Files;
+}
+
+std::vector<Dependency> Build::resolve(const Compilation &Job,
+                                       const CompiledFile &File) {
+  if (!File.Model || File.Model->Symbols.Undefined.empty())
+    return {};
+  auto [Entry, IsNew] = Libraries.try_emplace(
+      encode(std::tie(Job.GpuName, Job.ConfigPath, Job.GpuFiles)));
+  auto &[Jobs, Definitions] = Entry->second;
+  if (IsNew) {
+    copy_if(Sources, std::back_inserter(Jobs), isRelocatable);
+    for (Compilation &Other : Jobs) {
+      Other.GpuName = Job.GpuName;
+      Other.ConfigPath = Job.ConfigPath;
+      Other.GpuFiles = Job.GpuFiles;
+    }
+    for (auto [Other, Read] : zip(Jobs, compile(Jobs, false)))
+      if (Read.Model)
+        Definitions.add(Other, *Read.Model);
+  }
+  return Definitions.dependenciesOf(Job, *File.Model);
+}
+
+std::vector<std::vector<Dependency>>
+Build::dependenciesOf(ArrayRef<Compilation> Jobs) {
+  std::vector<CompiledFile> Files(Jobs.size());
+  if (any_of(Jobs, isRelocatable))
+    forEachJob(Jobs, Threads, [&](size_t Index) {
+      if (isRelocatable(Jobs[Index]))
+        Files[Index] = Models->get(Jobs[Index], false);
+    });
+  std::vector<std::vector<Dependency>> All;
+  for (auto [Job, File] : zip(Jobs, Files))
+    All.push_back(resolve(Job, File));
+  return All;
+}
+
+namespace {
+/// A question on its way to the engine.
+struct Inquiry {
+  size_t Index;
+  Setup For;
+  const Question &Asked;
+  LinkedModel Model;
+  std::string Key;
+
+  /// Of all that the answer rests on, as that is now.
+  std::string currentKey() const {
+    std::string Text =
+        "answer " + Model.digest() + encode(std::tie(For, Asked));
+    for (const std::string &Path :
+         settingsFilesOf(For.MainFile, For.ConfigPath, For.GpuFiles))
+      Text += Path + " " + digestOf(Path) + " ";
+    return Text;
+  }
+};
+} // namespace
+
+static std::optional<Answer> storedAnswer(const Cache &Disk, StringRef Key) {
+  std::optional<Cache::Entry> Kept = Disk.load(Key);
+  return Kept ? expectedToOptional(decodeAnswer(Kept->Contents)) : std::nullopt;
+}
+
+std::vector<Answer> Build::answer(ArrayRef<Compilation> Jobs,
+                                  ArrayRef<Question> Questions) {
+  const Cache *Disk = Models->cache();
+  std::vector<Answer> Answers(Jobs.size());
+  std::vector<Inquiry> Open;
+  for (auto [Index, Job, Asked, File] :
+       enumerate(Jobs, Questions, compile(Jobs, true))) {
+    Answers[Index].Result.Problems = File.Problems;
+    if (!File.Model)
+      continue;
+    Inquiry Next{
+        Index,
+        {Job.File, File.Arch, Job.GpuName, Job.ConfigPath, Job.GpuFiles},
+        Asked,
+        {File.Model->Contents}};
+    for (Dependency &Other : resolve(Job, File))
+      Next.Model.Others.push_back(
+          {Other.Model->Contents, std::move(Other.Functions)});
+    Next.Key = Disk ? Next.currentKey() : "";
+    if (auto Known = Disk ? storedAnswer(*Disk, Next.Key) : std::nullopt)
+      Answers[Index] = std::move(*Known);
+    else
+      Open.push_back(std::move(Next));
+  }
+
+  ProgressLine Line(Open.size());
+  forkEach(
+      Open.size(), Threads,
+      [&](size_t At) {
+        const Inquiry &Own = Open[At];
+        Answer Given = askStored(Own.For, Own.Asked, Own.Model, Disk);
+        std::string Bytes = encodeAnswer(Given);
+        // A fault may be the machine's, such as a lack of memory.
+        if (Disk && Given.Result.Problems.empty() &&
+            Own.Key == Own.currentKey())
+          Disk->store(Own.Key, Bytes);
+        return Bytes;
+      },
+      [&](size_t At, Expected<std::string> Bytes) {
+        const Inquiry &Own = Open[At];
+        Expected<Answer> Given =
+            Bytes ? decodeAnswer(*Bytes) : Bytes.takeError();
+        Answers[Own.Index] =
+            Given ? std::move(*Given)
+                  : failedAnswer(Own.For, llvm::toString(Given.takeError()));
+        Line.advance();
+        Line.show(Own.For.MainFile);
+      });
+  return Answers;
+}
+
+std::vector<Report> Build::ask(ArrayRef<Compilation> Jobs,
+                               const Question &Asked) {
+  std::vector<Report> Reports;
+  for (Answer &Given : answer(Jobs, std::vector(Jobs.size(), Asked)))
+    Reports.push_back(std::move(Given.Result));
+  return Reports;
+}
+
+} // namespace roofline
