@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_MODEL_GATE_BASELINE_H
 #define ROOFLINE_MODEL_GATE_BASELINE_H
 
+#include "model/gate/ModelChanges.h"
 #include "model/report/Report.h"
 
 namespace roofline {
@@ -26,6 +27,8 @@ struct BaselineKernel {
   /// Each is a rule, and what the finding is about if that has a name.
   std::multiset<std::string> Findings;
   std::vector<BaselineLaunch> Launches;
+  /// What made its figures and findings. Partial updates and merges mix them.
+  int Model = CurrentModel;
 
   auto key() const { return std::tie(File, Name, Signature, GpuName); }
 };
@@ -38,6 +41,8 @@ using BaselineFlags = std::map<std::string, std::map<std::string, std::string>>;
 struct BaselineFile {
   Baseline Kernels;
   BaselineFlags Flags;
+  /// That of the last update. It speaks for a GPU that has no kernels.
+  int Model = CurrentModel;
 };
 
 Figures figuresOf(const LaunchReport &Launch);

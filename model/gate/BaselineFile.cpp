@@ -61,6 +61,7 @@ std::string printBaseline(BaselineFile Contents) {
                               {"file", &Kernel.File},
                               {"gpu", &Kernel.GpuName}})
       Json.attribute(Key, asUtf8(*Value));
+    Json.attribute("model", Kernel.Model);
     Json.attribute("findings", json::Array(Kernel.Findings));
     sort(Kernel.Launches, [](const BaselineLaunch &A, const BaselineLaunch &B) {
       const Launch &X = A.Call, &Y = B.Call;
@@ -74,6 +75,7 @@ std::string printBaseline(BaselineFile Contents) {
   };
   Json.object([&] {
     Json.attribute("roofline_baseline", BaselineVersion);
+    Json.attribute("model", Contents.Model);
     Json.attributeArray("kernels", [&] {
       for (BaselineKernel &Kernel : Kernels)
         Json.object([&] { PrintKernel(Kernel); });
@@ -92,6 +94,13 @@ std::string printBaseline(BaselineFile Contents) {
 static bool refuse(json::Path At, StringLiteral Why) {
   At.report(Why);
   return false;
+}
+
+static bool readModel(json::ObjectMapper &Map, int &Into, json::Path At) {
+  Into = FirstModel;
+  return Map.mapOptional("model", Into) &&
+         (Into >= FirstModel ||
+          refuse(At.field("model"), "expected a positive number"));
 }
 
 static bool readArgs(const json::Object *Args, Launch &Into, json::Path At) {
@@ -145,11 +154,11 @@ static bool fromJSON(const json::Value &V, BaselineKernel &Into,
                      json::Path At) {
   json::ObjectMapper Map(V, At);
   std::vector<std::string> Findings;
-  bool IsRead = Map && Map.map("name", Into.Name) &&
-                Map.map("parameters", Into.Signature) &&
-                Map.map("file", Into.File) && Map.map("gpu", Into.GpuName) &&
-                Map.map("findings", Findings) &&
-                Map.map("launches", Into.Launches);
+  bool IsRead =
+      Map && Map.map("name", Into.Name) &&
+      Map.map("parameters", Into.Signature) && Map.map("file", Into.File) &&
+      Map.map("gpu", Into.GpuName) && readModel(Map, Into.Model, At) &&
+      Map.map("findings", Findings) && Map.map("launches", Into.Launches);
   Into.Findings.insert(Findings.begin(), Findings.end());
   return IsRead;
 }
@@ -186,7 +195,8 @@ Expected<BaselineFile> parseBaseline(StringRef Text, const std::string &Path) {
   BaselineFile Contents;
   json::Path::Root Root("baseline");
   json::ObjectMapper Map(*Whole, Root);
-  if (!Map.map("kernels", Contents.Kernels) ||
+  if (!readModel(Map, Contents.Model, Root) ||
+      !Map.map("kernels", Contents.Kernels) ||
       !Map.mapOptional("flags", Contents.Flags))
     return inputError(llvm::toString(Root.getError()) + Remedy, {Path});
   return Contents;

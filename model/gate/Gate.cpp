@@ -6,6 +6,7 @@
 #include "model/rules/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -13,24 +14,63 @@ using namespace llvm;
 namespace roofline {
 namespace {
 
+/// Whether an edit touches the kernel's body, as far as it has any cost, a line
+/// with a cost that it calls, or a launch.
+bool hasEdit(const KernelReport &Kernel, EditedLines IsEdited) {
+  const Location &Head = Kernel.Where;
+  auto IsEditedAt = [&](const Location &Where) {
+    return IsEdited(Where.File, Where.Line, Where.Line);
+  };
+  auto IsEditedUpTo = [&](const Location &Where) {
+    return Where.File == Head.File && Where.Line >= Head.Line &&
+           IsEdited(Head.File, Head.Line, Where.Line);
+  };
+  auto HasEditedLine = [&](const LineCost &Line) {
+    return IsEditedAt(Line.Where) ||
+           IsEditedUpTo(Line.CalledFrom.File.empty() ? Line.Where
+                                                     : Line.CalledFrom);
+  };
+  return IsEditedAt(Head) ||
+         any_of(Kernel.Launches, [&](const LaunchReport &Launch) {
+           return IsEditedAt(Launch.Call.Origin) ||
+                  (Launch.Detail &&
+                   any_of(Launch.Detail->Lines, HasEditedLine));
+         });
+}
+
 class Judge {
 public:
-  Judge(GateResult &Result, const GateSettings &Settings, Coverage Covers,
+  Judge(GateResult &Result, const BaselineFile &Stored,
+        const GateSettings &Settings, Coverage Covers, EditedLines IsEdited,
         bool Accepts)
-      : Result(Result), Settings(Settings), Covers(Covers), Accepts(Accepts) {}
+      : Result(Result), Stored(Stored), Settings(Settings), Covers(Covers),
+        IsEdited(IsEdited), Accepts(Accepts) {}
 
-  void judgeGpu(const Report &OnGpu, const Baseline &Before) {
+  void judgeGpu(const Report &OnGpu) {
+    const Baseline &Before = Stored.Kernels;
     GpuName = OnGpu.GpuName;
+    ModelsByFile.clear();
+    for (const BaselineKernel &Old : Before)
+      if (Old.GpuName == GpuName)
+        for (StringRef File : {StringRef(Old.File), StringRef()})
+          ModelsByFile[File].insert(Old.Model);
     std::vector<const BaselineKernel *> Pairs =
         pairKernels(OnGpu, Before, Covers);
     for (auto [Kernel, Old] : zip(OnGpu.Kernels, Pairs)) {
+      std::set<int> Models =
+          Old ? std::set{Old->Model} : modelsOf(Kernel.Where.File);
+      bool IsKernelEdited = noteModels(Models) && hasEdit(Kernel, IsEdited);
+      auto MayFail = [&](StringRef Subject) {
+        return isComparable(Models, Subject, IsKernelEdited) &&
+               (Old || isComparable(Models, KernelsSeen, IsKernelEdited));
+      };
       if (Old)
-        compare(Kernel, *Old);
+        compare(Kernel, *Old, MayFail);
       else if (!Before.empty() && none_of(Kernel.Findings, isMemoryBound))
         add(Severity::Notice, &Kernel,
             {BaselineRule.str(), Kernel.Where,
              "kernel '" + Kernel.shortName() + "' is not in the baseline"});
-      judgeFindings(Kernel, Old);
+      judgeFindings(Kernel, Old, MayFail);
     }
     std::set<const BaselineKernel *> Paired(Pairs.begin(), Pairs.end());
     for (const BaselineKernel &Old : Before)
@@ -77,7 +117,94 @@ public:
              "these settings are stale: there is no kernel '" + Name + "'"});
   }
 
+  /// Another model may have skipped a file, or read other parts of it. For the
+  /// last GPU that was judged.
+  void judgeProblems(Report &Whole) {
+    GpuName.clear();
+    erase_if(Whole.Problems, [&](const Note &Problem) {
+      const std::string &File = Problem.Where.File;
+      std::set<int> Models = modelsOf(File);
+      // With nothing analysed, there is no check to pass.
+      if (File.empty() || Whole.Kernels.empty() ||
+          isComparable(Models, KernelsSeen, false) ||
+          IsEdited(File, 0, UINT_MAX))
+        return false;
+      noteModels(Models);
+      add(Severity::Warning, nullptr,
+          {OtherModelRule.str(), Problem.Where,
+           "not checked: " + Problem.Message});
+      return true;
+    });
+  }
+
+  void explainModels() {
+    if (OtherModels.empty())
+      return;
+    GpuName.clear();
+    bool IsNewer = *OtherModels.rbegin() > CurrentModel;
+    add(Severity::Warning, nullptr,
+        {OtherModelRule.str(),
+         {Result.BaselinePath},
+         formatv("the baseline was counted by model {0:$[ and ]}, and this "
+                 "roofline "
+                 "has model {1}, so {2}; {3}",
+                 make_range(OtherModels.begin(), OtherModels.end()),
+                 CurrentModel, describeUncompared(),
+                 IsNewer ? "use a newer roofline"
+                         : "run 'roofline check --update-baseline'")});
+  }
+
 private:
+  /// What may have left a kernel of \p File out of the baseline.
+  std::set<int> modelsOf(StringRef File) const {
+    for (StringRef Key : {File, StringRef()})
+      if (auto Found = ModelsByFile.find(Key); Found != ModelsByFile.end())
+        return Found->second;
+    return {Stored.Model};
+  }
+
+  /// Whether some are not today's. An update leaves none of those.
+  bool noteModels(std::set<int> Models) {
+    Models.erase(CurrentModel);
+    if (Accepts)
+      return false;
+    OtherModels.insert(Models.begin(), Models.end());
+    return !Models.empty();
+  }
+
+  bool isComparable(const std::set<int> &Models, StringRef Subject,
+                    bool IsKernelEdited) const {
+    return Accepts || all_of(Models, [&](int Model) {
+             Comparability How = comparability(Model, Subject);
+             return How == Comparability::Unchanged ||
+                    (How == Comparability::Corrected && IsKernelEdited);
+           });
+  }
+
+  std::string describeUncompared() const {
+    SmallVector<StringRef> Subjects{DramFigure,     L2Figure,   L1Figure,
+                                    SharedFigure,   TimeFigure, NewFp64Rule,
+                                    NowUnknownRule, KernelsSeen};
+    for (const Rule &Each : allRules())
+      Subjects.push_back(Each.Name);
+    SmallVector<StringRef> Never, Unedited;
+    for (StringRef Subject : Subjects)
+      if (!isComparable(OtherModels, Subject, false))
+        (isComparable(OtherModels, Subject, true) ? Unedited : Never)
+            .push_back(Subject);
+    if (Never.size() == Subjects.size())
+      return "nothing can fail";
+    SmallVector<std::string> Parts;
+    if (!Unedited.empty())
+      Parts.push_back((Never.size() + Unedited.size() == Subjects.size()
+                           ? "a kernel can fail"
+                           : join(Unedited, ", ") + " can fail") +
+                      std::string(" only where this change edits it"));
+    if (!Never.empty())
+      Parts.push_back(join(Never, ", ") + " cannot fail");
+    return join(Parts, ", and ");
+  }
+
   static bool isMemoryBound(const Finding &Found) {
     return Found.Rule == MemoryBoundRule;
   }
@@ -104,7 +231,8 @@ private:
   }
 
   /// The launch that does it may be new, or have other flags than its pin.
-  void findNewFp64(const KernelReport &Kernel, const BaselineKernel &Old) {
+  void findNewFp64(const KernelReport &Kernel, const BaselineKernel &Old,
+                   Comparable MayFail) {
     auto HasDoubles = [](const BaselineLaunch &Launch) {
       return Launch.Values.contains(PrecisionNames[Fp64].str()) ||
              Launch.Values.contains(PrecisionNames[TensorFp64].str());
@@ -113,7 +241,8 @@ private:
       return;
     for (const LaunchReport &Launch : Kernel.Launches)
       if (HasDoubles({Launch.Call, figuresOf(Launch)}))
-        return add(Severity::Failure, &Kernel,
+        return add(MayFail(NewFp64Rule) ? Severity::Failure : Severity::Warning,
+                   &Kernel,
                    {NewFp64Rule.str(),
                     Kernel.Where,
                     describeKernel(Kernel, Launch) +
@@ -121,12 +250,13 @@ private:
                     {aboutLaunch(Kernel, Launch, "does so")}});
   }
 
-  void compare(const KernelReport &Kernel, const BaselineKernel &Old) {
+  void compare(const KernelReport &Kernel, const BaselineKernel &Old,
+               Comparable MayFail) {
     bool HasNewFp64 = false;
     for (const LaunchPair &Pair :
          pairLaunches(Old, Kernel, Covers(Kernel.Where.File))) {
       Differences Found =
-          compareLaunch(Kernel, Pair, GpuName, Settings.Tolerance);
+          compareLaunch(Kernel, Pair, GpuName, Settings.Tolerance, MayFail);
       if (Found.IsIncomparable)
         add(Severity::Warning, &Kernel,
             {BaselineRule.str(), Kernel.Where,
@@ -134,10 +264,13 @@ private:
                  "' no longer takes the baseline's launch (" +
                  describeSizes(Pair.Before->Call) +
                  "), so it was not compared"});
-      for (Finding &Regression : Found.Regressions) {
-        HasNewFp64 |= Regression.Rule == NewFp64Rule;
-        add(Severity::Failure, &Kernel, std::move(Regression));
-      }
+      for (auto [Level, Rises] :
+           {std::pair{Severity::Failure, &Found.Regressions},
+            {Severity::Warning, &Found.Doubts}})
+        for (Finding &Rise : *Rises) {
+          HasNewFp64 |= Rise.Rule == NewFp64Rule;
+          add(Level, &Kernel, std::move(Rise));
+        }
       for (Change &Moved : Found.Changes) {
         Moved.Kernel = Kernel.shortName();
         Moved.GpuName = GpuName;
@@ -146,30 +279,13 @@ private:
       }
     }
     if (!HasNewFp64)
-      findNewFp64(Kernel, Old);
-  }
-
-  /// Baselines were written before the rule saw what a strided load costs in
-  /// L2. Such a load is not new if all launches still move the same bytes.
-  bool wasOverlooked(const Finding &Found, const KernelReport &Kernel,
-                     const BaselineKernel &Old) const {
-    auto IsKnown = [&](const LaunchReport &Launch) {
-      Figures Now = figuresOf(Launch);
-      return any_of(Old.Launches, [&](const BaselineLaunch &Then) {
-        return all_of(std::array{L1Figure, L2Figure}, [&](const char *Name) {
-          double Before = Then.Values.at(Name).value_or(0);
-          return std::abs(Now[Name].value_or(0) - Before) <=
-                 Settings.Tolerance * Before;
-        });
-      });
-    };
-    return StringRef(Found.Message).starts_with("uncoalesced load") &&
-           all_of(Kernel.Launches, IsKnown);
+      findNewFp64(Kernel, Old, MayFail);
   }
 
   /// A finding is old if the baseline has one of its rule to spare: first one
   /// about the same thing, and then any, as that thing may have been renamed.
-  void judgeFindings(const KernelReport &Kernel, const BaselineKernel *Old) {
+  void judgeFindings(const KernelReport &Kernel, const BaselineKernel *Old,
+                     Comparable MayFail) {
     std::multiset<std::string> Spare =
         Old ? Old->Findings : std::multiset<std::string>();
     std::vector<bool> IsOld(Kernel.Findings.size());
@@ -183,32 +299,41 @@ private:
           Spare.erase(Same);
         }
     for (auto [Index, Found] : enumerate(Kernel.Findings))
-      add(IsOld[Index]                                ? Severity::Accepted
-          : Old && wasOverlooked(Found, Kernel, *Old) ? Severity::Warning
+      add(IsOld[Index] ? Severity::Accepted
           : isMemoryBound(Found) && (!Settings.FailsNewMemoryBound || Old)
               ? Severity::Notice
-              : Severity::Failure,
+          : MayFail(Found.Rule) ? Severity::Failure
+                                : Severity::Warning,
           &Kernel, Found);
   }
 
   GateResult &Result;
+  const BaselineFile &Stored;
   const GateSettings &Settings;
   Coverage Covers;
+  EditedLines IsEdited;
   bool Accepts;
   std::string GpuName;
+  /// Of the baseline's kernels on that GPU; those of all files are under "".
+  std::map<StringRef, std::set<int>> ModelsByFile;
+  /// Those that this run has met.
+  std::set<int> OtherModels;
   std::set<std::tuple<Location, std::string, Severity>> Shown;
   std::map<std::string, unsigned> Namesakes;
 };
 
 /// A kernel in a header may have further launches in the files that were left
-/// out.
+/// out. Another model may also have seen launches that today's does not.
 void keepUnseen(const BaselineKernel &Old, const KernelReport &Kernel,
-                BaselineKernel &New) {
+                Coverage Covers, BaselineKernel &New) {
   std::vector<LaunchPair> Pairs = pairLaunches(Old, Kernel, false);
   size_t Own = New.Launches.size();
   for (const BaselineLaunch &Launch : Old.Launches)
-    if (none_of(Pairs,
-                [&](const LaunchPair &Pair) { return Pair.Before == &Launch; }))
+    if (none_of(
+            Pairs,
+            [&](const LaunchPair &Pair) { return Pair.Before == &Launch; }) &&
+        (Old.Model == CurrentModel ||
+         !(Launch.Call.Origin.File.empty() || Covers(Launch.Call.Origin.File))))
       New.Launches.push_back(Launch);
   if (New.Launches.size() == Own)
     return;
@@ -216,18 +341,22 @@ void keepUnseen(const BaselineKernel &Old, const KernelReport &Kernel,
   std::ranges::set_union(Old.Findings, New.Findings,
                          std::inserter(Both, Both.end()));
   New.Findings = std::move(Both);
+  New.Model = Old.Model;
 }
 
 } // namespace
 
-void judgeGate(Report &Whole, const Baseline &Before,
-               const ProjectSettings &Project, Coverage Covers, bool Accepts) {
-  Judge Gate(*Whole.Gate, Project.Gate, Covers, Accepts);
+void judgeGate(Report &Whole, const BaselineFile &Before,
+               const ProjectSettings &Project, Coverage Covers,
+               EditedLines IsEdited, bool Accepts) {
+  Judge Gate(*Whole.Gate, Before, Project.Gate, Covers, IsEdited, Accepts);
   for (const Report *OnGpu : gpusOf(Whole))
-    Gate.judgeGpu(*OnGpu, Before);
+    Gate.judgeGpu(*OnGpu);
   Gate.judgeSuppressions(Whole);
   if (Whole.Gate->IsWhole)
     Gate.judgeSettings(Whole, Project);
+  Gate.judgeProblems(Whole);
+  Gate.explainModels();
   Whole.Gate->Passes &= Whole.Problems.empty();
 }
 
@@ -249,7 +378,7 @@ Baseline updatedBaseline(const Report &Whole, const Baseline &Before,
       if (Replaces && Kernel.Launches.empty())
         New = *Old;
       else if (Replaces && !Covers(Old->File))
-        keepUnseen(*Old, Kernel, New);
+        keepUnseen(*Old, Kernel, Covers, New);
       After.push_back(std::move(New));
     }
   }

@@ -11,7 +11,8 @@ inline constexpr llvm::StringRef MoreTrafficRule = "roofline-more-traffic",
                                  NewFp64Rule = "roofline-new-fp64",
                                  NowUnknownRule = "roofline-now-unknown",
                                  SuppressionRule = "roofline-suppression",
-                                 BaselineRule = "roofline-baseline";
+                                 BaselineRule = "roofline-baseline",
+                                 OtherModelRule = "roofline-other-model";
 
 /// The rules that only the gate has, each with a summary.
 inline constexpr std::pair<llvm::StringRef, llvm::StringRef> GateRules[] = {
@@ -20,12 +21,21 @@ inline constexpr std::pair<llvm::StringRef, llvm::StringRef> GateRules[] = {
     {NewFp64Rule, "A kernel that had no fp64 arithmetic now has some"},
     {NowUnknownRule, "A kernel that could be counted no longer can"},
     {SuppressionRule, "A suppression has no reason, or silences nothing"},
-    {BaselineRule, "The baseline or the settings are out of date"}};
+    {BaselineRule, "The baseline or the settings are out of date"},
+    {OtherModelRule,
+     "The baseline was counted in another way, so not all is compared"}};
+
+/// Whether the change under review edits any of these lines of a file.
+using EditedLines = llvm::function_ref<bool(const std::string &File,
+                                            unsigned First, unsigned Last)>;
 
 /// Adds the issues and the changes to \p Whole's Gate, and decides it. With
-/// \p Accepts, only what no baseline can accept fails.
-void judgeGate(Report &Whole, const Baseline &Before,
-               const ProjectSettings &Project, Coverage Covers, bool Accepts);
+/// \p Accepts, only what no baseline can accept fails. What another model has
+/// recorded otherwise fails nothing, unless it was only corrected and the
+/// kernel \p IsEdited.
+void judgeGate(Report &Whole, const BaselineFile &Before,
+               const ProjectSettings &Project, Coverage Covers,
+               EditedLines IsEdited, bool Accepts);
 
 /// \p Before, with what this run saw in place of what it replaces.
 Baseline updatedBaseline(const Report &Whole, const Baseline &Before,

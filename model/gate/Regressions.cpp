@@ -35,9 +35,9 @@ class Comparer {
 public:
   Comparer(const KernelReport &Kernel, const LaunchPair &Pair,
            const LaunchReport &Now, const std::string &GpuName,
-           double Tolerance)
+           double Tolerance, Comparable MayFail)
       : Kernel(Kernel), Pair(Pair), Now(Now), GpuName(GpuName),
-        Tolerance(Tolerance), Before(Pair.Before->Values),
+        Tolerance(Tolerance), MayFail(MayFail), Before(Pair.Before->Values),
         After(figuresOf(Now)) {}
 
   Differences run() {
@@ -45,19 +45,22 @@ public:
       for (Figures *Side : {&Before, &After})
         Side->try_emplace(PrecisionNames[P].str(), 0);
     if (Before[DramFigure] && !After[DramFigure]) {
-      addChange(DramFigure, true);
-      report(NowUnknownRule, "can no longer be counted: " + Now.Result.Reason);
+      addChange(DramFigure, MayFail(NowUnknownRule));
+      report(NowUnknownRule, MayFail(NowUnknownRule),
+             "can no longer be counted: " + Now.Result.Reason);
       return std::move(Found);
     }
     checkTraffic();
     if (Before[TimeFigure] && !After[TimeFigure] && Now.Result.LacksPrecision) {
-      addChange(TimeFigure, true);
-      report(NowUnknownRule, "has no roof time any more: " + Now.Result.Reason);
+      addChange(TimeFigure, MayFail(NowUnknownRule));
+      report(NowUnknownRule, MayFail(NowUnknownRule),
+             "has no roof time any more: " + Now.Result.Reason);
     }
     if (bool Rose = rose(TimeFigure); Rose || fell(TimeFigure)) {
-      addChange(TimeFigure, Rose);
-      if (Rose && Found.Regressions.empty())
-        report(SlowerRule,
+      bool Fails = Rose && MayFail(TimeFigure);
+      addChange(TimeFigure, Fails);
+      if (Rose && isFirst(Fails))
+        report(SlowerRule, Fails,
                "needs " + describeRise(TimeFigure, "as long on " + GpuName) +
                    ", limited by " +
                    describeLimiter(Now.lowestRoof().Name).str());
@@ -102,16 +105,24 @@ private:
          Before[Figure], After[Figure], Fails});
   }
 
-  void report(StringRef Rule, const std::string &Predicate) {
-    Finding &Next = Found.Regressions.emplace_back(
-        Finding{Rule.str(), Kernel.Where,
-                describeKernel(Kernel, *Pair.Now) + " " + Predicate});
+  /// One message stands for all the figures that rise together.
+  bool isFirst(bool Fails) const {
+    return Found.Regressions.empty() && (Fails || Found.Doubts.empty());
+  }
+
+  Finding &report(StringRef Rule, bool Fails, const std::string &Predicate) {
+    Finding &Next =
+        (Fails ? Found.Regressions : Found.Doubts)
+            .emplace_back(
+                Finding{Rule.str(), Kernel.Where,
+                        describeKernel(Kernel, *Pair.Now) + " " + Predicate});
     const Location &Site = Pair.Now->Call.Origin;
     Next.Notes.push_back({Site.File.empty() ? Kernel.Where : Site,
                           "compared at the baseline's launch (" +
                               describeSizes(Pair.Before->Call) + ")"});
     if (const Assumption *Unseen = Now.Work.first(Assumption::Unseen))
       Next.Notes.push_back({Unseen->Where, Unseen->Message});
+    return Next;
   }
 
   /// Shared memory is part of L1, and tiling moves traffic from one to the
@@ -128,11 +139,17 @@ private:
   void checkTraffic() {
     for (std::string Figure : {DramFigure, L2Figure, L1Figure, SharedFigure}) {
       bool IsOnChip = Figure == L1Figure || Figure == SharedFigure,
-           Fails = rose(Figure) && (!IsOnChip || chipTrafficRose());
+           IsWorse = rose(Figure) && (!IsOnChip || chipTrafficRose()),
+           // The two on the chip are judged by their sum, and by the time.
+          Fails =
+              IsWorse &&
+              (IsOnChip ? all_of(std::array{L1Figure, SharedFigure, TimeFigure},
+                                 MayFail)
+                        : MayFail(Figure));
       if (rose(Figure) || fell(Figure))
         addChange(Figure, Fails);
-      if (Fails && Found.Regressions.empty())
-        report(MoreTrafficRule,
+      if (IsWorse && isFirst(Fails))
+        report(MoreTrafficRule, Fails,
                "moves " + describeRise(Figure, "the bytes at " +
                                                    describeFigure(Figure)));
     }
@@ -143,20 +160,21 @@ private:
       return Side[PrecisionNames[Fp64].str()].value_or(0) +
              Side[PrecisionNames[TensorFp64].str()].value_or(0);
     };
-    bool IsNew = Doubles(Before) == 0 && Doubles(After) > 0;
+    bool IsNew = Doubles(Before) == 0 && Doubles(After) > 0,
+         Fails = IsNew && MayFail(NewFp64Rule);
     for (Precision P : AllPrecisions)
       if (std::string Figure = PrecisionNames[P].str();
           rose(Figure) || fell(Figure))
-        addChange(Figure, IsNew && (P == Fp64 || P == TensorFp64));
+        addChange(Figure, Fails && (P == Fp64 || P == TensorFp64));
     if (!IsNew)
       return;
-    report(NewFp64Rule, "now does " + withUnit(Doubles(After), "FLOP") +
-                            " in fp64, and did none");
+    Finding &Doubled = report(NewFp64Rule, Fails,
+                              "now does " + withUnit(Doubles(After), "FLOP") +
+                                  " in fp64, and did none");
     for (const LineCost &Line :
          Now.Detail ? ArrayRef(Now.Detail->Lines) : ArrayRef<LineCost>())
       if (Line.Flops[Fp64] != 0) {
-        Found.Regressions.back().Notes.push_back(
-            {Line.Where, "this line computes in fp64"});
+        Doubled.Notes.push_back({Line.Where, "this line computes in fp64"});
         break;
       }
   }
@@ -166,6 +184,7 @@ private:
   const LaunchReport &Now;
   const std::string &GpuName;
   double Tolerance;
+  Comparable MayFail;
   Figures Before, After;
   Differences Found;
 };
@@ -204,14 +223,15 @@ bool solvesSameProblem(const BaselineLaunch &Before, const LaunchReport &Now,
 } // namespace
 
 Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
-                          const std::string &GpuName, double Tolerance) {
+                          const std::string &GpuName, double Tolerance,
+                          Comparable MayFail) {
   Differences AsLaunched =
-      Comparer(Kernel, Pair, *Pair.Now, GpuName, Tolerance).run();
+      Comparer(Kernel, Pair, *Pair.Now, GpuName, Tolerance, MayFail).run();
   if (!Pair.Pin)
     return AsLaunched;
   const Launch &Pin = *Pair.Pin;
   const Launch &Today = Pair.Now->Call;
-  bool Passes = AsLaunched.Regressions.empty();
+  bool Passes = AsLaunched.Regressions.empty() && AsLaunched.Doubts.empty();
   // Fewer blocks are no excuse for a regression, and may be its cause.
   if (Today.Assumed.empty() &&
       (Passes ? solvesSameProblem(*Pair.Before, *Pair.Now, Tolerance)
@@ -227,7 +247,7 @@ Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
          return !Counted->Call.Args.contains(Name);
        })))
     return {.IsIncomparable = true};
-  return Comparer(Kernel, Pair, *Counted, GpuName, Tolerance).run();
+  return Comparer(Kernel, Pair, *Counted, GpuName, Tolerance, MayFail).run();
 }
 
 } // namespace roofline

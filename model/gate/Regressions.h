@@ -9,12 +9,18 @@ struct Differences {
   /// With neither the kernel's name nor the GPU's.
   std::vector<Change> Changes;
   std::vector<Finding> Regressions;
+  /// These would be regressions, if the baseline's model were today's.
+  std::vector<Finding> Doubts;
   /// Set if the baseline's launch could not be counted again.
   bool IsIncomparable = false;
 };
 
+/// Whether a figure or a rule may fail.
+using Comparable = llvm::function_ref<bool(llvm::StringRef Subject)>;
+
 Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
-                          const std::string &GpuName, double Tolerance);
+                          const std::string &GpuName, double Tolerance,
+                          Comparable MayFail);
 
 /// "DRAM", "minimum time", "fp32 FLOPs".
 std::string describeFigure(llvm::StringRef Figure);

@@ -48,7 +48,8 @@ class Checkout(unittest.TestCase):
         done = subprocess.run(
             words, capture_output=True, text=True, cwd=self.root, env=os.environ | cache
         )
-        self.assertEqual(done.returncode, status, done.stdout[:300] + done.stderr)
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stdout[:300] + done.stderr)
         self.messages = done.stderr
         return done.stdout
 

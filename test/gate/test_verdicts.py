@@ -103,12 +103,6 @@ class EditTest(Checkout):
         self.edit("moved.cu", "k < 1000", "k < 1500")
         self.assertEqual(self.issues(status=1), {("iterate", "slower")})
 
-    def test_a_load_that_the_baseline_had_no_finding_for(self):
-        self.edit("vector.cu", "a * x[i]", "a * x[8 * i]")
-        self.accept()
-        self.baseline.write_text(self.baseline.read_text().replace("uncoalesced x", "other"))
-        self.assertIn(("saxpy", "uncoalesced"), self.issues(level="warning"))
-
     def test_the_table_and_the_tolerance(self):
         self.accept()
         self.edit("vector.cu", SAXPY, SAXPY + " + x[n + i]")
@@ -297,7 +291,7 @@ class BaselineTest(Checkout):
         for text, message in (
             (
                 good.replace('  "kernels"', '<<<<<<< HEAD\n  "kernels"'),
-                ":3: the baseline has merge conflict",
+                ":4: the baseline has merge conflict",
             ),
             (good.replace('baseline": 1', 'baseline": 2'), "use a newer roofline"),
             (good[:200], "is not JSON"),

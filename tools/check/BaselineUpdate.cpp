@@ -28,6 +28,7 @@ static Error rewrite(const Report &Whole, const Project &In) {
                       "': " + Text.getError().message());
   }
   SurveyCoverage Covers(*Whole.Gate, In.Root);
+  Stored.Model = CurrentModel;
   Stored.Kernels = updatedBaseline(Whole, Stored.Kernels, Covers);
   for (const Report *OnGpu : gpusOf(Whole)) {
     auto &Digests = Stored.Flags[OnGpu->GpuName];

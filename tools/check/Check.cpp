@@ -3,6 +3,7 @@
 #include "model/gate/Gate.h"
 #include "model/report/Comparison.h"
 #include "tools/check/BaselineUpdate.h"
+#include "tools/check/Edits.h"
 #include "tools/check/Selection.h"
 #include "tools/check/Survey.h"
 #include "tools/check/Views.h"
@@ -14,7 +15,9 @@ using namespace llvm;
 
 namespace roofline {
 
-static void judge(Report &Whole, const Project &In, bool Updates) {
+static void judge(Report &Whole, const Project &In,
+                  const CheckOptions &Options) {
+  bool Updates = Options.UpdatesBaseline;
   Baseline Before = In.Before.value_or(Baseline());
   SurveyCoverage Covers(*Whole.Gate, In.Root);
   if (In.Before || Updates)
@@ -34,7 +37,14 @@ static void judge(Report &Whole, const Project &In, bool Updates) {
     else
       errs() << "Wrote " << In.BaselinePath << '\n';
   }
-  judgeGate(Whole, Before, In.Settings, Covers, Updates);
+  Edits Edited(In, Options.Revision);
+  judgeGate(
+      Whole, {.Kernels = std::move(Before), .Model = In.ModelBefore},
+      In.Settings, Covers,
+      [&](const std::string &File, unsigned First, unsigned Last) {
+        return Edited.touch(File, First, Last);
+      },
+      Updates);
 }
 
 ExitStatus runCheck(CheckOptions Options) {
@@ -56,7 +66,7 @@ ExitStatus runCheck(CheckOptions Options) {
                                : survey(Options, *In, std::move(Sources));
   if (!Whole)
     return fail(Whole.takeError());
-  judge(*Whole, *In, Options.UpdatesBaseline);
+  judge(*Whole, *In, Options);
 
   // Some views read the sources.
   std::ignore = sys::fs::set_current_path(In->Root);

@@ -51,6 +51,7 @@ static Error readBaseline(const CheckOptions &Options, Project &Into) {
       return Stored.takeError();
     Into.Before = std::move(Stored->Kernels);
     Into.FlagsBefore = std::move(Stored->Flags);
+    Into.ModelBefore = Stored->Model;
     return Error::success();
   }
   bool IsNamed =

@@ -32,6 +32,7 @@ struct Project {
   /// Missing if there is no such file.
   std::optional<Baseline> Before;
   BaselineFlags FlagsBefore;
+  int ModelBefore = CurrentModel;
 };
 
 } // namespace roofline

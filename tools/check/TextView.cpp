@@ -1,5 +1,6 @@
 #include "tools/check/Views.h"
 
+#include "model/gate/Gate.h"
 #include "model/gate/Regressions.h"
 #include "model/report/Comparison.h"
 #include "support/Units.h"
@@ -29,6 +30,9 @@ std::string gateSummary(const Report &Whole) {
            ", ");
   if (!Whole.Problems.empty())
     Text += ", and " + counted(Whole.Problems.size(), "error");
+  if (any_of(Gate.Issues,
+             [](const Issue &I) { return I.Rule == OtherModelRule; }))
+    Text += ", not fully compared";
   return Text + (Gate.BaselinePath.empty() ? ", with no baseline" : "");
 }
 

@@ -32,9 +32,15 @@ Error writeManifest(StringRef Folder, ArrayRef<RecordedSource> Sources) {
 static bool fromJSON(const json::Value &V, RecordedSource &Into,
                      json::Path At) {
   json::ObjectMapper Map(V, At);
-  return Map && Map.map("file", Into.Job.File) &&
-         Map.map("flags", Into.Job.CompilerFlags) &&
-         Map.map("kernels", Into.Kernels) && Map.map("digests", Into.Digests);
+  bool IsRead = Map && Map.map("file", Into.Job.File) &&
+                Map.map("flags", Into.Job.CompilerFlags) &&
+                Map.map("kernels", Into.Kernels) &&
+                Map.map("digests", Into.Digests);
+  // An upgrade changes roofline's own headers, which the program never read.
+  std::erase_if(Into.Digests, [](const auto &Entry) {
+    return StringRef(Entry.first).contains("/share/roofline/");
+  });
+  return IsRead;
 }
 
 namespace {

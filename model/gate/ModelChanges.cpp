@@ -1,0 +1,46 @@
+#include "model/gate/ModelChanges.h"
+
+#include <algorithm>
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+struct ModelChange {
+  /// The first that has it.
+  int Model;
+  StringRef Subject;
+  Comparability Effect;
+};
+
+constexpr StringRef EverySubject = "*";
+
+constexpr ModelChange ModelChanges[] = {
+    // Sources are read with nvcc's macros and architectures, and launch sites
+    // as the host runs them. That can reach any result.
+    {2, EverySubject, Comparability::Corrected},
+    // It reports loads as it does stores.
+    {2, "roofline-uncoalesced", Comparability::Redefined},
+};
+
+static_assert(std::end(ModelChanges)[-1].Model == CurrentModel,
+              "say what the current model has changed");
+
+} // namespace
+
+Comparability comparability(int Model, StringRef Subject) {
+  if (Model > CurrentModel)
+    return Comparability::Redefined;
+  auto Has = [&](Comparability Effect) {
+    return std::ranges::any_of(ModelChanges, [&](const ModelChange &Row) {
+      return Row.Model > Model && Row.Effect == Effect &&
+             (Row.Subject == Subject || Row.Subject == EverySubject);
+    });
+  };
+  return Has(Comparability::Redefined)   ? Comparability::Redefined
+         : Has(Comparability::Corrected) ? Comparability::Corrected
+                                         : Comparability::Unchanged;
+}
+
+} // namespace roofline

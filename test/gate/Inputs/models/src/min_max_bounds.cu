@@ -1,0 +1,14 @@
+__global__ void copy_cells(int x0, int y0, int nx, int ny, int pitch, const double *in, double *out) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x;
+  if (t >= nx * ny) return;
+  int x = x0 + t % nx, y = y0 + t / nx;
+#ifdef TRANSPOSED
+  out[y + x * pitch] = 2.0 * in[y + x * pitch];
+#else
+  out[x + y * pitch] = 2.0 * in[x + y * pitch];
+#endif
+}
+void step(int xlo, int xhi, int ylo, int yhi, int pitch, const double *in, double *out) {
+  int nx = xhi - xlo + 1, ny = yhi - ylo + 1;
+  copy_cells<<<(nx * ny + 255) / 256, 256>>>(xlo, ylo, nx, ny, pitch, in, out);
+}
