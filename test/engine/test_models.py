@@ -1,5 +1,7 @@
+import os
 import random
 import stat
+import time
 
 from project import Project
 
@@ -76,6 +78,17 @@ class StoredModelTest(Project):
         ):
             self.roofline(*words, "-p", "build")
             self.assertEqual(self.parsed, [], words)
+
+    def test_an_edit_that_keeps_the_size_and_the_time(self):
+        time.sleep(3.1)  # Only a file that has settled is known by its times.
+        self.scale(1000)
+        before = (self.root / "k.cu").stat()
+        self.write("k.cu", SOURCE.replace("trips=7", "trips=8"))
+        os.utime(self.root / "k.cu", ns=(before.st_atime_ns, before.st_mtime_ns))
+        self.assertEqual(self.scale(1000)["flops"]["fp32"], 1000 * 8)
+        (self.root / "k.cu").touch()
+        self.scale(2000)
+        self.assertEqual(self.parsed, [])
 
     def test_a_changed_gpu_file_changes_the_answer(self):
         for bandwidth in 1000, 2000:

@@ -1,7 +1,6 @@
 #include "tools/compile/ModelStore.h"
 
 #include "support/Archive.h"
-#include "support/Digest.h"
 #include "tools/Table.h"
 #include "tools/compile/BuildFlags.h"
 #include "tools/compile/Progress.h"
@@ -16,8 +15,7 @@ namespace roofline {
 namespace {
 
 struct ModelEntry {
-  /// Of the files that were found, as they were then.
-  std::string InputsDigest;
+  std::vector<InputState> Inputs;
   std::string Diagnostics;
   StoredModel Model;
 };
@@ -71,28 +69,11 @@ ModelStore::Slot &ModelStore::slotOf(const std::string &Key) {
   return Slots[Key];
 }
 
-std::string ModelStore::digest(StringRef Path) {
-  std::lock_guard Turn(Guard);
-  auto [Entry, IsNew] = Digests.try_emplace(Path);
-  if (IsNew)
-    Entry->second = digestOf(Path);
-  return Entry->second;
-}
-
-std::string ModelStore::digestOfAll(const std::set<std::string> &Paths) {
-  std::string All;
-  for (const std::string &Path : Paths)
-    All.append(digest(Path)).append(" ");
-  return digestOfText(All);
-}
-
 bool ModelStore::load(const std::string &Key, Slot &Into) {
   std::optional<Cache::Entry> Kept = Disk ? Disk->load(Key) : std::nullopt;
   std::optional<ModelEntry> Entry =
       Kept ? decode<ModelEntry>(Kept->Contents) : std::nullopt;
-  if (!Entry || digestOfAll(Entry->Model.Read.Found) != Entry->InputsDigest ||
-      any_of(Entry->Model.Read.Absent,
-             [&](const std::string &Path) { return !digest(Path).empty(); }))
+  if (!Entry || !Inputs.areUnchanged(Entry->Model.Read, Entry->Inputs))
     return false;
   Into.Model = std::move(Entry->Model);
   Into.Diagnostics = std::move(Entry->Diagnostics);
@@ -101,16 +82,11 @@ bool ModelStore::load(const std::string &Key, Slot &Into) {
 }
 
 void ModelStore::store(const std::string &Key, Slot &From) {
-  const StoredModel &Model = *From.Model;
-  std::string InputsDigest = digestOfAll(Model.Read.Found);
-  // Clang may have read another text than the digest is of.
-  for (const std::string &Path : Model.Read.Found)
-    if (sys::fs::file_status Status;
-        sys::fs::status(Path, Status) ||
-        (Status.getLastModificationTime() >= Opened &&
-         Status.getLastModificationTime() <= std::chrono::system_clock::now()))
-      return;
-  Disk->store(Key, encode(ModelEntry{InputsDigest, From.Diagnostics, Model}));
+  std::optional<std::vector<InputState>> States =
+      Inputs.record(From.Model->Read);
+  if (!States)
+    return;
+  Disk->store(Key, encode(ModelEntry{*States, From.Diagnostics, *From.Model}));
   // Mapped from the cache, a large build's models need no memory of their own.
   load(Key, From);
 }

@@ -2,12 +2,11 @@
 #define ROOFLINE_TOOLS_COMPILE_MODELSTORE_H
 
 #include "engine/Cache.h"
+#include "engine/InputFiles.h"
 #include "engine/StoredModel.h"
 #include "tools/compile/ClangCommand.h"
 
-#include "llvm/ADT/StringMap.h"
-
-#include <chrono>
+#include <mutex>
 
 namespace roofline {
 
@@ -52,17 +51,13 @@ private:
   llvm::Error compile(const Compilation &Job, const ClangCommand &Clang,
                       Slot &Into);
   void store(const std::string &Key, Slot &From);
-  std::string digest(llvm::StringRef Path);
-  std::string digestOfAll(const std::set<std::string> &Paths);
 
   Toolchain Tools;
   bool Verbose;
   std::optional<Cache> Disk;
-  std::chrono::system_clock::time_point Opened =
-      std::chrono::system_clock::now();
+  InputFiles Inputs;
   std::mutex Guard;
   std::map<std::string, Slot> Slots;
-  llvm::StringMap<std::string> Digests;
 };
 
 } // namespace roofline
