@@ -7,7 +7,7 @@
 #include "support/Digest.h"
 #include "tools/compile/Progress.h"
 
-#include "llvm/Support/Threading.h"
+#include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
 
@@ -76,14 +76,15 @@ namespace {
 struct Inquiry {
   size_t Index;
   Setup For;
-  const Question &Asked;
+  const Question *Asked;
   LinkedModel Model;
   std::string Key;
+  bool IsAnswered = false;
 
   /// Of all that the answer rests on, as that is now.
   std::string currentKey() const {
     std::string Text =
-        "answer " + Model.digest() + encode(std::tie(For, Asked));
+        "answer " + Model.digest() + encode(std::tie(For, *Asked));
     for (const std::string &Path :
          settingsFilesOf(For.MainFile, For.ConfigPath, For.GpuFiles))
       Text += Path + " " + digestOf(Path) + " ";
@@ -92,9 +93,20 @@ struct Inquiry {
 };
 } // namespace
 
-static std::optional<Answer> storedAnswer(const Cache &Disk, StringRef Key) {
-  std::optional<Cache::Entry> Kept = Disk.load(Key);
-  return Kept ? expectedToOptional(decodeAnswer(Kept->Contents)) : std::nullopt;
+/// Leaves in \p Open those that the cache cannot answer.
+static void takeStoredAnswers(const Cache &Disk, unsigned Threads,
+                              std::vector<Inquiry> &Open,
+                              MutableArrayRef<Answer> Answers) {
+  DefaultThreadPool Pool(hardware_concurrency(Threads));
+  for (Inquiry &Each : Open)
+    Pool.async([&] {
+      Each.Key = Each.currentKey();
+      if (std::optional<Cache::Entry> Kept = Disk.load(Each.Key))
+        Each.IsAnswered = !errorToBool(
+            decodeAnswer(Kept->Contents).moveInto(Answers[Each.Index]));
+    });
+  Pool.wait();
+  erase_if(Open, [](const Inquiry &Each) { return Each.IsAnswered; });
 }
 
 std::vector<Answer> Build::answer(ArrayRef<Compilation> Jobs,
@@ -110,24 +122,22 @@ std::vector<Answer> Build::answer(ArrayRef<Compilation> Jobs,
     Inquiry Next{
         Index,
         {Job.File, File.Arch, Job.GpuName, Job.ConfigPath, Job.GpuFiles},
-        Asked,
+        &Asked,
         {File.Model->Contents}};
     for (Dependency &Other : resolve(Job, File))
       Next.Model.Others.push_back(
           {Other.Model->Contents, std::move(Other.Functions)});
-    Next.Key = Disk ? Next.currentKey() : "";
-    if (auto Known = Disk ? storedAnswer(*Disk, Next.Key) : std::nullopt)
-      Answers[Index] = std::move(*Known);
-    else
-      Open.push_back(std::move(Next));
+    Open.push_back(std::move(Next));
   }
+  if (Disk)
+    takeStoredAnswers(*Disk, Threads, Open, Answers);
 
   ProgressLine Line(Open.size());
   forkEach(
       Open.size(), Threads,
       [&](size_t At) {
         const Inquiry &Own = Open[At];
-        Answer Given = askStored(Own.For, Own.Asked, Own.Model, Disk);
+        Answer Given = askStored(Own.For, *Own.Asked, Own.Model, Disk);
         std::string Bytes = encodeAnswer(Given);
         // A fault may be the machine's, such as a lack of memory.
         if (Disk && Given.Result.Problems.empty() &&
