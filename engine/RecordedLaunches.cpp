@@ -28,13 +28,13 @@ static bool mayHaveMade(const LaunchPlan &Site, const Launch &Call) {
 /// A run records no addresses, so they come from the site that fits the call.
 /// False if several fit, and differ in their pointers.
 static bool takePointers(const Launch &Call, ArrayRef<LaunchPlan> Sites,
-                         LaunchPlan &Into) {
+                         const TargetSizes &Sizes, LaunchPlan &Into) {
   const LaunchPlan *Chosen = nullptr;
   for (const LaunchPlan &Site : Sites) {
     if (!mayHaveMade(Site, Call))
       continue;
-    if (Chosen &&
-        targetsOf(Chosen->Pointers, {}) != targetsOf(Site.Pointers, {}))
+    if (Chosen && targetsOf(Chosen->Pointers, {}, Sizes) !=
+                      targetsOf(Site.Pointers, {}, Sizes))
       return false;
     Chosen = Chosen ? Chosen : &Site;
   }
@@ -55,7 +55,8 @@ LaunchReport assessRecorded(const Launch &Call, const KernelModel &Model,
   Plan.Given = {.Grid = Call.Grid,
                 .Block = Call.Block,
                 .Args = UsesSite ? Plan.Given.Args : Call.Args};
-  bool KnowsPointers = UsesSite || takePointers(Call, Sites, Plan);
+  bool KnowsPointers =
+      UsesSite || takePointers(Call, Sites, Model.sizes(), Plan);
   Expected<LaunchReport> Result = assess(Model, Plan, On);
   if (!Result)
     return uncountedLaunch(Call, llvm::toString(Result.takeError()));

@@ -131,8 +131,9 @@ std::vector<LaunchPlan> Session::plans(const SourceKernel &Kernel,
   }
   // A shape is one launch, which the first site only completes.
   if (!Shapes.front().empty()) {
-    auto Placing = [](const LaunchPlan &Site) {
-      return fingerprint({.Pointers = Site.Pointers});
+    auto Placing = [&](const LaunchPlan &Site) {
+      return fingerprint({.Pointers = Site.Pointers},
+                         Target::of(*Kernel.Body).sizes());
     };
     if (!all_equal(to_vector(map_range(Sites, Placing))))
       Sites[0].Doubt = "its launch sites overlap or offset its pointers in "

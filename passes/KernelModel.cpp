@@ -1,7 +1,6 @@
 #include "passes/KernelModel.h"
 
 #include "passes/ir/Names.h"
-#include "support/LlvmVersions.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -17,7 +16,7 @@ namespace roofline {
 std::vector<Function *> kernelsOf(Module &Code) {
   std::vector<Function *> Kernels;
   for (Function &F : Code)
-    if (!F.isDeclaration() && isKernel(F))
+    if (!F.isDeclaration() && Target::of(Code).isKernel(F))
       Kernels.push_back(&F);
   return Kernels;
 }
@@ -58,7 +57,8 @@ static void takeMachineFlops(const EmittedBlock &From, BlockWork &Into) {
 }
 
 KernelModel::KernelModel(KernelSource From, PassRunner &Passes)
-    : Source(std::move(From)), Flow(*Source.Body), Unrolled(*Source.Body, Flow),
+    : Source(std::move(From)), Arch(Target::of(*Source.Body)),
+      Flow(*Source.Body), Unrolled(*Source.Body, Flow),
       Emitted(*Source.Body, Flow, Unrolled, Passes) {
   SmallPtrSet<const Value *, 8> Read;
   for (const BasicBlock &Block : body()) {
@@ -86,7 +86,7 @@ KernelModel::KernelModel(KernelSource From, PassRunner &Passes)
   Decisive.findDependence(body(), [&](const LoadInst &Load) {
     const Value *Holder = getUnderlyingObject(Load.getPointerOperand(), 0);
     return inputOf(Load) ||
-           (isFixed(*Holder) && memoryOf(*Holder) != Memory::Global);
+           (isFixed(*Holder) && Arch.memoryOf(*Holder) != Memory::Global);
   });
   WithShared = Decisive;
   for (const BlockWork &Found : make_second_range(Work))
@@ -106,8 +106,9 @@ bool KernelModel::isFixed(const Value &Holder) const {
     return Parameter->hasByValAttr();
   if (!isa<GlobalVariable>(Holder))
     return false;
-  return memoryOf(Holder) == Memory::Constant ||
-         (memoryOf(Holder) == Memory::Global && !Written.contains(&Holder) &&
+  return Arch.memoryOf(Holder) == Memory::Constant ||
+         (Arch.memoryOf(Holder) == Memory::Global &&
+          !Written.contains(&Holder) &&
           (!WritesAnywhere || cast<GlobalVariable>(Holder).isConstant()));
 }
 
@@ -199,7 +200,7 @@ DataHint KernelModel::hintAt(const DebugLoc &At) const {
 }
 
 void KernelModel::findSpilledArrays() {
-  constexpr uint64_t RegisterFileBytes = uint64_t{255} * 4;
+
   for (const BasicBlock &Block : body()) {
     const BlockWork *Found = workOf(Block);
     for (const Access &A :
@@ -210,7 +211,7 @@ void KernelModel::findSpilledArrays() {
           continue;
         uint64_t Bytes = Array->getAllocationSize(Array->getDataLayout())
                              .value_or(TypeSize::getZero());
-        bool Fits = Bytes <= RegisterFileBytes;
+        bool Fits = Bytes <= static_cast<uint64_t>(sizes().RegisterBytes);
         if (Fits && Unrolled.isConstant(*A.Pointer))
           continue;
         const DebugLoc &At = A.At->getDebugLoc();

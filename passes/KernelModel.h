@@ -16,6 +16,8 @@ public:
   KernelModel(KernelSource From, PassRunner &Passes);
 
   const llvm::Function &body() const { return *Source.Body; }
+  const Target &target() const { return Arch; }
+  const TargetSizes &sizes() const { return Arch.sizes(); }
   const Location &where() const { return Source.Where; }
   llvm::ArrayRef<KernelInput> inputs() const { return Source.Inputs; }
   const ControlFlow &flow() const { return Flow; }
@@ -54,6 +56,7 @@ private:
   Location placeOf(const llvm::DILocation *Frame) const;
 
   KernelSource Source;
+  const Target &Arch;
   ControlFlow Flow;
   Unrolling Unrolled;
   EmittedCode Emitted;

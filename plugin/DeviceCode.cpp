@@ -210,10 +210,11 @@ FileModel generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log,
     for (const std::vector<SourceInput> &Scalars : Parameters)
       for (const SourceInput &Scalar : Scalars)
         Inputs.push_back(Scalar.Input);
-    Code.Kernels.push_back({describe(Kernel, Body.getName().ltrim('\1')),
-                            Kernel.getQualifiedNameAsString(), &Body,
-                            std::move(Inputs), Annotations.claim(Kernel),
-                            Host.plans(Kernel, Parameters)});
+    Code.Kernels.push_back(
+        {describe(Kernel, Body.getName().ltrim('\1')),
+         Kernel.getQualifiedNameAsString(), &Body, std::move(Inputs),
+         Annotations.claim(Kernel),
+         Host.plans(Kernel, Parameters, Target::of(Body).sizes())});
   }
 
   // A kernel that is only declared, or never instantiated, keeps its comments.

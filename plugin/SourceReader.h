@@ -15,7 +15,7 @@
 //   };
 
 #include "engine/FileModel.h"
-#include "passes/ir/NvccSemantics.h"
+#include "passes/target/nvptx/NvccSemantics.h"
 #include "plugin/DeviceCode.h"
 #include "plugin/nvcc/Dialect.h"
 

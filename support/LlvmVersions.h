@@ -23,12 +23,12 @@ namespace roofline {
 
 using llvm::StringSwitch;
 
-bool isKernel(const auto &Function) {
+bool isPtxKernel(const auto &Function) {
   return Function.getCallingConv() == llvm::CallingConv::PTX_Kernel;
 }
 
 /// Of __launch_bounds__; 0 if there is none.
-int64_t launchBoundOf(const auto &Kernel) {
+int64_t ptxLaunchBoundOf(const auto &Kernel) {
   return Kernel.getFnAttributeAsParsedInteger("nvvm.maxntid");
 }
 
@@ -38,7 +38,7 @@ template <typename Options> Options &newDiagnosticOptions() {
 }
 
 /// Spells __ldg as an invariant load, which can leave a loop.
-void upgradeIntrinsics(auto &) {}
+void upgradeNvvmIntrinsics(auto &) {}
 
 } // namespace roofline
 
@@ -107,11 +107,11 @@ int64_t annotationOf(const auto &Function, llvm::StringRef Key) {
   return 0;
 }
 
-bool isKernel(const auto &Function) {
+bool isPtxKernel(const auto &Function) {
   return annotationOf(Function, "kernel") != 0;
 }
 
-int64_t launchBoundOf(const auto &Kernel) {
+int64_t ptxLaunchBoundOf(const auto &Kernel) {
   return annotationOf(Kernel, "maxntidx");
 }
 
@@ -119,7 +119,7 @@ template <typename Options> Options *newDiagnosticOptions() {
   return new Options;
 }
 
-void upgradeIntrinsics(auto &Module) {
+void upgradeNvvmIntrinsics(auto &Module) {
   using namespace llvm;
   for (Function &F : Module)
     if (F.getName().starts_with("llvm.nvvm.ldg.global."))

@@ -183,7 +183,7 @@ Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
 Counts countWithin(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
                    Scenario Data, Budget *Allowance) {
   Budget ForTrace(TraceSteps, Allowance), Steps(CountSteps, Allowance);
-  Trace Whole = traceLaunch(Kernel, Call, Data, ForTrace), Sample;
+  Trace Whole = traceLaunch(Kernel, Call, Data, ForTrace), Sample(Kernel, Data);
   WorkSet Unsettled = unsettledWork(Whole, false);
   int64_t Followed = 0;
   if (!Unsettled.empty() || !unsettledWork(Whole, true).empty())

@@ -74,7 +74,7 @@ std::optional<Integer> sectorsOf(const Trace &Of, ArrayRef<Strand> Strands,
     return std::nullopt;
   Budget ForSectors(SectorSteps, &Steps);
   std::optional<Integer> Bytes =
-      Reached->sizeInSectors(SectorBytes, ForSectors);
+      Reached->sizeInSectors(Of.sizes().SectorBytes, ForSectors);
   return Bytes ? Bytes : Reached->size(Steps);
 }
 
@@ -103,8 +103,9 @@ std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
   if (!Bytes)
     return std::nullopt;
   Budget ForSectors(SectorSteps);
-  return Extent{
-      *Bytes, Reached->sizeInSectors(SectorBytes, ForSectors).value_or(*Bytes)};
+  return Extent{*Bytes,
+                Reached->sizeInSectors(Of.sizes().SectorBytes, ForSectors)
+                    .value_or(*Bytes)};
 }
 
 struct BundleDemand {
@@ -230,10 +231,11 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
       if (B.Array.terms().size() == 1 &&
           !Of.Vars[B.Array.terms()[0].V].IsPointer)
         Reached.Bytes = lesser(Reached.Bytes, Asked.Hull.size());
-      Integer OnePerSector = greater(Asked.Bytes, Asked.Accesses * SectorBytes);
+      Integer OnePerSector =
+          greater(Asked.Bytes, Asked.Accesses * Of.sizes().SectorBytes);
       // Small records at unknown places are taken to lie side by side.
-      bool IsRecord =
-          Copies > 1 && Known->Bytes > 0 && Known->Bytes < SectorBytes;
+      bool IsRecord = Copies > 1 && Known->Bytes > 0 &&
+                      Known->Bytes < Of.sizes().SectorBytes;
       Reached.InSectors = IsRecord
                               ? Reached.Bytes
                               : lesser(Known->InSectors * Copies, OnePerSector);
@@ -243,8 +245,8 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
           B.Unknown, [](const Variable &V) { return V.IsScrambled; });
       if (IsRecord && (Hashed || !isOnlyBounded(Of, B))) {
         Scatter &Kind = Hashed ? Result.ByHash : Result.ByData;
-        Kind.ExtraBytes +=
-            Asked.Bytes * SectorBytes / Known->Bytes - Reached.InSectors;
+        Kind.ExtraBytes += Asked.Bytes * Of.sizes().SectorBytes / Known->Bytes -
+                           Reached.InSectors;
         Kind.Over += Hashed ? Asked.Hull.size() : Reached.Bytes;
       }
     }

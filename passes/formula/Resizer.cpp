@@ -29,8 +29,8 @@ Resizer::Resizer(const KernelModel &Kernel, const LaunchPlan &Plan,
     Names.push_back(Input.Name);
     Origin.push_back(toInteger(Given->second).value_or(1));
   }
-  for (auto [Axis, Letter] : enumerate(StringRef("xyz")))
-    if (Uses.reads("ctaid." + Twine(Letter)))
+  for (unsigned Axis = 0; Axis < Base.Grid.size(); ++Axis)
+    if (Uses.reads(SpecialRegister::BlockIndex, Axis))
       FittedAxes.push_back(Axis);
   findFreeAxes(Report.Work);
   for (unsigned Axis : FreeAxes) {

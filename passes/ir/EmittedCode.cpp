@@ -227,8 +227,8 @@ private:
     }
   }
 
-  /// Lowering leaves inline PTX whose results seem unused, and arithmetic that
-  /// is rewritten would lose its source.
+  /// Lowering leaves inline assembly whose results seem unused, and arithmetic
+  /// that is rewritten would lose its source.
   void protect(Instruction &I) {
     if (isa<FPMathOperator>(I)) {
       I.setHasAllowReassoc(false);

@@ -23,7 +23,8 @@ static SmallPtrSet<const Value *, 4> indexArraysOf(const Function &Kernel) {
     if (isa<LoadInst, StoreInst, AtomicRMWInst, CallBase>(I))
       for (const Value *Operand : I.operand_values())
         if (Operand->getType()->isPointerTy() &&
-            is_contained({Memory::Global, Memory::Generic}, memoryOf(*Operand)))
+            is_contained({Memory::Global, Memory::Generic},
+                         Target::of(I).memoryOf(*Operand)))
           Decisive.include(*Operand);
   }
   SmallPtrSet<const Value *, 4> Arrays;

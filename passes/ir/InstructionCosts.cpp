@@ -2,13 +2,10 @@
 
 #include "passes/ir/Markers.h"
 #include "passes/ir/Narrowing.h"
-#include "passes/ir/NvccSemantics.h"
-#include "passes/ir/Slice.h"
 #include "support/LlvmVersions.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -48,7 +45,7 @@ InstructionCosts::Change InstructionCosts::findChange(const Instruction &I,
                  !isa<LoadInst>(Next->getOperand(1));
     return Steps ? Change::Evenly : Change::Anyhow;
   }
-  if (!specialRegisterName(I).empty())
+  if (specialRegisterOf(I))
     return Change::Never;
   if (I.mayReadOrWriteMemory())
     return Change::Anyhow;
@@ -75,7 +72,7 @@ static bool isFused(const Instruction &I) {
                         Product->getOpcode());
   };
   if (!Multiplies(&I) || (I.getOpcode() == Instruction::FMul &&
-                          !fusesMultiplyAdd(*I.getFunction())))
+                          !Target::of(I).fusesMultiplyAdd(*I.getFunction())))
     return false;
   const Instruction &Sum = *I.user_back();
   return is_contained({Instruction::FAdd, Instruction::FSub, Instruction::Add,
@@ -109,16 +106,15 @@ static double divisionCost(const Instruction &I, bool DivisorIsHoisted) {
 }
 
 static double callCost(const CallBase &Call) {
-  if (StringRef Register = specialRegisterName(Call); !Register.empty())
-    return Register.starts_with("n") || Register == "warpsize" ? 0 : 1;
+  if (std::optional<SpecialRegister> Register = specialRegisterOf(Call))
+    return Register->isConstantInLaunch() ? 0 : 1;
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call);
       Intrinsic &&
       (Intrinsic->isAssumeLikeIntrinsic() || isa<MemIntrinsic>(Call) ||
        is_contained({Intrinsic::fabs, Intrinsic::annotation, Intrinsic::expect},
                     Call.getIntrinsicID())))
     return 0;
-  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
-      Asm && StringRef(Asm->getAsmString()).ltrim("{ \n\t").starts_with("mov."))
+  if (Target::of(Call).kindOf(Call) == CallKind::RegisterMove)
     return 0;
   // The markers before a lowered call stand for it.
   const Instruction *Before = Call.getPrevNode();

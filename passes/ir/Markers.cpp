@@ -34,7 +34,7 @@ void MarkerBuilder::instructions(int64_t Arithmetic, int64_t Overhead,
 
 void MarkerBuilder::math(StringRef Name, bool IsDouble, bool Fast) {
   BlockWork Cost;
-  addMathCost(Name, IsDouble ? Fp64 : Fp32, Fast, 1, Cost);
+  addMathCost(Arch, Name, IsDouble ? Fp64 : Fp32, Fast, 1, Cost);
   for (Precision P : {Fp32, Fp64})
     flops(P, Cost.Flops[P], Cost.MachineFlops[P]);
   // The marker of its FLOPs is already one instruction.
@@ -44,10 +44,11 @@ void MarkerBuilder::math(StringRef Name, bool IsDouble, bool Fast) {
 
 void MarkerBuilder::access(Memory Space, Value *Address, Value *Bytes,
                            bool IsWrite, Transfer How) {
-  PointerType *Pointer = getPtrTy(static_cast<unsigned>(Space));
+  PointerType *Pointer = getPtrTy(Arch.addressSpaceOf(Space));
   if (!Address)
-    Address = data(getInt64Ty(),
-                   {specialRegister("tid.x"), specialRegister("ctaid.x")});
+    Address =
+        data(getInt64Ty(), {specialRegister({SpecialRegister::ThreadIndex}),
+                            specialRegister({SpecialRegister::BlockIndex})});
   Address = Address->getType()->isPointerTy()
                 ? CreateAddrSpaceCast(Address, Pointer)
                 : CreateIntToPtr(Address, Pointer);
@@ -68,10 +69,8 @@ Value *MarkerBuilder::data(Type *Of, ArrayRef<Value *> Inputs) {
   return mark(Name, Of, Inputs);
 }
 
-Value *MarkerBuilder::specialRegister(const Twine &Name) {
-  Module &M = *GetInsertBlock()->getModule();
-  CallInst *Read = CreateCall(M.getOrInsertFunction(
-      ("llvm.nvvm.read.ptx.sreg." + Name).str(), getInt32Ty()));
+Value *MarkerBuilder::specialRegister(SpecialRegister Register) {
+  CallInst *Read = Arch.readRegister(*this, Register);
   setLowered(*Read);
   return Read;
 }
@@ -109,7 +108,8 @@ bool readMarker(const CallBase &Call, BlockWork &Into) {
   } else if (Name == "read" || Name == "write") {
     const Value *Pointer = Call.getArgOperand(0);
     Into.Accesses.push_back({&Call, Pointer, Call.getArgOperand(1),
-                             Name == "write", memoryOf(*Pointer),
+                             Name == "write",
+                             Target::of(Call).memoryOf(*Pointer),
                              static_cast<Transfer>(Number(2))});
   } else if (Name == "caveat") {
     Into.Caveats.push_back(

@@ -1,18 +1,18 @@
 #ifndef ROOFLINE_PASSES_IR_MARKERS_H
 #define ROOFLINE_PASSES_IR_MARKERS_H
 
-#include "model/Launch.h"
 #include "passes/ir/Work.h"
 
 #include "llvm/IR/IRBuilder.h"
 
 namespace roofline {
 
-/// Spells out the work of inline PTX and NVVM intrinsics as calls that
-/// classify() reads, so that the rest of the analysis sees one kind of IR.
+/// Spells out the work of inline assembly and a target's intrinsics as calls
+/// that classify() reads, so that the rest of the analysis sees one kind of IR.
 class MarkerBuilder : public llvm::IRBuilder<> {
 public:
-  explicit MarkerBuilder(llvm::Instruction *Before) : IRBuilder(Before) {}
+  explicit MarkerBuilder(llvm::Instruction *Before)
+      : IRBuilder(Before), Arch(Target::of(*Before)) {}
 
   void flops(Precision Of, int64_t Flops, int64_t MachineFlops,
              bool AccumulatesInFp16 = false);
@@ -31,12 +31,14 @@ public:
               MetricSet Affects);
   /// A value that depends on data, and through them on \p Inputs.
   llvm::Value *data(llvm::Type *Of, llvm::ArrayRef<llvm::Value *> Inputs);
-  /// A special register such as "tid.x".
-  llvm::Value *specialRegister(const llvm::Twine &Name);
+
+  llvm::Value *specialRegister(SpecialRegister Register);
 
 private:
   llvm::CallInst *mark(const llvm::Twine &Name, llvm::Type *Result,
                        llvm::ArrayRef<llvm::Value *> Operands);
+
+  const Target &Arch;
 };
 
 /// A use of \p Integer that the optimiser must keep. It yields the same value,

@@ -6,29 +6,27 @@
 namespace llvm {
 class CallBase;
 class Constant;
-class Module;
+
 } // namespace llvm
 
 namespace roofline {
 
-/// Stands in for libdevice, which is not linked: its integer helpers become
-/// LLVM's own operations, and the rest become calls without side effects.
-void describeLibdevice(llvm::Module &M);
-
 /// The C name of the math function that \p Call calls, such as "expf", whether
-/// through libdevice or an LLVM intrinsic. Empty for any other call.
+/// in the target's library or as an LLVM intrinsic. An approximate one starts
+/// with "fast_", and a rounding mode follows as in "fadd_rn". Empty for any
+/// other call.
 std::string mathFunctionName(const llvm::CallBase &Call);
 
 /// Adds the cost of one call in each of \p Lanes. A function that only rounds,
 /// converts or compares costs nothing.
-void addMathCost(llvm::StringRef Name, Precision Of, bool Fast, int64_t Lanes,
-                 BlockWork &Into);
+void addMathCost(const Target &Arch, llvm::StringRef Name, Precision Of,
+                 bool Fast, int64_t Lanes, BlockWork &Into);
 
-/// The result of a libdevice call on constants. Sets \p Approximate if another
+/// The result of a math function on constants. Sets \p Approximate if another
 /// implementation may round it differently.
-llvm::Constant *foldLibdevice(const llvm::CallBase &Call,
-                              llvm::ArrayRef<llvm::Constant *> Arguments,
-                              bool &Approximate);
+llvm::Constant *foldMathCall(const llvm::CallBase &Call,
+                             llvm::ArrayRef<llvm::Constant *> Arguments,
+                             bool &Approximate);
 
 } // namespace roofline
 

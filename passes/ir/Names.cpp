@@ -1,6 +1,6 @@
 #include "passes/ir/Names.h"
 
-#include "passes/ir/Work.h"
+#include "passes/target/Target.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
@@ -31,7 +31,8 @@ static void rememberName(User &Use, StringRef Name) {
 void mergeDynamicShared(Module &M) {
   GlobalVariable *Dynamic = nullptr;
   for (GlobalVariable &Array : M.globals()) {
-    if (!Array.isDeclaration() || memoryOf(Array) != Memory::Shared)
+    if (!Array.isDeclaration() ||
+        Target::of(M).memoryOf(Array) != Memory::Shared)
       continue;
     rememberName(Array, sourceName(Array));
     if (Dynamic) {

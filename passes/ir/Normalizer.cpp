@@ -4,14 +4,11 @@
 #include "passes/ir/IndexArrays.h"
 #include "passes/ir/LocalScalars.h"
 #include "passes/ir/Markers.h"
-#include "passes/ir/MathLibrary.h"
 #include "passes/ir/Names.h"
-#include "passes/ir/NvccSemantics.h"
 #include "passes/ir/PassRunner.h"
 #include "passes/ir/ReadOnlyCopies.h"
 #include "passes/ir/VolatileLocals.h"
-#include "passes/ptx/Lower.h"
-#include "support/LlvmVersions.h"
+#include "passes/target/Target.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -57,8 +54,8 @@ static void assumeChecksPass(Function &F) {
     Instruction *Last = Block->getTerminator();
     auto Fails = [](Instruction &I) {
       auto *Call = dyn_cast<CallBase>(&I);
-      StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
-      return is_contained({"__assertfail", "__assert_fail", "llvm.trap"}, Name);
+      return Call && (Call->getIntrinsicID() == Intrinsic::trap ||
+                      Target::of(I).kindOf(*Call) == CallKind::FailedAssertion);
     };
     auto IsDoomed = [&](BasicBlock *B) { return Doomed.contains(B); };
     if (any_of(*Block, Fails) ||
@@ -189,9 +186,9 @@ Normalizer::Normalizer(Module &M, bool DelaysCompile)
     F.removeFnAttr(Attribute::OptimizeNone);
     F.removeFnAttr(Attribute::NoInline);
   }
-  upgradeIntrinsics(M);
+
   mergeDynamicShared(M);
-  describeLibdevice(M);
+  Target::of(M).prepare(M);
 }
 
 Normalizer::~Normalizer() = default;
@@ -205,7 +202,7 @@ void Normalizer::run(Function &Kernel) {
   for (int Round = 0; Round < MaxRounds && Passes->inlineCallees(Kernel);
        ++Round)
     Passes->run("sroa,early-cse<memssa>", Kernel);
-  defineIndexVariables(Kernel);
+  Target::of(Kernel).defineIndexVariables(Kernel);
   Passes->shrink(Kernel);
   resolveReadOnlyCopies(Kernel);
   assumeChecksPass(Kernel);
@@ -213,7 +210,7 @@ void Normalizer::run(Function &Kernel) {
   if (forwardStoresToHoistedLoads(Kernel))
     Passes->shrink(Kernel);
   Passes->scalarizeIndexArrays(Kernel);
-  lowerNvidiaOperations(Kernel);
+  Target::of(Kernel).lower(Kernel);
   // Lowering a switch can cut off the cases that it proves impossible.
   Passes->run("lower-switch", Kernel);
   removeUnreachableBlocks(Kernel);

@@ -1,6 +1,6 @@
 #include "passes/ir/ReadOnlyCopies.h"
 
-#include "passes/ir/Work.h"
+#include "passes/target/Target.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -41,7 +41,8 @@ static bool forwardCopy(AllocaInst &Copy) {
       Layout, Offset, true);
   if (!Length || !Size || Length->getValue() != *Size ||
       !isa<Argument, GlobalVariable>(Source) ||
-      !is_contained({Memory::Parameter, Memory::Constant}, memoryOf(*Source)))
+      !is_contained({Memory::Parameter, Memory::Constant},
+                    Target::of(Copy).memoryOf(*Source)))
     return false;
 
   Fill->eraseFromParent();
@@ -58,7 +59,7 @@ static bool forwardCopy(AllocaInst &Copy) {
 void resolveReadOnlyCopies(Function &Kernel) {
   IRBuilder<> B(&Kernel.getEntryBlock(), Kernel.getEntryBlock().begin());
   for (Argument &Parameter : Kernel.args()) {
-    // Inline PTX takes the address of tensor maps, and cannot change them.
+    // Inline assembly takes the address of tensor maps, and cannot change them.
     if (!Parameter.hasByValAttr() ||
         all_of(writersOf(Parameter), IsaPred<PtrToIntInst>))
       continue;

@@ -1,8 +1,10 @@
 #include "passes/ir/Slice.h"
 
-#include "passes/ir/Markers.h"
+#include "passes/target/Target.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
 
 using namespace llvm;
 
@@ -18,18 +20,12 @@ void Slice::include(const Value &V) {
   }
 }
 
-StringRef specialRegisterName(const Value &V) {
-  const auto *Call = dyn_cast<CallBase>(&V);
-  StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
-  return Name.consume_front("llvm.nvvm.read.ptx.sreg.") ? Name : "";
-}
-
 bool yieldsData(const Value &V) {
   const auto *Call = dyn_cast<CallBase>(&V);
   if (!Call)
     return isa<AtomicRMWInst, AtomicCmpXchgInst>(V);
-  if (StringRef Register = specialRegisterName(V); !Register.empty())
-    return Register.contains("clock") || Register.contains("timer");
+  if (std::optional<SpecialRegister> Register = specialRegisterOf(V))
+    return Register->Is == SpecialRegister::Clock;
   if (Call->getIntrinsicID() == Intrinsic::annotation)
     return false;
   return Call->isInlineAsm() || !Call->doesNotAccessMemory();
@@ -49,9 +45,9 @@ void Slice::findDependence(const Function &Kernel,
     const auto *Load = dyn_cast<LoadInst>(&I);
     if (Load ? !LaunchDecides(*Load) : yieldsData(I))
       Data.push_back(&I);
-    StringRef Register = specialRegisterName(I);
-    if (isa<AllocaInst>(I) || yieldsData(I) || Register.starts_with("tid") ||
-        Register.starts_with("lane"))
+    std::optional<SpecialRegister> Register = specialRegisterOf(I);
+    if (isa<AllocaInst>(I) || yieldsData(I) ||
+        (Register && Register->differsWithinWarp()))
       PerThread.push_back(&I);
   }
   spread(std::move(Data), OnData);

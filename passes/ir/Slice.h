@@ -35,9 +35,6 @@ private:
   llvm::DenseSet<const llvm::Value *> Members, OnData, OnThread;
 };
 
-/// "tid.x" if \p V reads that special register, and so on; otherwise empty.
-llvm::StringRef specialRegisterName(const llvm::Value &V);
-
 /// Whether \p V is a call whose result does not follow from its operands.
 bool yieldsData(const llvm::Value &V);
 

@@ -3,9 +3,7 @@
 #include "passes/ir/Markers.h"
 #include "passes/ir/MathLibrary.h"
 #include "passes/ir/Narrowing.h"
-#include "passes/ir/NvccSemantics.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -14,46 +12,12 @@ using namespace llvm;
 
 namespace roofline {
 
-static Memory memoryOfObject(const Value &Object) {
-  if (isa<AllocaInst>(Object))
-    return Memory::Local;
-  if (const auto *Parameter = dyn_cast<Argument>(&Object))
-    return Parameter->hasByValAttr() ? Memory::Parameter : Memory::Global;
-  if (const auto *Variable = dyn_cast<GlobalVariable>(&Object)) {
-    // Clang keeps the initialisers of local arrays in unqualified constants.
-    if (Variable->getAddressSpace() == 0)
-      return Variable->isConstant() ? Memory::Constant : Memory::Global;
-    return static_cast<Memory>(Variable->getAddressSpace());
-  }
-  // The host wrote these pointers, and it can only name global memory.
-  if (const auto *Load = dyn_cast<LoadInst>(&Object)) {
-    const Value *Holder = getUnderlyingObject(Load->getPointerOperand(), 0);
-    if (isa<Argument, GlobalVariable>(Holder) &&
-        is_contained({Memory::Parameter, Memory::Constant},
-                     memoryOfObject(*Holder)))
-      return Memory::Global;
-  }
-  return Memory::Generic;
-}
-
-Memory memoryOf(const Value &Pointer) {
-  if (unsigned Space = Pointer.getType()->getPointerAddressSpace())
-    if (Space != static_cast<unsigned>(Memory::Global))
-      return static_cast<Memory>(Space);
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(&Pointer, Objects, nullptr, 0);
-  erase_if(Objects, IsaPred<ConstantPointerNull, UndefValue>);
-  auto Spaces = to_vector(
-      map_range(Objects, [](const Value *V) { return memoryOfObject(*V); }));
-  if (!Spaces.empty() && all_equal(Spaces) && Spaces[0] != Memory::Generic)
-    return Spaces[0];
-  return static_cast<Memory>(Pointer.getType()->getPointerAddressSpace());
-}
-
 namespace {
 
 class Classifier {
 public:
+  explicit Classifier(const Target &Arch) : Arch(Arch) {}
+
   void add(const Instruction &I) {
     if (const auto *Call = dyn_cast<CallBase>(&I))
       return addCall(*Call);
@@ -108,13 +72,13 @@ private:
   void addPlainOperation(const Instruction &I) {
     Precision RunsIn = isNarrowed(I) ? Fp32 : precisionOf(I.getType());
     oneFlop(I.getType(), RunsIn);
-    if (!fusesMultiplyAdd(*I.getFunction()))
+    if (!Arch.fusesMultiplyAdd(*I.getFunction()))
       Work.Unfused[RunsIn] += lanesOf(I.getType());
   }
 
   void math(const Instruction &I, StringRef Name, const Type *T) {
     bool Fast = isa<FPMathOperator>(I) && I.hasApproxFunc();
-    addMathCost(Name, precisionOf(T), Fast, lanesOf(T), Work);
+    addMathCost(Arch, Name, precisionOf(T), Fast, lanesOf(T), Work);
   }
 
   void addDivision(const Instruction &I) {
@@ -131,8 +95,9 @@ private:
 
   void access(const Instruction &I, const Value *Pointer, const Value *Length,
               bool IsWrite, Transfer How, MaybeAlign Aligned) {
-    Work.Accesses.push_back({&I, Pointer, Length, IsWrite, memoryOf(*Pointer),
-                             How, Aligned.valueOrOne().value()});
+    Work.Accesses.push_back({&I, Pointer, Length, IsWrite,
+                             Arch.memoryOf(*Pointer), How,
+                             Aligned.valueOrOne().value()});
   }
 
   void access(const Instruction &I, const Value *Pointer, Type *Moved,
@@ -176,16 +141,18 @@ private:
     if (Callee->isIntrinsic() && !Callee->isTargetIntrinsic())
       return;
     StringRef Name = Callee->getName();
-    if (is_contained({"vprintf", "malloc", "free"}, Name))
+    CallKind Kind = Arch.kindOf(Call);
+    if (Kind == CallKind::Print || Kind == CallKind::Heap)
       return Work.Caveats.push_back(
           {&Call, Assumption::Convention,
-           ("the memory traffic inside '" + Name.ltrim('v') + "' is left out")
+           ("the memory traffic inside '" +
+            (Kind == CallKind::Print ? "printf" : Name) + "' is left out")
                .str(),
            MetricSet().set(RequestedBytes).set(UniqueBytes)});
     // A failed assertion ends the launch, which then has no counts to give.
-    if (Name == "__assertfail" || Name == "__assert_fail")
+    if (Kind == CallKind::FailedAssertion)
       return;
-    if (Name.contains("GetParameterBuffer") || Name.contains("LaunchDevice"))
+    if (Kind == CallKind::ChildLaunch)
       return unseen(Call, "it launches another kernel");
     unseen(Call, "'" + demangle(Name) + "' " +
                      (Callee->isDeclaration()
@@ -197,19 +164,21 @@ private:
     Work.Caveats.push_back(
         {&I, Assumption::Unseen, std::move(Message), AllMetrics});
   }
+
+  const Target &Arch;
 };
 
 } // namespace
 
 BlockWork classify(const BasicBlock &Block) {
-  Classifier Rules;
+  Classifier Rules(Target::of(*Block.getParent()));
   for (const Instruction &I : Block)
     Rules.add(I);
   return std::move(Rules.Work);
 }
 
 BlockWork classify(const Instruction &I) {
-  Classifier Rules;
+  Classifier Rules(Target::of(I));
   Rules.add(I);
   return std::move(Rules.Work);
 }

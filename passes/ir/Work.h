@@ -2,6 +2,7 @@
 #define ROOFLINE_PASSES_IR_WORK_H
 
 #include "model/Counts.h"
+#include "passes/target/Target.h"
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -15,17 +16,6 @@ class Value;
 
 namespace roofline {
 
-/// NVPTX's address spaces, by their numbers in the IR.
-enum class Memory : uint8_t {
-  /// Not known before the launch is.
-  Generic = 0,
-  Global = 1,
-  Shared = 3,
-  Constant = 4,
-  Local = 5,
-  Parameter = 101
-};
-
 using MetricSet = std::bitset<MetricNames.size()>;
 inline constexpr MetricSet AllMetrics{~0ULL};
 
@@ -37,10 +27,11 @@ enum class Transfer : uint8_t {
   Whole,
   /// The read of an atomic, whose write stands for the whole request.
   AtomicRead,
-  /// ldmatrix and stmatrix: the first lanes each name a row of 16 bytes.
+  /// A matrix load or store in which the first lanes each name one row, as
+  /// wide as the target's widest access.
   MatrixRows,
-  /// The share of a wmma tile that is given to each lane here. For 16-bit
-  /// operands, it meets the banks as ldmatrix does.
+  /// Each lane's share of a tile of 16-bit operands, which meets the banks as
+  /// MatrixRows do.
   OperandTile,
   /// A bulk copy or another tile, which is taken to move efficiently.
   Opaque
@@ -90,9 +81,6 @@ struct BlockWork {
 /// Applies the counting rules to a block of normalised IR.
 BlockWork classify(const llvm::BasicBlock &Block);
 BlockWork classify(const llvm::Instruction &I);
-
-/// The memory that a pointer leads into, as far as the IR alone tells.
-Memory memoryOf(const llvm::Value &Pointer);
 
 } // namespace roofline
 

@@ -75,7 +75,8 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
   // tried at first, since indices are more likely to wrap.
   // A grid-stride loop needs none of that, and its stride might wrap.
   bool Strides = any_of(instructions(Kernel.body()), [](const Instruction &I) {
-    return specialRegisterName(I) == "nctaid.x";
+    return specialRegisterOf(I) ==
+           SpecialRegister{SpecialRegister::GridSize, 0};
   });
   Integer Given = Strides ? 0 : largestGivenSize(Call);
   for (const Integer &Size : {Given, Integer(Given * Given)}) {

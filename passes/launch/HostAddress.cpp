@@ -1,7 +1,5 @@
 #include "passes/launch/HostAddress.h"
 
-#include "model/Breakdown.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -51,7 +49,7 @@ public:
           if (std::optional<Integer> By = sureValue(Parts[Side], Values))
             return add(Parts[1 - Side], Factor * *By);
     }
-    IsAligned &= Factor * divisorOf(Root) % SectorBytes == 0;
+    Granule = gcd(Granule, abs(Factor * divisorOf(Root)));
     std::optional<SizeValue> Guess = evaluate(Root, Values);
     if (std::optional<Integer> Whole =
             Guess ? toInteger(Guess->Value) : std::nullopt) {
@@ -62,9 +60,9 @@ public:
     }
   }
 
-  Integer Known;
+  Integer Known, Granule;
   std::map<std::string, Integer> Open;
-  bool IsAligned = true, HasGuess = false;
+  bool HasGuess = false;
 
 private:
   /// A number that divides \p Root whatever its unknowns are.
@@ -115,7 +113,8 @@ HostAddress::HostAddress(const Size &Pointer, const SizeBindings &Values,
     if (Node->Op == SizeExpr::Add) {
       Added.add(Node->Operands[1], 1);
       // The pointer may no longer be the one that had this offset.
-      HasKnownAlignment &= Rereads.empty() || Added.Known % SectorBytes == 0;
+      if (!Rereads.empty())
+        Granule = gcd(Granule, abs(Added.Known));
     } else if (Node->Op == SizeExpr::Reread) {
       Rereads.push_back(Node);
     } else if (Node->Op == SizeExpr::Choose) {
@@ -131,7 +130,7 @@ HostAddress::HostAddress(const Size &Pointer, const SizeBindings &Values,
   Base = Node;
   Offset = Added.Known;
   RestsOnGuess = Added.HasGuess;
-  HasKnownAlignment &= Added.IsAligned;
+  Granule = gcd(Granule, Added.Granule);
   for (const auto &[Term, Factor] : Added.Open)
     if (Factor != 0)
       OpenTerms += Factor.str() + "*" + Term;
@@ -142,7 +141,7 @@ HostAddress::HostAddress(const Size &Pointer, const SizeBindings &Values,
   std::string Condition = spelling(Base->Operands[0]);
   for (bool Holds : {true, false}) {
     HostAddress Arm(Base->Operands[Holds ? 1 : 2], Values, Choices);
-    HasKnownAlignment &= Arm.HasKnownAlignment && Arm.Offset % SectorBytes == 0;
+    Granule = gcd(Granule, gcd(Arm.Granule, abs(Arm.Offset)));
     for (Candidate &Each : Arm.Candidates) {
       Each.Choices.emplace(Condition, Holds);
       Candidates.push_back(std::move(Each));

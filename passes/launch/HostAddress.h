@@ -13,9 +13,9 @@ struct HostAddress {
   Integer Offset;
   /// Equal for two addresses that leave the same terms out of their offsets.
   std::string OpenTerms;
-  /// Whether the offset is the same within a sector whatever is guessed or
-  /// open.
-  bool HasKnownAlignment = true;
+  /// Whatever is guessed or open changes the offset by a multiple of this; 0
+  /// if nothing can change it.
+  Integer Granule;
   bool RestsOnGuess = false;
   /// Two addresses are sure to share their base only if these are equal.
   std::vector<const SizeExpr *> Rereads;

@@ -61,7 +61,7 @@ setVariable(const Size &AtSite, const Scalar &Value, SizeBindings &Into) {
   return Set;
 }
 
-std::string fingerprint(const LaunchPlan &Plan) {
+std::string fingerprint(const LaunchPlan &Plan, const TargetSizes &Sizes) {
   std::string Text;
   DenseMap<const SizeExpr *, size_t> Numbers;
   auto Name = [&](const SizeExpr &Node) {
@@ -90,7 +90,7 @@ std::string fingerprint(const LaunchPlan &Plan) {
   }
   if (Plan.SharedBytes)
     Text += toString(constantValue(Plan.SharedBytes).value_or(Integer(0)));
-  for (const auto &[Pointer, To] : targetsOf(Plan.Pointers, {}))
+  for (const auto &[Pointer, To] : targetsOf(Plan.Pointers, {}, Sizes))
     Text += join_items(' ', Pointer, To.Array, itostr(To.Offset), To.MayOverlap,
                        utostr(2 * To.AssumesOverlap + To.AssumesAlignment));
   Text += isRuledOut(Plan, {}) ? "never" : "";

@@ -2,6 +2,7 @@
 #define ROOFLINE_PASSES_LAUNCH_LAUNCHPLAN_H
 
 #include "model/Launch.h"
+#include "passes/target/Target.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -138,7 +139,7 @@ std::vector<const SizeExpr *>
 setVariable(const Size &AtSite, const Scalar &Value, SizeBindings &Into);
 
 /// Equal for two sites that launch in the same way.
-std::string fingerprint(const LaunchPlan &Plan);
+std::string fingerprint(const LaunchPlan &Plan, const TargetSizes &Sizes);
 
 } // namespace roofline
 

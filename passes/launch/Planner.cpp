@@ -57,7 +57,7 @@ void Planner::overrule(const Size &AtSite, const Scalar &Value) {
                      return mentions(Axis, Source);
                    });
   }
-  GridIsStale |= !GridFollows && !Uses.reads("nctaid.x");
+  GridIsStale |= !GridFollows && !Uses.reads(SpecialRegister::GridSize, 0);
 }
 
 /// Finds the size behind a given extent of the grid: the largest for which the
@@ -117,7 +117,7 @@ void Planner::loosenGrid() {
     if (!Now)
       Axis = untiedSize();
     else if (Now->Value == constantValue(Axis) &&
-             Uses.reads("ctaid." + Twine("xyz"[Index])) &&
+             Uses.reads(SpecialRegister::BlockIndex, Index) &&
              (!Plan.KeepsLiterals || Replaced.Block ||
               IsComputedFromReplaced(Axis)))
       StaleAxes.push_back(Index);
@@ -311,12 +311,12 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
   bool Assumed = false;
   if (!evaluateAxes(Plan.Grid, Values, Known, Assumed))
     return false;
-  for (auto [Letter, Extent] : zip(StringRef("xyz"), Known))
-    if (!Extent && !Uses.reads("ctaid." + Twine(Letter)))
+  for (auto [Axis, Extent] : enumerate(Known))
+    if (!Extent && !Uses.reads(SpecialRegister::BlockIndex, Axis))
       Extent = 1;
   // A kernel that asks how many layers there are splits its work among them.
   constexpr int64_t Batch = 8;
-  if (!Known[2] && Uses.reads("nctaid.z"))
+  if (!Known[2] && Uses.reads(SpecialRegister::GridSize, 2))
     Known[2] = Batch;
   if (is_contained(Known, std::nullopt))
     Known = fitGrid(Kernel, Call, Known);

@@ -57,7 +57,7 @@ std::vector<Group> groupsOf(const std::map<std::string, Size> &Pointers,
 
 /// \p Parts is what is left of \p Whole when the kernel has had its say.
 void addTargets(ArrayRef<Group> Parts, const Group &Whole,
-                const std::string &MayOverlap,
+                const std::string &MayOverlap, const TargetSizes &Sizes,
                 std::map<std::string, PointerTarget> &Into) {
   for (const Group &Part : Parts) {
     Integer Lowest = Part.first().Offset;
@@ -66,20 +66,20 @@ void addTargets(ArrayRef<Group> Parts, const Group &Whole,
       Lowest = lesser(Lowest, Each.At.Offset);
       HasGuess |= Each.At.RestsOnGuess;
     }
-    Lowest -= mod(Lowest, Integer(AllocationAlignment));
+    Lowest -= mod(Lowest, Integer(Sizes.AllocationAlignment));
     for (const auto &[Name, At] : Part.Members)
       if (PointerTarget To{Part.name(), Integer(At.Offset - Lowest).toInt64(),
                            MayOverlap,
                            Whole.IsUnsure || !MayOverlap.empty() ||
                                (HasGuess && Part.Members.size() > 1),
-                           !At.HasKnownAlignment};
+                           At.Granule % Sizes.SectorBytes != 0};
           To != PointerTarget{Name})
         Into[Name] = std::move(To);
   }
 }
 
 std::map<std::string, PointerTarget>
-targetsOf(ArrayRef<Group> Groups,
+targetsOf(ArrayRef<Group> Groups, const TargetSizes &Sizes,
           function_ref<std::vector<Group>(const Group &)> Split) {
   std::vector<std::vector<Group>> Parts;
   std::map<std::string, PointerTarget> Targets;
@@ -91,7 +91,7 @@ targetsOf(ArrayRef<Group> Groups,
     Parts.push_back(Split(Each));
     addTargets(Parts.back(), Each,
                Other == &Each ? "" : Parts[Other - Groups.data()][0].name(),
-               Targets);
+               Sizes, Targets);
   }
   return Targets;
 }
@@ -134,7 +134,8 @@ std::map<std::string, Range> reachOf(const KernelModel &Kernel,
 
 /// Cuts \p Whole wherever no pointer reaches the sectors of the next.
 std::vector<Group> splitByReach(Group Whole,
-                                const std::map<std::string, Range> &Reach) {
+                                const std::map<std::string, Range> &Reach,
+                                int64_t SectorBytes) {
   auto Sectors = [&](const Member &Each) {
     auto Found = Reach.find(Each.Name);
     Range Bytes = Found == Reach.end() ? Range{0, 0} : Found->second;
@@ -164,8 +165,8 @@ std::vector<Group> splitByReach(Group Whole,
 
 std::map<std::string, PointerTarget>
 targetsOf(const std::map<std::string, Size> &Pointers,
-          const SizeBindings &Values) {
-  return targetsOf(groupsOf(Pointers, Values),
+          const SizeBindings &Values, const TargetSizes &Sizes) {
+  return targetsOf(groupsOf(Pointers, Values), Sizes,
                    [](const Group &Whole) { return std::vector{Whole}; });
 }
 
@@ -179,8 +180,8 @@ void placePointers(const KernelModel &Kernel,
   });
   Call.Pointers.clear();
   std::optional<std::map<std::string, Range>> Reach;
-  Call.Pointers =
-      targetsOf(groupsOf(Pointers, Values), [&](const Group &Whole) {
+  Call.Pointers = targetsOf(
+      groupsOf(Pointers, Values), Kernel.sizes(), [&](const Group &Whole) {
         if (all_of(Whole.Members,
                    [&](const Member &Each) {
                      return Each.At.Offset == Whole.first().Offset;
@@ -189,7 +190,7 @@ void placePointers(const KernelModel &Kernel,
           return std::vector{Whole};
         if (!Reach)
           Reach = reachOf(Kernel, Call, Allowance);
-        return splitByReach(Whole, *Reach);
+        return splitByReach(Whole, *Reach, Kernel.sizes().SectorBytes);
       });
 }
 

@@ -15,7 +15,7 @@ class KernelModel;
 /// worked out, are one array.
 std::map<std::string, PointerTarget>
 targetsOf(const std::map<std::string, Size> &Pointers,
-          const SizeBindings &Values);
+          const SizeBindings &Values, const TargetSizes &Sizes);
 
 /// Sets the pointers of \p Call, which has its sizes. Those that the kernel
 /// keeps apart, such as the parts of a workspace, stay arrays of their own.

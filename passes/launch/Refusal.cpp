@@ -2,8 +2,6 @@
 
 #include "passes/launch/Planner.h"
 
-#include "support/LlvmVersions.h"
-
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,23 +10,6 @@ using namespace llvm;
 
 namespace roofline {
 namespace {
-
-constexpr int64_t KiB = 1024, SharedWithoutOptIn = 48 * KiB,
-                  SharedOnAnyGpu = 227 * KiB;
-
-/// The most shared memory of one block, by compute capability: an SM's largest
-/// carve-out, less the 1 KiB that is reserved for a block from 8.0 on.
-std::optional<int64_t> sharedLimitOf(const Gpu &On) {
-  constexpr std::pair<int, int64_t> KiBByCapability[] = {
-      {50, 48},   {52, 48},   {53, 48},   {60, 48},  {61, 48},
-      {62, 48},   {70, 96},   {72, 96},   {75, 64},  {80, 163},
-      {86, 99},   {87, 163},  {89, 99},   {90, 227}, {100, 227},
-      {101, 227}, {103, 227}, {110, 227}, {120, 99}, {121, 99}};
-  for (auto [Capability, Most] : KiBByCapability)
-    if (Capability == On.capability())
-      return Most * KiB;
-  return std::nullopt;
-}
 
 /// Of the arrays that are read, since a compiler may drop the others.
 int64_t staticSharedBytes(const KernelModel &Kernel) {
@@ -47,20 +28,6 @@ int64_t staticSharedBytes(const KernelModel &Kernel) {
                 Array->getDataLayout().getTypeAllocSize(Array->getValueType()));
       }
   return Bytes;
-}
-
-/// Of __cluster_dims__; ones if there is none.
-Dim3 clusterOf(const KernelModel &Kernel) {
-  Dim3 Cluster{1, 1, 1};
-  SmallVector<StringRef> Parts;
-  Kernel.body()
-      .getFnAttribute("nvvm.cluster_dim")
-      .getValueAsString()
-      .split(Parts, ',');
-  for (auto [Part, Extent] : zip(Parts, Cluster))
-    if (Part.getAsInteger(10, Extent) || Extent < 1)
-      Extent = 1;
-  return Cluster;
 }
 
 struct Breach {
@@ -165,7 +132,7 @@ private:
       Threads *= sure(Axis).value_or(1);
       IsWhole &= sure(Axis).has_value();
     }
-    int64_t Bound = launchBoundOf(Kernel.body());
+    int64_t Bound = Kernel.target().launchBoundOf(Kernel.body());
     bool IsBounded = Bound > 0 && Bound < MaxBlockThreads;
     if (Threads <= (IsBounded ? Bound : MaxBlockThreads))
       return std::nullopt;
@@ -186,7 +153,8 @@ private:
     if (std::optional<Breach> Found = ofAxes(*Plan.Grid, "grid", MaxGrid))
       return Found;
     for (auto [Axis, Cluster, Letter] :
-         zip(*Plan.Grid, clusterOf(Kernel), StringRef("xyz")))
+         zip(*Plan.Grid, Kernel.target().clusterOf(Kernel.body()),
+             StringRef("xyz")))
       if (std::optional<int64_t> Extent = sure(Axis);
           Extent && *Extent % Cluster != 0)
         return Breach{formatv("grid.{0} is {1}, which is no multiple of the "
@@ -200,30 +168,31 @@ private:
   }
 
   std::optional<Breach> ofSharedMemory() const {
-    std::optional<int64_t> Limit = sharedLimitOf(On),
-                           Dynamic = Plan.SharedBytes ? sure(Plan.SharedBytes)
-                                                      : std::nullopt;
+    std::optional<SharedMemoryLimits> Limit =
+        Kernel.target().sharedMemoryLimits(On);
+    std::optional<int64_t> Dynamic =
+        Plan.SharedBytes ? sure(Plan.SharedBytes) : std::nullopt;
     if (!Limit || Dynamic <= 0)
       return std::nullopt;
     int64_t Static = staticSharedBytes(Kernel), Total = Static + *Dynamic;
     Breach Found{formatv("a block needs {0} bytes of shared memory", Total),
                  {Plan.SharedBytes}};
-    Found.SuitsOtherKernel = *Dynamic <= *Limit;
+    Found.SuitsOtherKernel = *Dynamic <= Limit->OnThisGpu;
     if (Static != 0)
       Found.Reason += formatv(" ({0} of them static)", Static);
-    if (Total > *Limit) {
-      Found.Reason += formatv(", and the limit is {0}", *Limit);
-      Found.SuitsOtherGpu = Total <= SharedOnAnyGpu;
+    if (Total > Limit->OnThisGpu) {
+      Found.Reason += formatv(", and the limit is {0}", Limit->OnThisGpu);
+      Found.SuitsOtherGpu = Total <= Limit->OnAnyGpu;
       return Found;
     }
-    if (Total <= SharedWithoutOptIn || Dynamic <= Plan.OptIn.Bytes)
+    if (Total <= Limit->WithoutOptIn || Dynamic <= Plan.OptIn.Bytes)
       return std::nullopt;
     if (Plan.OptIn.Bytes)
       Found.Reason += formatv(", and cudaFuncSetAttribute allows {0} dynamic",
                               *Plan.OptIn.Bytes);
     else
       Found.Reason += formatv(", and more than {0} takes cudaFuncSetAttribute",
-                              SharedWithoutOptIn);
+                              Limit->WithoutOptIn);
     Found.MayBeLifted = Plan.OptIn.MayBeElsewhere;
     return Found;
   }

@@ -1,7 +1,5 @@
 #include "passes/launch/Roles.h"
 
-#include "support/LlvmVersions.h"
-
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -28,21 +26,23 @@ static void spread(const Value &From, DenseSet<const Value *> &Reached) {
 Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
   SmallVector<const Value *> Sources(make_pointer_range(Kernel.body().args()));
   for (const Instruction &I : instructions(Kernel.body())) {
-    if (StringRef Name = specialRegisterName(I); !Name.empty()) {
-      Registers.insert(Name.str());
-      if (Name.starts_with("tid") || Name.starts_with("ctaid"))
+    if (std::optional<SpecialRegister> Register = specialRegisterOf(I)) {
+      Registers.push_back(*Register);
+      if (Register->Is == SpecialRegister::ThreadIndex ||
+          Register->Is == SpecialRegister::BlockIndex)
         spread(I, PerThread);
-      if (Name == "tid.z")
+      if (Register == SpecialRegister{SpecialRegister::ThreadIndex, 2})
         NumbersThreads = all_of(I.users(), [](const User *Use) {
           return any_of(Use->operand_values(),
                         [](const Value *Operand) {
-                          return specialRegisterName(*Operand).starts_with(
-                              "ntid.");
+                          auto Factor = specialRegisterOf(*Operand);
+                          return Factor &&
+                                 Factor->Is == SpecialRegister::BlockSize;
                         }) &&
                  cast<Instruction>(Use)->getOpcode() == Instruction::Mul;
         });
-      if (Name.consume_front("ctaid.") && Name != "w")
-        noteTile(I, Name[0] - 'x');
+      if (Register->Is == SpecialRegister::BlockIndex)
+        noteTile(I, Register->Axis);
     } else if (isa<PHINode>(I) &&
                Kernel.flow().loops().isLoopHeader(I.getParent())) {
       spread(I, PerIteration);
@@ -156,16 +156,17 @@ Role Roles::findRole(const Value &Input) const {
 
 Dim3 Roles::likelyBlock() const {
   Dim3 Block{256, 1, 1};
-  bool HasRows = reads("tid.y") && !NumbersThreads;
-  if (reads("tid.z") && !NumbersThreads)
+  bool HasRows = reads(SpecialRegister::ThreadIndex, 1) && !NumbersThreads;
+  if (reads(SpecialRegister::ThreadIndex, 2) && !NumbersThreads)
     Block = {8, 8, 4};
   else if (HasRows)
     Block = {16, 16, 1};
-  else if (!reads("tid.x") && !reads("laneid"))
+  else if (!reads(SpecialRegister::ThreadIndex, 0) &&
+           !reads(SpecialRegister::Lane))
     Block = {1, 1, 1};
 
   // __launch_bounds__ is usually the size itself.
-  if (int64_t Bound = launchBoundOf(Kernel.body());
+  if (int64_t Bound = Kernel.target().launchBoundOf(Kernel.body());
       !HasRows && isLaunchable({Bound, 1, 1}, true))
     return {Bound, 1, 1};
   Dim3 Tiled = Block;

@@ -32,9 +32,9 @@ public:
   explicit Roles(const KernelModel &Kernel);
 
   Role of(const KernelInput &Input) const { return ByInput.lookup(&Input); }
-  /// Whether it reads a special register such as "ctaid.y".
-  bool reads(const llvm::Twine &Register) const {
-    return Registers.contains(Register.str());
+  bool reads(SpecialRegister::Kind Register, size_t Axis = 0) const {
+    return llvm::is_contained(
+        Registers, SpecialRegister{Register, static_cast<unsigned>(Axis)});
   }
   /// A block that fits the kernel's indexing.
   Dim3 likelyBlock() const;
@@ -44,7 +44,7 @@ private:
   void noteTile(const llvm::Instruction &Index, unsigned Axis);
 
   const KernelModel &Kernel;
-  std::set<std::string> Registers;
+  llvm::SmallVector<SpecialRegister> Registers;
   llvm::DenseSet<const llvm::Value *> PerThread, PerIteration;
   llvm::DenseMap<const KernelInput *, Role> ByInput;
   /// The constants that block indices are multiplied by; 0 if none.

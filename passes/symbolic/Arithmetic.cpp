@@ -139,10 +139,11 @@ Piecewise Arithmetic::interpret(const Piecewise &Value, unsigned Width,
 
 Piecewise Arithmetic::truncate(const Piecewise &Value) {
   Piecewise Result = Value;
-  // PTX takes addresses in shared memory as 32-bit integers.
+  // An address in shared memory fits 32 bits, and inline assembly takes it so.
   auto IsCut = [&](const Variable &V) {
     return V.Is == Variable::Address &&
-           !(FollowsLanes && V.Object && memoryOf(*V.Object) == Memory::Shared);
+           !(FollowsLanes && V.Object &&
+             Kernel.target().memoryOf(*V.Object) == Memory::Shared);
   };
   for (Piece &P : Result.Pieces)
     if (Vars.any(P.Form, IsCut))
@@ -195,8 +196,9 @@ Affine Arithmetic::floorOf(const Affine &Form, const Integer &Divisor,
   Affine Whole = Rest.takeMultiples(Divisor);
   if (Vars.has(Whole, Variable::Address))
     Into.RestsOn |= doubt(Assumption::Convention,
-                          "arrays are taken to be aligned to 256 bytes, as "
-                          "cudaMalloc leaves them");
+                          "arrays are taken to be aligned to " +
+                              Twine(Kernel.sizes().AllocationAlignment) +
+                              " bytes, as cudaMalloc leaves them");
   if (Vars.has(Rest, Variable::Address))
     return unknownForm(Form, Cause::Data);
   if (!isOpaque(Rest))

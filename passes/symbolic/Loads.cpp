@@ -25,7 +25,7 @@ Affine Tracer::addressOf(const Value &Object, int64_t PointerOffset,
     Entry->second =
         Vars.add(std::move(Place), {int64_t{1} << 44, int64_t{1} << 45});
   }
-  return Affine::of(Entry->second, AllocationAlignment);
+  return Affine::of(Entry->second, Kernel.sizes().AllocationAlignment);
 }
 
 Doubts Tracer::doubtSize(StringRef Key, const Twine &Name, const Twine &Value) {
@@ -155,7 +155,7 @@ std::optional<Piecewise> Tracer::contents(const LoadInst &Load,
   if (Parts.size() == 1 && Parts[0]->Bytes == Bytes)
     return input(*Parts[0]);
   if (Parts.empty() && Load.getType()->isPointerTy() &&
-      memoryOf(Holder) != Memory::Global)
+      Kernel.target().memoryOf(Holder) != Memory::Global)
     return addressOf(Holder, Offset);
   // Adjacent members may be moved as one wide integer.
   Piecewise Packed = Affine();
@@ -176,7 +176,7 @@ std::optional<Piecewise> Tracer::loadFixed(Frame &F, const LoadInst &Load,
   Piecewise Result;
   for (const Piece &P : Address.Pieces) {
     const auto *Base = find_if(P.Form.terms(), [&](const Term &T) {
-      return Vars[T.V].Object && T.Coeff == AllocationAlignment;
+      return Vars[T.V].Object && T.Coeff == Kernel.sizes().AllocationAlignment;
     });
     if (Base == P.Form.terms().end() || !Kernel.isFixed(*Vars[Base->V].Object))
       return std::nullopt;
@@ -206,7 +206,7 @@ std::optional<Piecewise> Tracer::loadFixed(Frame &F, const LoadInst &Load,
 
 Piecewise Tracer::load(Frame &F, const LoadInst &Load) {
   Arithmetic Math = arithmetic(F, Load);
-  Memory From = memoryOf(*Load.getPointerOperand());
+  Memory From = Kernel.target().memoryOf(*Load.getPointerOperand());
   std::optional<Integer> Hinted = Kernel.hintAt(Load.getDebugLoc()).Value;
   if (Hinted && Load.getType()->isIntegerTy() && From != Memory::Parameter) {
     Piecewise Result = Affine(*Hinted);

@@ -121,7 +121,7 @@ void Tracer::recordSized(const BlockWork &Work, const Access &Op,
     std::optional<Memory> Space;
     for (const Term &T : P.Form.terms())
       if (const Variable &V = Vars[T.V]; V.Is == Variable::Address)
-        Space = V.Object ? memoryOf(*V.Object) : Memory::Global;
+        Space = V.Object ? Kernel.target().memoryOf(*V.Object) : Memory::Global;
     if (Op.Space == Memory::Shared)
       Space = Op.Space;
     if (!Space && Op.Space == Memory::Generic)

@@ -20,8 +20,6 @@ namespace roofline {
 /// Why a value is not known, from the mildest cause to the gravest.
 enum class Cause : uint8_t { Nonlinear, MissingInput, Data };
 
-/// A pointer is this multiple of its object's variable, plus an offset.
-inline constexpr int64_t AllocationAlignment = 256;
 /// A coin's variable has this many values.
 inline constexpr int64_t CoinFaces = 1000;
 

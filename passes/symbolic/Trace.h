@@ -40,6 +40,11 @@ struct Recipe {
 
 /// What a launch does, as sets of points that are yet to be counted.
 struct Trace {
+  Trace(const KernelModel &Kernel, Scenario Data)
+      : Kernel(Kernel), Data(Data) {}
+
+  const KernelModel &Kernel;
+  Scenario Data;
   Space Vars;
   DoubtTable Assumptions;
   /// The index variables of thread and block in x, y and z. They are absent if
@@ -61,6 +66,7 @@ struct Trace {
   llvm::SmallVector<Var> spanned(const Occasion &O) const {
     return llvm::to_vector(llvm::concat<const Var>(Indices, O.Counters));
   }
+  const TargetSizes &sizes() const { return Kernel.sizes(); }
   Var blockIndex(unsigned Axis) const { return Indices[3 + Axis]; }
 };
 

@@ -24,14 +24,14 @@ static void traceAllThreads(const KernelModel &Kernel, const Launch &Call,
 
 Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
                   Budget &Steps) {
-  Trace Out;
+  Trace Out(Kernel, Data);
   traceAllThreads(Kernel, Call, Data, Steps, Out);
   return Out;
 }
 
 Trace traceLanes(const KernelModel &Kernel, const Launch &Call, Scenario Data,
                  Budget &Steps) {
-  Trace Out;
+  Trace Out(Kernel, Data);
   Out.FollowsLanes = true;
   traceAllThreads(Kernel, Call, Data, Steps, Out);
   return Out;
@@ -41,7 +41,7 @@ Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call,
                    Budget *Allowance) {
   constexpr int64_t SketchSteps = 20000;
   Budget Steps(SketchSteps, Allowance);
-  Trace Out;
+  Trace Out(Kernel, Scenario::Typical);
   Out.IgnoresWrap = true;
   traceAllThreads(Kernel, Call, Scenario::Typical, Steps, Out);
   return Out;

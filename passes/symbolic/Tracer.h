@@ -119,7 +119,7 @@ private:
   Piecewise call(Frame &F, const llvm::CallBase &Callee);
   Piecewise foldByCases(Frame &F, const llvm::Instruction &I);
   Affine linearThread() const;
-  std::optional<Affine> specialRegister(llvm::StringRef Name);
+  std::optional<Affine> specialRegister(SpecialRegister Register);
   bool isWarpUniform(const Piecewise &Value);
   Piecewise varyingUnknown(Frame &F, const llvm::Instruction &I, Cause Why);
   unsigned widthOf(const llvm::Value &V) const;

@@ -245,21 +245,24 @@ Affine Tracer::linearThread() const {
          Thread[2] * (Call.Block[0] * Call.Block[1]);
 }
 
-std::optional<Affine> Tracer::specialRegister(StringRef Name) {
-  Affine Linear = linearThread();
-  if (Name == "laneid")
-    return Linear - Vars.quotient(Linear, WarpSize) * WarpSize;
-  if (Name == "warpsize")
-    return Affine(WarpSize);
-  auto [Register, Letter] = Name.split('.');
-  size_t Axis = StringRef("xyz").find(Letter);
-  if (Letter.size() != 1 || Axis == StringRef::npos)
+std::optional<Affine> Tracer::specialRegister(SpecialRegister Register) {
+  int64_t Lanes = Kernel.sizes().WarpSize;
+  switch (Register.Is) {
+  case SpecialRegister::ThreadIndex:
+    return Thread[Register.Axis];
+  case SpecialRegister::BlockIndex:
+    return Block[Register.Axis];
+  case SpecialRegister::BlockSize:
+    return Affine(Call.Block[Register.Axis]);
+  case SpecialRegister::GridSize:
+    return Affine(Call.Grid[Register.Axis]);
+  case SpecialRegister::Lane:
+    return linearThread() - Vars.quotient(linearThread(), Lanes) * Lanes;
+  case SpecialRegister::WarpSize:
+    return Affine(Lanes);
+  default:
     return std::nullopt;
-  if (Register == "tid" || Register == "ctaid")
-    return (Register == "tid" ? Thread : Block)[Axis];
-  if (Register == "ntid" || Register == "nctaid")
-    return Affine((Register == "ntid" ? Call.Block : Call.Grid)[Axis]);
-  return std::nullopt;
+  }
 }
 
 /// Whether the value is made of block indices and the warp's number.
@@ -268,7 +271,8 @@ bool Tracer::isWarpUniform(const Piecewise &Value) {
   if (!Form || Out.Indices.empty())
     return false;
   Affine Linear = linearThread();
-  bool RowsAreWarps = Call.Block[0] % WarpSize == 0;
+  int64_t Lanes = Kernel.sizes().WarpSize;
+  bool RowsAreWarps = Call.Block[0] % Lanes == 0;
   std::function<bool(const Affine &)> IsUniform = [&](const Affine &Part) {
     return all_of(Part.terms(), [&](const Term &T) {
       const Variable &V = Vars[T.V];
@@ -278,7 +282,7 @@ bool Tracer::isWarpUniform(const Piecewise &Value) {
                 T.V != Out.Indices[0]);
       bool OfLanes =
           V.Numerator == Linear || (RowsAreWarps && V.Numerator == Thread[0]);
-      return (OfLanes && V.Divisor % WarpSize == 0) || IsUniform(V.Numerator);
+      return (OfLanes && V.Divisor % Lanes == 0) || IsUniform(V.Numerator);
     });
   };
   return IsUniform(*Form);
@@ -286,12 +290,12 @@ bool Tracer::isWarpUniform(const Piecewise &Value) {
 
 Piecewise Tracer::call(Frame &F, const CallBase &Callee) {
   Arithmetic Math = arithmetic(F, Callee);
-  StringRef Name = Callee.getCalledOperand()->getName();
+
   auto Operand = [&](unsigned Index) -> const Piecewise & {
     return value(F, *Callee.getArgOperand(Index));
   };
-  if (StringRef Register = specialRegisterName(Callee); !Register.empty()) {
-    std::optional<Affine> Known = specialRegister(Register);
+  if (std::optional<SpecialRegister> Register = specialRegisterOf(Callee)) {
+    std::optional<Affine> Known = specialRegister(*Register);
     if (!Known)
       return varyingUnknown(F, Callee, Cause::Data);
     return *Known;
@@ -309,8 +313,9 @@ Piecewise Tracer::call(Frame &F, const CallBase &Callee) {
       return Operand(0);
     // Libraries shuffle the warp's number to tell the compiler that it is
     // uniform.
-    if (Name.starts_with("llvm.nvvm.shfl.sync.") && isWarpUniform(Operand(1)))
-      return Operand(1);
+    if (const Value *Shuffled = Kernel.target().shuffledValue(Callee);
+        Shuffled && isWarpUniform(value(F, *Shuffled)))
+      return value(F, *Shuffled);
   }
   if (isDataMarker(Callee) ||
       (Callee.isInlineAsm() && Callee.doesNotAccessMemory())) {
@@ -366,7 +371,7 @@ Piecewise Tracer::foldByCases(Frame &F, const Instruction &I) {
   bool Approximate = false;
   for (Case &Each : Cases) {
     Constant *Folded =
-        Callee ? foldLibdevice(*Callee, Each.Operands, Approximate) : nullptr;
+        Callee ? foldMathCall(*Callee, Each.Operands, Approximate) : nullptr;
     if (Callee)
       Each.Operands.push_back(cast<Constant>(Callee->getCalledOperand()));
     if (!Folded)

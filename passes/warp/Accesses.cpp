@@ -16,12 +16,14 @@ namespace {
 
 /// By offset in a sector: how many values of the variables that move all lanes
 /// alike put an address there.
-using Shifts = std::array<Integer, SectorBytes>;
+using Shifts = SmallVector<Integer, 0>;
 
-Shifts shiftsOf(const Space &Vars, const RequestGroup &Group) {
+Shifts shiftsOf(const Space &Vars, const RequestGroup &Group,
+                int64_t SectorBytes) {
   const Piecewise &Address = Group.Lead->Address;
   auto Shaping = shapingVariables(Vars, Address);
-  Shifts Weights{1};
+  Shifts Weights(SectorBytes);
+  Weights[0] = 1;
   for (const Term &T : Address.Pieces[0].Form.terms()) {
     int64_t Step = Integer(mod(T.Coeff, Integer(SectorBytes))).toInt64();
     bool Moves =
@@ -30,7 +32,7 @@ Shifts shiftsOf(const Space &Vars, const RequestGroup &Group) {
         is_contained(Group.Unrolled, T.V))
       continue;
     int64_t Period = SectorBytes / std::gcd(Step, SectorBytes);
-    Shifts Before = std::exchange(Weights, {});
+    Shifts Before = std::exchange(Weights, Shifts(SectorBytes));
     for (int64_t Value = 0; Value < Period; ++Value) {
       Integer Often =
           ceilDiv(valuesTaken(Vars, Address, T.V) - Value, Integer(Period));
@@ -45,15 +47,17 @@ Shifts shiftsOf(const Space &Vars, const RequestGroup &Group) {
 /// The transactions of a sample of warps, for requests at any offset.
 class SampleCosts {
 public:
-  SampleCosts(const Space &Vars, const Touch &Lead, const WarpSample &Sample)
-      : Lead(Lead), Sample(Sample),
-        IsHashed(Vars.any(Lead.Address.Pieces[0].Form, [](const Variable &V) {
-          return V.IsScrambled && V.Because != Cause::Nonlinear;
-        })) {}
+  SampleCosts(const Trace &Of, const Touch &Lead, const WarpSample &Sample)
+      : Sizes(Of.sizes()), Lead(Lead), Sample(Sample),
+        IsHashed(
+            Of.Vars.any(Lead.Address.Pieces[0].Form, [](const Variable &V) {
+              return V.IsScrambled && V.Because != Cause::Nonlinear;
+            })) {}
 
   const Transactions &at(int64_t Offset, int64_t Width) {
     // Moving all lanes by whole words only renames the banks.
-    int64_t Period = Lead.Space == Memory::Shared ? 4 : SectorBytes;
+    int64_t Period =
+        Lead.Space == Memory::Shared ? Sizes.BankBytes : Sizes.SectorBytes;
     auto [Entry, IsNew] = Known.try_emplace({Offset & (Period - 1), Width});
     for (const WarpAccess &Warp :
          ArrayRef(Sample.Warps).take_front(IsNew ? -1 : 0)) {
@@ -68,9 +72,9 @@ private:
   Transactions costOf(const WarpAccess &Warp, int64_t Shift,
                       int64_t Width) const {
     bool IsShared = Lead.Space == Memory::Shared;
-    Transactions Cost = IsShared
-                            ? wavefrontsOf(Warp, Shift, Width, Lead.Op->How)
-                            : sectorsOf(Warp, Shift, Width);
+    Transactions Cost =
+        IsShared ? wavefrontsOf(Sizes, Warp, Shift, Width, Lead.Op->How)
+                 : sectorsOf(Sizes, Warp, Shift, Width);
     // The best case keeps the minimum time a minimum; a hash has none.
     if (Warp.OnData)
       Cost.Used = IsHashed && !IsShared
@@ -79,6 +83,7 @@ private:
     return Cost;
   }
 
+  const TargetSizes &Sizes;
   const Touch &Lead;
   const WarpSample &Sample;
   bool IsHashed;
@@ -116,8 +121,8 @@ void Inspection::addRequests(const RequestGroup &Group) {
   WarpSample Sample = sampleWarps(Of, Call.Block, Lead.Address, ForWarps);
   if (Sample.Lanes == 0)
     Sample = loneLane();
-  Shifts Weights = shiftsOf(Of.Vars, Group);
-  SampleCosts Costs(Of.Vars, Lead, Sample);
+  Shifts Weights = shiftsOf(Of.Vars, Group, Sizes.SectorBytes);
+  SampleCosts Costs(Of, Lead, Sample);
   Integer AllShifts =
       std::accumulate(Weights.begin(), Weights.end(), Integer());
   std::map<const Touch *, SampleSums> ByAccess;
@@ -197,21 +202,22 @@ void Inspection::labelAccuracy(const Touch &T) {
 /// Local memory interleaves the lanes word by word, so that one subscript for
 /// all of them is coalesced.
 void Inspection::addLocalAccess(const Touch &T) {
-  constexpr int64_t Word = 4, WidestRequest = 16;
+  constexpr int64_t Word = sizeof(uint32_t);
   const Integer &Threads = Times[T.OccasionIndex].Count;
   if (Threads == 0 || T.Bytes == 0)
     return;
   double Scale = scaleOf(Storage::Local);
   Integer Requests = scaled(warpsOf(T.OccasionIndex) *
-                                ceilDiv(T.Bytes, Integer(WidestRequest)),
+                                ceilDiv(T.Bytes, Integer(Sizes.WidestAccess)),
                             Scale);
   Integer Sectors = greater(
-      Requests, scaled(Threads * greater(T.Bytes, Word) / SectorBytes, Scale));
+      Requests,
+      scaled(Threads * greater(T.Bytes, Word) / Sizes.SectorBytes, Scale));
   AccessCost &Cost = accessCost(T);
   Cost.Requests += Requests;
   Cost.Transactions += Sectors;
   Cost.Needed += Sectors;
-  Cost.Width = lesser(T.Bytes, WidestRequest).toInt64();
+  Cost.Width = lesser(T.Bytes, Sizes.WidestAccess).toInt64();
   Cost.OnGuess |= restsOnGuess(T, Cost);
   lineOf(*T.Op->At).WarpInstructions += Requests;
   const LocalArray &Array = *Kernel.spilledArray(*T.Op);

@@ -18,8 +18,8 @@ void Inspection::addArrays() {
 
   for (const AccessCost &Access : make_second_range(Accesses)) {
     bool IsShared = Access.Space == Storage::Shared;
-    Integer Bytes =
-        Access.Transactions * (IsShared ? WavefrontBytes : SectorBytes);
+    Integer Bytes = Access.Transactions *
+                    (IsShared ? Sizes.WavefrontBytes : Sizes.SectorBytes);
     array(Access.Space, Access.Array).L1Bytes += Bytes;
     if (!IsShared)
       Result.L1Bytes += Bytes;
@@ -46,7 +46,7 @@ void Inspection::addL2Traffic() {
   for (const AccessCost &Access : make_second_range(Accesses))
     if (Access.Space == Storage::Global) {
       AtL1[Access.Array].side(Access.IsWrite) +=
-          Access.Transactions * SectorBytes;
+          Access.Transactions * Sizes.SectorBytes;
       if (Access.OnData && !Access.IsWrite && Access.excess() > 0)
         Scattered.insert(Access.Array);
     }
@@ -70,7 +70,7 @@ void Inspection::addL2Traffic() {
     Integer Set = Sets.size({B.Strands}, Middle);
     if (Here != 0)
       Misses[Name] +=
-          scaled(lesser(Set, Here * SectorBytes) * Everywhere / Here,
+          scaled(lesser(Set, Here * Sizes.SectorBytes) * Everywhere / Here,
                  scaleOf(Storage::Global));
     Held += Set;
     Reread.push_back(std::move(B.Strands));
@@ -140,10 +140,11 @@ void Inspection::addSerialAtomics() {
       Requests[nameOf(T)] +=
           scaled(warpsOf(T.OccasionIndex), scaleOf(Storage::Global));
   for (const auto &[Name, Count] : Requests)
-    Result.SerialAtomics = greater(
-        Result.SerialAtomics,
-        Count * SectorBytes /
-            greater(array(Storage::Global, Name).InSectors.Write, SectorBytes));
+    Result.SerialAtomics =
+        greater(Result.SerialAtomics,
+                Count * Sizes.SectorBytes /
+                    greater(array(Storage::Global, Name).InSectors.Write,
+                            Sizes.SectorBytes));
 }
 
 } // namespace roofline

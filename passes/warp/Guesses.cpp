@@ -14,15 +14,15 @@ bool Inspection::restsOn(const Doubts &Set, Assumption::Kind Why) const {
 }
 
 void Inspection::findImpossibleOccasions() {
-  constexpr int64_t MostSharedBytes = 256 << 10;
+
   for (const Touch &T : Of.Touches)
     if (T.Space == Memory::Shared && !T.Address.empty() &&
         restsOn(T.Address.RestsOn, Assumption::Size)) {
       const Piece &First = T.Address.Pieces[0];
       Polytope Points = Of.Vars.polytope(
           First.When, {}, AddressParts(Of.Vars, First.Form).Offset);
-      if (Points.simplify() &&
-          Points.Tracked[0].range(Points.Bounds).size() > MostSharedBytes)
+      if (Points.simplify() && Points.Tracked[0].range(Points.Bounds).size() >
+                                   Sizes.SharedBytesPerSm)
         Impossible.insert(T.OccasionIndex);
     }
 }

@@ -15,8 +15,8 @@ constexpr int64_t WarpSteps = 100000;
 
 Inspection::Inspection(const KernelModel &Kernel, const Gpu &On,
                        const Launch &Call, Counts &Work, Scenario Data)
-    : Kernel(Kernel), On(On), Call(Call), Work(Work), Data(Data),
-      ForTrace(TraceSteps), Steps(CountSteps), ForWarps(WarpSteps),
+    : Kernel(Kernel), Sizes(Kernel.sizes()), On(On), Call(Call), Work(Work),
+      Data(Data), ForTrace(TraceSteps), Steps(CountSteps), ForWarps(WarpSteps),
       Of(traceLanes(Kernel, Call, Data, ForTrace)),
       Times(Of, Kernel.where(), Data, Steps), Warps(Of.Occasions.size()) {}
 

@@ -51,6 +51,7 @@ private:
   ArrayTraffic &array(Storage Space, const std::string &Name);
 
   const KernelModel &Kernel;
+  const TargetSizes &Sizes;
   const Gpu &On;
   const Launch &Call;
   Counts &Work;

@@ -13,12 +13,12 @@ static uint64_t lowBits(const Integer &Value) {
 
 WarpEvaluator::WarpEvaluator(const Trace &Of, const Dim3 &Block, int64_t Warp,
                              ArrayRef<std::pair<Var, int64_t>> Point)
-    : Vars(Of.Vars) {
-  std::array<LaneValues, 3> Thread;
-  int64_t First = Warp * WarpSize;
+    : Vars(Of.Vars), Sizes(Of.sizes()) {
+  std::array<LaneValues, 3> Thread{};
+  int64_t First = Warp * Sizes.WarpSize;
   Dim3 At{First % Block[0], First / Block[0] % Block[1],
           First / Block[0] / Block[1]};
-  for (int Lane = 0; Lane < WarpSize; ++Lane) {
+  for (int Lane = 0; Lane < Sizes.WarpSize; ++Lane) {
     Present[Lane] = At[2] < Block[2];
     for (auto [Axis, Index] : zip(Thread, At))
       Axis[Lane] = Index;
@@ -36,8 +36,8 @@ LaneValues WarpEvaluator::evaluate(const Affine &Form) {
   Sum.fill(static_cast<int64_t>(lowBits(Form.constant())));
   for (const Term &T : Form.terms()) {
     uint64_t Coeff = lowBits(T.Coeff);
-    LaneValues Values = valueOf(T.V);
-    for (int Lane = 0; Lane < WarpSize; ++Lane)
+    const LaneValues &Values = valueOf(T.V);
+    for (int Lane = 0; Lane < Sizes.WarpSize; ++Lane)
       Sum[Lane] = static_cast<int64_t>(Sum[Lane] + Coeff * Values[Lane]);
   }
   return Sum;
@@ -52,9 +52,9 @@ LaneMask WarpEvaluator::holds(const Guard &When, LaneMask Among) {
       continue;
     LaneValues Values = evaluate(B.Form);
     int64_t Lo = Clamped(B.Allowed.Lo), Hi = Clamped(B.Allowed.Hi);
-    uint32_t Inside = 0;
-    for (int Lane = 0; Lane < WarpSize; ++Lane)
-      Inside |= uint32_t{Lo <= Values[Lane] && Values[Lane] <= Hi} << Lane;
+    uint64_t Inside = 0;
+    for (int Lane = 0; Lane < Sizes.WarpSize; ++Lane)
+      Inside |= uint64_t{Lo <= Values[Lane] && Values[Lane] <= Hi} << Lane;
     Among &= Inside;
   }
   return Among;
@@ -67,7 +67,7 @@ WarpAccess WarpEvaluator::evaluate(const Piecewise &Value) {
     if (Here.none())
       continue;
     LaneValues Values = evaluate(P.Form);
-    for (int Lane = 0; Lane < WarpSize; ++Lane)
+    for (int Lane = 0; Lane < Sizes.WarpSize; ++Lane)
       if (Here[Lane])
         Result.Address[Lane] = Values[Lane];
     Result.Active |= Here;
@@ -119,7 +119,7 @@ LaneValues WarpEvaluator::compute(const Recipe &How) {
              Right = evaluate(How.Right).Address;
   unsigned Width =
       std::min(64U, How.Operation->getType()->getIntegerBitWidth());
-  for (int Lane = 0; Lane < WarpSize; ++Lane)
+  for (int Lane = 0; Lane < Sizes.WarpSize; ++Lane)
     Result[Lane] =
         apply(How.Operation->getOpcode(), Width, Result[Lane], Right[Lane]);
   return Result;
@@ -128,24 +128,24 @@ LaneValues WarpEvaluator::compute(const Recipe &How) {
 /// Lanes with the same inputs get the same value, and others the next in order.
 LaneValues WarpEvaluator::guess(Var V) {
   const Variable &Unknown = Vars[V];
-  std::array<uint64_t, WarpSize> Keys;
+  std::array<uint64_t, MaxWarpSize> Keys;
   Keys.fill(V);
   for (Var Input : Unknown.VariesWith) {
-    LaneValues Values = valueOf(Input);
-    for (int Lane = 0; Lane < WarpSize; ++Lane)
+    const LaneValues &Values = valueOf(Input);
+    for (int Lane = 0; Lane < Sizes.WarpSize; ++Lane)
       Keys[Lane] = (Keys[Lane] ^ Values[Lane]) * 0x9E3779B97F4A7C15;
   }
-  LaneValues Result;
-  SmallDenseMap<uint64_t, int64_t, 2 * WarpSize> Ranks;
-  for (int Lane = 0; Lane < WarpSize; ++Lane)
+  LaneValues Result{};
+  SmallDenseMap<uint64_t, int64_t, 2 * MaxWarpSize> Ranks;
+  for (int Lane = 0; Lane < Sizes.WarpSize; ++Lane)
     Result[Lane] =
         Ranks.try_emplace(Keys[Lane] >> 1, Ranks.size()).first->second *
-        (Unknown.IsPointer ? SectorBytes : 1);
+        (Unknown.IsPointer ? Sizes.SectorBytes : 1);
   OnData |= Ranks.size() > 1;
   return Result;
 }
 
-LaneValues WarpEvaluator::valueOf(Var V) {
+const LaneValues &WarpEvaluator::valueOf(Var V) {
   if (auto Found = Known.find(V); Found != Known.end())
     return Found->second;
   const Variable &Of = Vars[V];
@@ -153,7 +153,7 @@ LaneValues WarpEvaluator::valueOf(Var V) {
   if (Of.Is == Variable::Quotient) {
     Result = evaluate(Of.Numerator);
     int64_t Divisor = lesser(Of.Divisor, INT64_MAX).toInt64();
-    for (int64_t &Value : Result)
+    for (int64_t &Value : MutableArrayRef(Result).take_front(Sizes.WarpSize))
       Value = isPowerOf2_64(Divisor) ? Value >> Log2_64(Divisor)
                                      : divideFloorSigned(Value, Divisor);
   } else if (Of.Is == Variable::Address) {

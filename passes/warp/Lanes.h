@@ -7,8 +7,9 @@
 
 namespace roofline {
 
-using LaneValues = std::array<int64_t, WarpSize>;
-using LaneMask = std::bitset<WarpSize>;
+/// Only the target's WarpSize lanes of each are used.
+using LaneValues = std::array<int64_t, MaxWarpSize>;
+using LaneMask = std::bitset<MaxWarpSize>;
 
 /// The lanes of one warp that run an access, and where each goes.
 struct WarpAccess {
@@ -31,11 +32,13 @@ public:
 private:
   LaneValues evaluate(const Affine &Form);
   LaneMask holds(const Guard &When, LaneMask Among);
-  LaneValues valueOf(Var V);
+  /// The result holds until the next call.
+  const LaneValues &valueOf(Var V);
   LaneValues compute(const Recipe &How);
   LaneValues guess(Var V);
 
   const Space &Vars;
+  const TargetSizes &Sizes;
   LaneMask Present;
   llvm::SmallDenseMap<Var, LaneValues, 16> Known;
   bool OnData = false;

@@ -12,8 +12,6 @@ using namespace llvm;
 namespace roofline {
 namespace {
 
-constexpr int64_t WidestRequest = 16;
-
 /// Bytes that one thread moves, at an offset from its group's lead.
 struct Span {
   int64_t Offset, Bytes;
@@ -39,10 +37,7 @@ bool isBarrier(const Instruction &I) {
     return isa<FenceInst>(I);
   if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
     return StringRef(Asm->getConstraintString()).contains("~{memory}");
-  StringRef Name = Call->getCalledOperand()->getName();
-  return Name.consume_front("llvm.nvvm.") &&
-         (Name.starts_with("bar") || Name.starts_with("membar") ||
-          Name.starts_with("fence"));
+  return Target::of(I).kindOf(*Call) == CallKind::Barrier;
 }
 
 bool mayOverlap(const Access &A, const Access &B) {
@@ -66,7 +61,8 @@ const KernelInput *argumentBehind(const KernelModel &Kernel, const Access &A) {
 class RequestFormer {
 public:
   RequestFormer(const KernelModel &Kernel, const Trace &Of)
-      : Kernel(Kernel), Of(Of), Runs(Of.Blocks.begin(), Of.Blocks.end()) {}
+      : Kernel(Kernel), Of(Of), WidestRequest(Of.sizes().WidestAccess),
+        Runs(Of.Blocks.begin(), Of.Blocks.end()) {}
 
   RequestGroup form(std::vector<Span> Spans) {
     RequestGroup AsWritten{Spans[0].From, Spans[0].From->OccasionIndex};
@@ -93,7 +89,7 @@ public:
   }
 
 private:
-  static void split(Span Whole, int64_t Alignment, std::vector<Request> &Into) {
+  void split(Span Whole, int64_t Alignment, std::vector<Request> &Into) const {
     constexpr int64_t MostParts = 64;
     int64_t Unit = std::min(Alignment, WidestRequest);
     int64_t Bytes = std::min(Whole.Bytes, Unit * MostParts);
@@ -252,6 +248,7 @@ private:
 
   const KernelModel &Kernel;
   const Trace &Of;
+  int64_t WidestRequest;
   std::set<std::pair<const BasicBlock *, size_t>> Runs;
   std::map<std::tuple<const Loop *, const Value *, bool>, bool> Blocked,
       Promoted;

@@ -12,9 +12,10 @@ struct Transactions {
 };
 
 /// For \p Width bytes in each active lane, at its address plus \p Shift.
-Transactions sectorsOf(const WarpAccess &Warp, int64_t Shift, int64_t Width);
-Transactions wavefrontsOf(const WarpAccess &Warp, int64_t Shift, int64_t Width,
-                          Transfer How);
+Transactions sectorsOf(const TargetSizes &Sizes, const WarpAccess &Warp,
+                       int64_t Shift, int64_t Width);
+Transactions wavefrontsOf(const TargetSizes &Sizes, const WarpAccess &Warp,
+                          int64_t Shift, int64_t Width, Transfer How);
 
 /// The distance that most neighbouring lanes have, if there is one.
 std::optional<int64_t> strideOf(const WarpAccess &Warp);

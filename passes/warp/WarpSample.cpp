@@ -98,7 +98,8 @@ WarpSample sampleWarps(const Trace &Of, const Dim3 &Block,
   SmallVector<Range> Ranges;
   if (!Shaping.empty())
     Ranges = activeRanges(Of.Vars, Address, Shaping);
-  int64_t Warps = divideCeil(Block[0] * Block[1] * Block[2], WarpSize);
+  int64_t Warps =
+      divideCeil(Block[0] * Block[1] * Block[2], Of.sizes().WarpSize);
   Integer Points = Warps;
   for (const Range &Each : Ranges)
     Points *= Each.size();

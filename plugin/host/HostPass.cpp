@@ -185,8 +185,9 @@ void HostPass::parse() {
 }
 
 std::vector<LaunchPlan> HostPass::plans(const FunctionDecl &Kernel,
-                                        const ParameterScalars &Parameters) {
-  std::vector<LaunchPlan> Plans = InDevicePass.plans(Kernel, Parameters);
+                                        const ParameterScalars &Parameters,
+                                        const TargetSizes &Sizes) {
+  std::vector<LaunchPlan> Plans = InDevicePass.plans(Kernel, Parameters, Sizes);
   std::vector<const FunctionDecl *> Read;
   llvm::copy_if(
       InDevicePass.functionsRead(), std::back_inserter(Read),
@@ -202,7 +203,7 @@ std::vector<LaunchPlan> HostPass::plans(const FunctionDecl &Kernel,
   if (auto InHost = Kernels.find(mangledName(Kernel));
       Sites && InHost != Kernels.end())
     if (std::vector<LaunchPlan> Own = Sites->plans(
-            *InHost->second, scalarsIn(*InHost->second, Parameters));
+            *InHost->second, scalarsIn(*InHost->second, Parameters), Sizes);
         !Own.empty()) {
       Plans = std::move(Own);
       Doubt.clear();

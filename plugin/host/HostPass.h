@@ -24,7 +24,8 @@ public:
 
   /// For a kernel of the device pass.
   std::vector<LaunchPlan> plans(const clang::FunctionDecl &Kernel,
-                                const ParameterScalars &Parameters);
+                                const ParameterScalars &Parameters,
+                                const TargetSizes &Sizes);
 
   /// Those of the host's parse, if there was one.
   const FilesRead &headers() const { return Headers; }

@@ -311,7 +311,8 @@ SharedOptIn LaunchSites::optInOf(const FunctionDecl &Kernel) {
 }
 
 std::vector<LaunchPlan> LaunchSites::plans(const FunctionDecl &Kernel,
-                                           const ParameterScalars &Parameters) {
+                                           const ParameterScalars &Parameters,
+                                           const TargetSizes &Sizes) {
   ASTContext &Ast = Kernel.getASTContext();
   std::vector<Call> Candidates = Launches.lookup(Kernel.getCanonicalDecl());
   llvm::append_range(Candidates, Launches.lookup(nullptr));
@@ -338,7 +339,7 @@ std::vector<LaunchPlan> LaunchSites::plans(const FunctionDecl &Kernel,
       Plan.OptIn = OptIn;
       Scope.addConditions(*Site.At, Plan.Conditions);
       Plan.ChoosesKernel = Chosen.size() > 1;
-      if (Seen.insert(fingerprint(Plan)).second)
+      if (Seen.insert(fingerprint(Plan, Sizes)).second)
         Plans.push_back(std::move(Plan));
     });
   }

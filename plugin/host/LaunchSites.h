@@ -20,7 +20,8 @@ public:
   /// One plan for each launch, and for each way that the function round it is
   /// called, up to a limit.
   std::vector<LaunchPlan> plans(const clang::FunctionDecl &Kernel,
-                                const ParameterScalars &Parameters);
+                                const ParameterScalars &Parameters,
+                                const TargetSizes &Sizes);
   /// The host functions that the plans so far have looked into.
   auto functionsRead() const { return Indexes.functions(); }
   /// The kernels that the user's code names.

@@ -1,7 +1,7 @@
 // Any text must parse, and lower to valid IR.
 
 #include "passes/ir/Work.h"
-#include "passes/ptx/Lower.h"
+#include "passes/target/Target.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -26,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput( // NOLINT(readability-identifier-naming)
   B.CreateRet(B.CreateCall(InlineAsm::get(Signature, Text, "=r,l,r,f,l", true),
                            Operands));
 
-  roofline::lowerNvidiaOperations(*Kernel);
+  roofline::Target::of(M).lower(*Kernel);
   if (verifyFunction(*Kernel, &errs()))
     abort();
   for (const BasicBlock &Block : *Kernel)

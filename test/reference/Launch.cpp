@@ -46,7 +46,7 @@ static std::string sourceName(const Function &Kernel) {
 Expected<Function &> findKernel(Module &Device, StringRef Name) {
   SmallVector<Function *> Matches;
   for (Function &Candidate : Device)
-    if (isKernel(Candidate) && !Candidate.isDeclaration() &&
+    if (isPtxKernel(Candidate) && !Candidate.isDeclaration() &&
         (Candidate.getName() == Name || sourceName(Candidate) == Name))
       Matches.push_back(&Candidate);
   if (Matches.empty())

@@ -1,4 +1,4 @@
-#include "passes/ptx/Opcodes.h"
+#include "passes/target/nvptx/Opcodes.h"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Derive the machine FLOPs of each CUDA math function and write passes/MathCosts.def.
+"""Derive the machine FLOPs of each CUDA math function for passes/target/nvptx/MathCosts.def.
 
 Each function is compiled into a one-call kernel, with and without -use_fast_math. The kernel's
 SASS is interpreted on ordinary arguments, so only the instructions on their path are counted.
@@ -25,7 +25,7 @@ from machine import Thread
 from sass import SassError, Section
 
 ARCHITECTURE = "sm_86"
-DEFAULT_OUTPUT = Path(__file__).resolve().parents[2] / "passes" / "MathCosts.def"
+DEFAULT_OUTPUT = Path(__file__).resolve().parents[2] / "passes/target/nvptx/MathCosts.def"
 # Where the architecture puts kernel parameters in constant bank 0.
 PARAMETER_OFFSET = 0x160
 INPUT_ADDRESS, OUTPUT_ADDRESS, QUOTIENT_ADDRESS = 0x1000, 0x2000, 0x3000

@@ -1,5 +1,6 @@
-#include "passes/ptx/Registers.h"
+#include "passes/target/nvptx/Registers.h"
 
+#include "passes/target/nvptx/Nvptx.h"
 #include "support/LlvmVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -36,7 +37,7 @@ Value *PtxRegisters::integer(StringRef Word, unsigned Bits) {
              (is_contained({"%tid", "%ntid", "%ctaid", "%nctaid"},
                            Word.split('.').first) &&
               is_contained({"x", "y", "z"}, Word.split('.').second))))
-    V = B.specialRegister(Word.drop_front());
+    V = B.specialRegister(ptxRegisterNamed(Word.drop_front()));
   if (V && V->getType()->isPointerTy())
     V = B.CreatePtrToInt(V, B.getInt64Ty());
   if (V && V->getType()->isIntegerTy())
@@ -89,8 +90,8 @@ Value *PtxRegisters::compare(const PtxStatement &S, Value *X, Value *Y) {
 Value *PtxRegisters::sourceLaneExists(const PtxStatement &S) {
   if (S.Operands.size() < 4 || S.Op.has("idx"))
     return nullptr;
-  constexpr uint64_t LaneBits = WarpSize - 1;
-  Value *Lane = B.specialRegister("laneid");
+  constexpr uint64_t LaneBits = NvptxSizes.WarpSize - 1;
+  Value *Lane = B.specialRegister({SpecialRegister::Lane});
   Value *Delta = B.CreateAnd(integer(S.Operands[2], 32), LaneBits);
   Value *Control = integer(S.Operands[3], 32);
   Value *Segment = B.CreateAnd(B.CreateLShr(Control, 8), LaneBits);
@@ -175,7 +176,7 @@ void PtxRegisters::execute(const PtxStatement &S) {
   // Which lane is elected is unspecified; that one is, is not.
   if (!Flag.empty() && S.Op.has("elect") && S.Operands.size() == 2 &&
       integer(S.Operands[1], 32) == B.getInt32(~0U))
-    NewFlag = B.CreateIsNull(B.specialRegister("laneid"));
+    NewFlag = B.CreateIsNull(B.specialRegister({SpecialRegister::Lane}));
   for (StringRef Word : operandWords(Result))
     assign(S, Word, New);
   if (!Flag.empty())

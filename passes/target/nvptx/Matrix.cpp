@@ -1,5 +1,6 @@
-#include "passes/ptx/Opcodes.h"
+#include "passes/target/nvptx/Opcodes.h"
 
+#include "passes/target/nvptx/Nvptx.h"
 #include "support/LlvmVersions.h"
 
 using namespace llvm;
@@ -57,7 +58,8 @@ bool markMatrixProduct(MarkerBuilder &B, const Mnemonic &Op) {
                 .Default(std::nullopt);
   if (!Tile || !Of)
     return false;
-  int64_t Threads = Op.has("wgmma") ? 4 * WarpSize : WarpSize;
+  int64_t Threads =
+      Op.has("wgmma") ? 4 * NvptxSizes.WarpSize : NvptxSizes.WarpSize;
   int64_t Flops = 2 * Tile->M * Tile->N * Tile->K / Threads;
   // Volta's shape is four products, one for each pair of quads.
   if (Of == TensorFp16 && Op.has("m8n8k4"))
@@ -85,15 +87,15 @@ bool markMatrixFragment(MarkerBuilder &B, const Mnemonic &Op, Memory Space,
   int64_t Columns = Op.has("a") ? Tile->K : Tile->N;
   if (Op.has("col"))
     std::swap(Rows, Columns);
-  if (WarpSize % Rows != 0)
+  if (NvptxSizes.WarpSize % Rows != 0)
     return false;
 
   // Which lane holds what is unspecified; any even share gives the same totals.
   // This one gives neighbouring lanes neighbouring rows, as ldmatrix does.
-  int64_t LanesPerRow = WarpSize / Rows;
+  int64_t LanesPerRow = NvptxSizes.WarpSize / Rows;
   int64_t Bytes = Columns * Bits / 8 / LanesPerRow;
   Type *Wide = B.getInt64Ty();
-  Value *Lane = B.CreateZExt(B.specialRegister("laneid"), Wide);
+  Value *Lane = B.CreateZExt(B.specialRegister({SpecialRegister::Lane}), Wide);
   Value *Elements = Stride ? B.CreateZExt(Stride, Wide) : B.getInt64(Columns);
   Value *Pitch = B.CreateLShr(B.CreateMul(Elements, B.getInt64(Bits)), 3);
   Value *Offset = B.CreateAdd(

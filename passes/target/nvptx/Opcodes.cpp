@@ -1,4 +1,4 @@
-#include "passes/ptx/Opcodes.h"
+#include "passes/target/nvptx/Opcodes.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -10,7 +10,7 @@ namespace roofline {
 Effect effectOf(const Mnemonic &Op) {
   static const StringMap<Effect> Table{
 #define PTX_OPCODE(Prefix, What) {Prefix, Effect::What},
-#include "passes/ptx/Opcodes.def"
+#include "passes/target/nvptx/Opcodes.def"
 #undef PTX_OPCODE
   };
   for (StringRef Prefix = Op.str();; Prefix = Prefix.rsplit('.').first) {

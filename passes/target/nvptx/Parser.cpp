@@ -1,4 +1,4 @@
-#include "passes/ptx/Parser.h"
+#include "passes/target/nvptx/Parser.h"
 
 #include "support/LlvmVersions.h"
 

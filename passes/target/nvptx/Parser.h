@@ -1,5 +1,5 @@
-#ifndef ROOFLINE_PASSES_PTX_PARSER_H
-#define ROOFLINE_PASSES_PTX_PARSER_H
+#ifndef ROOFLINE_PASSES_TARGET_NVPTX_PARSER_H
+#define ROOFLINE_PASSES_TARGET_NVPTX_PARSER_H
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"

@@ -1,6 +1,6 @@
-#include "passes/ptx/Lower.h"
+#include "passes/target/nvptx/Nvptx.h"
 
-#include "passes/ptx/Opcodes.h"
+#include "passes/target/nvptx/Opcodes.h"
 
 #include "llvm/IR/Module.h"
 
@@ -70,8 +70,7 @@ static bool mark(MarkerBuilder &B, const Mnemonic &Op, CallBase &Call) {
 
 void lowerIntrinsic(CallBase &Call) {
   MarkerBuilder B(&Call);
-  Mnemonic Op(
-      Call.getCalledOperand()->getName().drop_front(strlen("llvm.nvvm.")));
+  Mnemonic Op(Call.getCalledOperand()->getName().drop_front(NvvmPrefix.size()));
   if (!mark(B, Op, Call))
     markNotUnderstood(B, Op);
 }

@@ -1,8 +1,8 @@
-#ifndef ROOFLINE_PASSES_PTX_OPCODES_H
-#define ROOFLINE_PASSES_PTX_OPCODES_H
+#ifndef ROOFLINE_PASSES_TARGET_NVPTX_OPCODES_H
+#define ROOFLINE_PASSES_TARGET_NVPTX_OPCODES_H
 
 #include "passes/ir/Markers.h"
-#include "passes/ptx/Parser.h"
+#include "passes/target/nvptx/Parser.h"
 
 namespace roofline {
 

@@ -1,7 +1,7 @@
-#include "passes/ptx/Lower.h"
+#include "passes/target/nvptx/Nvptx.h"
 
-#include "passes/ptx/Opcodes.h"
-#include "passes/ptx/Registers.h"
+#include "passes/target/nvptx/Opcodes.h"
+#include "passes/target/nvptx/Registers.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -282,7 +282,7 @@ private:
 
 } // namespace
 
-void lowerNvidiaOperations(Function &Kernel) {
+void NvptxTarget::lower(Function &Kernel) const {
   SmallVector<CallBase *> Calls;
   bool LoadsTensors = false, Announces = false;
   for (Instruction &I : instructions(Kernel)) {
@@ -293,7 +293,7 @@ void lowerNvidiaOperations(Function &Kernel) {
       Announces |= asmText(*Call).contains("expect_tx");
     }
     if (Call && (Call->isInlineAsm() ||
-                 Call->getCalledOperand()->getName().starts_with("llvm.nvvm.")))
+                 Call->getCalledOperand()->getName().starts_with(NvvmPrefix)))
       Calls.push_back(Call);
   }
   for (CallBase *Call : Calls) {

@@ -1,5 +1,6 @@
-#include "passes/ir/NvccSemantics.h"
+#include "passes/target/nvptx/NvccSemantics.h"
 
+#include "passes/target/nvptx/Nvptx.h"
 #include "support/LlvmVersions.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -13,7 +14,7 @@ namespace roofline {
 
 constexpr StringRef UnfusedAttribute = "roofline-unfused";
 
-bool fusesMultiplyAdd(const Function &F) {
+bool NvptxTarget::fusesMultiplyAdd(const Function &F) const {
   return !F.hasFnAttribute(UnfusedAttribute);
 }
 
@@ -29,7 +30,7 @@ void applyNvccFlags(Module &Code, const NvccFlags &Flags) {
   for (Function &F : Code) {
     if (Flags.Fmad == false)
       F.addFnAttr(UnfusedAttribute);
-    if (Flags.Restrict && isKernel(F))
+    if (Flags.Restrict && isPtxKernel(F))
       for (Argument &Parameter : F.args())
         if (Parameter.getType()->isPointerTy())
           Parameter.addAttr(Attribute::NoAlias);
@@ -51,12 +52,13 @@ void applyNvccFlags(Module &Code, const NvccFlags &Flags) {
   }
 }
 
-void defineIndexVariables(Function &Kernel) {
-  constexpr std::pair<StringRef, StringRef> Registers[] = {
-      {"threadIdx", "tid"},
-      {"blockIdx", "ctaid"},
-      {"blockDim", "ntid"},
-      {"gridDim", "nctaid"}};
+// nvcc declares them as variables, where clang's headers have getters.
+void NvptxTarget::defineIndexVariables(Function &Kernel) const {
+  constexpr std::pair<StringRef, SpecialRegister::Kind> Registers[] = {
+      {"threadIdx", SpecialRegister::ThreadIndex},
+      {"blockIdx", SpecialRegister::BlockIndex},
+      {"blockDim", SpecialRegister::BlockSize},
+      {"gridDim", SpecialRegister::GridSize}};
   Module &Code = *Kernel.getParent();
   for (auto [Name, Register] : Registers) {
     GlobalVariable *Variable = Code.getNamedGlobal(Name);
@@ -65,13 +67,9 @@ void defineIndexVariables(Function &Kernel) {
     convertUsersOfConstantsToInstructions(Variable, &Kernel, false);
     IRBuilder<> B(&*Kernel.getEntryBlock().begin());
     Value *Copy = B.CreateAlloca(ArrayType::get(B.getInt32Ty(), 3));
-    for (auto [Axis, Letter] : enumerate(StringRef("xyz")))
-      B.CreateStore(
-          B.CreateCall(Code.getOrInsertFunction(
-              ("llvm.nvvm.read.ptx.sreg." + Register + "." + Twine(Letter))
-                  .str(),
-              B.getInt32Ty())),
-          B.CreateConstInBoundsGEP1_32(B.getInt32Ty(), Copy, Axis));
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      B.CreateStore(readRegister(B, {Register, Axis}),
+                    B.CreateConstInBoundsGEP1_32(B.getInt32Ty(), Copy, Axis));
     for (User *Use : make_early_inc_range(Variable->users()))
       if (auto *Generic = dyn_cast<AddrSpaceCastInst>(Use);
           Generic && Generic->getFunction() == &Kernel) {

@@ -1,10 +1,10 @@
-#ifndef ROOFLINE_PASSES_IR_NVCCSEMANTICS_H
-#define ROOFLINE_PASSES_IR_NVCCSEMANTICS_H
+#ifndef ROOFLINE_PASSES_TARGET_NVPTX_NVCCSEMANTICS_H
+#define ROOFLINE_PASSES_TARGET_NVPTX_NVCCSEMANTICS_H
 
 #include <optional>
 
 namespace llvm {
-class Function;
+
 class Module;
 } // namespace llvm
 
@@ -20,13 +20,6 @@ struct NvccFlags {
 /// Marks what \p Flags let nvcc approximate. Unlike clang's -ffast-math, they
 /// reorder nothing, leave double alone, and keep NaNs.
 void applyNvccFlags(llvm::Module &Code, const NvccFlags &Flags);
-
-/// False under --fmad=false.
-bool fusesMultiplyAdd(const llvm::Function &F);
-
-/// Reads the special registers for threadIdx and the like, where they are
-/// variables as nvcc declares them. Calls must be inlined already.
-void defineIndexVariables(llvm::Function &Kernel);
 
 } // namespace roofline
 

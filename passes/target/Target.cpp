@@ -1,0 +1,73 @@
+#include "passes/target/Target.h"
+
+#include "passes/target/nvptx/Nvptx.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+// A module of any other target has no kernels by this one's rules.
+const Target &Target::of(const Module &) {
+  static const NvptxTarget Nvptx;
+  return Nvptx;
+}
+
+const Target &Target::of(const Function &F) { return of(*F.getParent()); }
+const Target &Target::of(const Instruction &I) { return of(*I.getModule()); }
+
+Target::Target(const TargetSizes &Sizes) : Sizes(Sizes) {
+  assert(Sizes.WarpSize <= MaxWarpSize && isPowerOf2_64(Sizes.WarpSize) &&
+         isPowerOf2_64(Sizes.SectorBytes) && isPowerOf2_64(Sizes.BankBytes) &&
+         isPowerOf2_64(Sizes.WavefrontBytes) &&
+         "lanes and addresses are masked and shifted by these");
+}
+
+Memory Target::memoryOfObject(const Value &Object) const {
+  if (isa<AllocaInst>(Object))
+    return Memory::Local;
+  if (const auto *Parameter = dyn_cast<Argument>(&Object))
+    return Parameter->hasByValAttr() ? Memory::Parameter : Memory::Global;
+  if (const auto *Variable = dyn_cast<GlobalVariable>(&Object)) {
+    Memory Declared = memoryOfAddressSpace(Variable->getAddressSpace());
+    if (Declared != Memory::Generic)
+      return Declared;
+    // Clang keeps the initialisers of local arrays in unqualified constants.
+    return Variable->isConstant() ? Memory::Constant : Memory::Global;
+  }
+  // The host wrote these pointers, and it can only name global memory.
+  if (const auto *Load = dyn_cast<LoadInst>(&Object)) {
+    const Value *Holder = getUnderlyingObject(Load->getPointerOperand(), 0);
+    if (isa<Argument, GlobalVariable>(Holder) &&
+        is_contained({Memory::Parameter, Memory::Constant},
+                     memoryOfObject(*Holder)))
+      return Memory::Global;
+  }
+  return Memory::Generic;
+}
+
+Memory Target::memoryOf(const Value &Pointer) const {
+  Memory Declared =
+      memoryOfAddressSpace(Pointer.getType()->getPointerAddressSpace());
+  if (Declared != Memory::Generic && Declared != Memory::Global)
+    return Declared;
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(&Pointer, Objects, nullptr, 0);
+  erase_if(Objects, IsaPred<ConstantPointerNull, UndefValue>);
+  auto Spaces = to_vector(
+      map_range(Objects, [&](const Value *V) { return memoryOfObject(*V); }));
+  if (!Spaces.empty() && all_equal(Spaces) && Spaces[0] != Memory::Generic)
+    return Spaces[0];
+  return Declared;
+}
+
+std::optional<SpecialRegister> specialRegisterOf(const Value &V) {
+  const auto *Call = dyn_cast<CallBase>(&V);
+  return Call ? Target::of(*Call).registerReadBy(*Call) : std::nullopt;
+}
+
+} // namespace roofline

@@ -1,0 +1,140 @@
+// NVIDIA's math library.
+
+#include "passes/target/nvptx/Nvptx.h"
+#include "support/LlvmVersions.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+constexpr StringRef Libdevice = "__nv_";
+
+static Value *asIntegerOperation(StringRef Name, CallInst &Call) {
+  IRBuilder<> B(&Call);
+  Value *X = Call.getArgOperand(0);
+  if (Intrinsic::ID Extreme = StringSwitch<Intrinsic::ID>(Name)
+                                  .Cases({"min", "llmin"}, Intrinsic::smin)
+                                  .Cases({"max", "llmax"}, Intrinsic::smax)
+                                  .Cases({"umin", "ullmin"}, Intrinsic::umin)
+                                  .Cases({"umax", "ullmax"}, Intrinsic::umax)
+                                  .Default(Intrinsic::not_intrinsic))
+    return B.CreateBinaryIntrinsic(Extreme, X, Call.getArgOperand(1));
+  if (Name == "abs" || Name == "llabs")
+    return B.CreateBinaryIntrinsic(Intrinsic::abs, X, B.getFalse());
+  if (Name == "mul24" || Name == "umul24") {
+    auto Low24 = [&](Value *V) {
+      return B.CreateIntCast(B.CreateTrunc(V, B.getIntNTy(24)), V->getType(),
+                             Name == "mul24");
+    };
+    return B.CreateMul(Low24(X), Low24(Call.getArgOperand(1)));
+  }
+  if (Name == "mulhi" || Name == "umulhi") {
+    auto Wide = [&](Value *V) {
+      return B.CreateIntCast(V, B.getInt64Ty(), Name == "mulhi");
+    };
+    Value *Product = B.CreateMul(Wide(X), Wide(Call.getArgOperand(1)));
+    return B.CreateTrunc(B.CreateLShr(Product, 32), X->getType());
+  }
+  Name.consume_back("ll");
+  Value *Bits = nullptr;
+  if (Name == "popc")
+    Bits = B.CreateUnaryIntrinsic(Intrinsic::ctpop, X);
+  else if (Name == "brev")
+    Bits = B.CreateUnaryIntrinsic(Intrinsic::bitreverse, X);
+  else if (Name == "clz")
+    Bits = B.CreateBinaryIntrinsic(Intrinsic::ctlz, X, B.getFalse());
+  else if (Name == "ffs")
+    Bits = B.CreateSelect(
+        B.CreateIsNull(X), X,
+        B.CreateAdd(B.CreateBinaryIntrinsic(Intrinsic::cttz, X, B.getFalse()),
+                    ConstantInt::get(X->getType(), 1)));
+  return Bits ? B.CreateZExtOrTrunc(Bits, Call.getType()) : nullptr;
+}
+
+static void makePure(CallInst &Call) {
+  Function &Callee = *Call.getCalledFunction();
+  Callee.setNotConvergent();
+  Call.setNotConvergent();
+  Callee.setDoesNotAccessMemory();
+  Callee.setDoesNotThrow();
+  Callee.setWillReturn();
+}
+
+/// sincos, frexp and the like return results through pointers, which would pin
+/// those variables in memory. Returns them in a struct and stores them instead.
+static void returnByValue(StringRef Name, CallInst &Call) {
+  IRBuilder<> B(&Call);
+  SmallVector<Value *> Inputs, Outputs;
+  for (Value *Argument : Call.args())
+    (Argument->getType()->isPointerTy() ? Outputs : Inputs).push_back(Argument);
+  Type *Real = Inputs[0]->getType();
+  bool GivesInteger = Name.starts_with("frexp") || Name.starts_with("remquo");
+  SmallVector<Type *> Results(Outputs.size(),
+                              GivesInteger ? B.getInt32Ty() : Real);
+  Results.push_back(Real);
+  CallInst *Pure = B.CreateCall(
+      Call.getModule()->getOrInsertFunction(
+          (Libdevice + Name + ".by_value").str(),
+          FunctionType::get(StructType::get(B.getContext(), Results), true)),
+      Inputs);
+  makePure(*Pure);
+  for (auto [Index, Pointer] : enumerate(Outputs))
+    B.CreateStore(B.CreateExtractValue(Pure, Index), Pointer);
+  if (!Call.getType()->isVoidTy())
+    Call.replaceAllUsesWith(B.CreateExtractValue(Pure, Outputs.size()));
+  Call.eraseFromParent();
+}
+
+void NvptxTarget::prepare(Module &Code) const {
+  upgradeNvvmIntrinsics(Code);
+  SmallVector<CallInst *> Calls;
+  for (Function &F : Code)
+    if (F.isDeclaration() && F.getName().starts_with(Libdevice) &&
+        !F.arg_empty())
+      for (User *U : F.users())
+        if (auto *Call = dyn_cast<CallInst>(U);
+            Call && Call->getCalledFunction() == &F)
+          Calls.push_back(Call);
+
+  for (CallInst *Call : Calls) {
+    StringRef Name =
+        Call->getCalledFunction()->getName().drop_front(Libdevice.size());
+    if (Value *Plain = asIntegerOperation(Name, *Call)) {
+      Call->replaceAllUsesWith(Plain);
+      Call->eraseFromParent();
+    } else if (Name.starts_with("nan") || none_of(Call->args(), [](Value *V) {
+                 return V->getType()->isPointerTy();
+               })) {
+      makePure(*Call);
+    } else if (Call->getArgOperand(0)->getType()->isFloatingPointTy()) {
+      returnByValue(Name, *Call);
+    }
+  }
+}
+
+StringRef NvptxTarget::mathNameOf(const Function &F) const {
+  StringRef Name = F.getName();
+  return Name.consume_front(Libdevice) ? Name.split('.').first : "";
+}
+
+const MathCost *NvptxTarget::mathCostOf(StringRef Name, bool Fast) const {
+  struct Builds {
+    MathCost Precise, Fast;
+  };
+  static const StringMap<Builds> Table{
+#define MATH_COST(Name, A, B, C, D, E, ...)                                    \
+  {Name, {{A, B, C, D, E}, {__VA_ARGS__}}},
+#include "passes/target/nvptx/MathCosts.def"
+#undef MATH_COST
+  };
+  auto Row = Table.find(Name);
+  if (Row == Table.end())
+    return nullptr;
+  return Fast ? &Row->second.Fast : &Row->second.Precise;
+}
+
+} // namespace roofline

@@ -1,0 +1,63 @@
+#ifndef ROOFLINE_PASSES_TARGET_NVPTX_NVPTX_H
+#define ROOFLINE_PASSES_TARGET_NVPTX_NVPTX_H
+
+#include "passes/target/Target.h"
+
+namespace roofline {
+
+inline constexpr llvm::StringRef NvvmPrefix = "llvm.nvvm.";
+
+inline constexpr TargetSizes NvptxSizes{{.WarpSize = 32,
+                                         .SectorBytes = 32,
+                                         .LineBytes = 128,
+                                         .WavefrontBytes = 128},
+                                        /*BankBytes=*/4,
+                                        /*WidestAccess=*/16,
+                                        /*AllocationAlignment=*/256,
+                                        /*RegisterBytes=*/int64_t{255} * 4,
+                                        /*SharedBytesPerSm=*/256 << 10,
+                                        /*MergesLanePairs=*/true};
+
+/// NVIDIA's GPUs, with code as nvcc compiles it.
+class NvptxTarget final : public Target {
+public:
+  NvptxTarget() : Target(NvptxSizes) {}
+
+  // Nvptx.cpp
+  std::optional<SharedMemoryLimits>
+  sharedMemoryLimits(const Gpu &On) const override;
+  bool isKernel(const llvm::Function &F) const override;
+  int64_t launchBoundOf(const llvm::Function &Kernel) const override;
+  Dim3 clusterOf(const llvm::Function &Kernel) const override;
+  Memory memoryOfAddressSpace(unsigned AddressSpace) const override;
+  unsigned addressSpaceOf(Memory Space) const override;
+  bool isOwnIntrinsic(const llvm::Function &F) const override;
+  CallKind kindOf(const llvm::CallBase &Call) const override;
+  std::optional<SpecialRegister>
+  registerReadBy(const llvm::CallBase &Call) const override;
+  llvm::CallInst *readRegister(llvm::IRBuilderBase &B,
+                               SpecialRegister Register) const override;
+  const llvm::Value *shuffledValue(const llvm::CallBase &Call) const override;
+
+  // Libdevice.cpp
+  llvm::StringRef mathNameOf(const llvm::Function &F) const override;
+  const MathCost *mathCostOf(llvm::StringRef Name, bool Fast) const override;
+  void prepare(llvm::Module &Code) const override;
+
+  // NvccSemantics.cpp
+  bool fusesMultiplyAdd(const llvm::Function &F) const override;
+  void defineIndexVariables(llvm::Function &Kernel) const override;
+
+  // LowerAsm.cpp
+  void lower(llvm::Function &Kernel) const override;
+};
+
+/// By its name in PTX without the percent sign, such as "tid.x".
+SpecialRegister ptxRegisterNamed(llvm::StringRef Name);
+
+/// Puts markers in front of a call of an NVVM intrinsic.
+void lowerIntrinsic(llvm::CallBase &Call);
+
+} // namespace roofline
+
+#endif
