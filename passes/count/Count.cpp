@@ -11,10 +11,6 @@ using namespace llvm;
 namespace roofline {
 namespace {
 
-constexpr int64_t SampleSteps = 100000;
-/// A launch of no more threads can be followed thread by thread.
-constexpr int64_t MaxSamples = 256;
-
 Metric metricOf(Memory Space) {
   if (Space == Memory::Shared)
     return SharedBytes;
@@ -70,7 +66,7 @@ public:
       addCaveats(Of, Run, Often);
     }
     for (const Touch &T : Of.Touches)
-      if (Wanted(T.Work) && isInMemory(T)) {
+      if (Wanted(T.Work) && Of.isInMemory(T)) {
         Part.Bytes[metricOf(T.Space)].side(T.Op->IsWrite) += Times.bytes(T);
         note(Of, Times[T.OccasionIndex].RestsOn, metricOf(T.Space));
         // An access that may go anywhere leaves every memory in doubt.
@@ -106,18 +102,11 @@ public:
   Counts Result;
 
 private:
-  /// Parameters, and the local variables that are not spilled, are in
-  /// registers.
-  bool isInMemory(const Touch &T) const {
-    return T.Space == Memory::Local ? Kernel.isSpilled(*T.Op)
-                                    : T.Space != Memory::Parameter;
-  }
-
   void addCaveats(const Trace &Of, const BlockRun &Run,
                   const Tally::Times &Often) {
     bool Reached =
         Often.Count != 0 || (Often.RestsOn.any() &&
-                             !Of.Occasions[Run.OccasionIndex].Domain.empty());
+                             !Of.Occasions[Run.OccasionIndex].Points.empty());
     for (const Caveat &C : Run.Work->Caveats) {
       if (Reached)
         note({C.Why, Kernel.locate(C.At->getDebugLoc()), C.Message}, C.Affects);
@@ -139,37 +128,37 @@ WorkSet unsettledWork(const Trace &Of, bool ByAddress) {
       Found.insert(Work);
   };
   for (const BlockRun &Run : Of.Runs)
-    Check(Run.Work, Of.Occasions[Run.OccasionIndex].Domain.RestsOn);
+    Check(Run.Work, Of.Occasions[Run.OccasionIndex].Points.RestsOn);
   for (const Touch &T : Of.Touches)
     Check(T.Work, ByAddress ? T.Address.RestsOn
-                            : Of.Occasions[T.OccasionIndex].Domain.RestsOn);
+                            : Of.Occasions[T.OccasionIndex].Points.RestsOn);
   return Found;
 }
 
 /// Follows all threads of a small launch, or a seeded sample. Returns how many;
 /// 0 if they are too costly or settle nothing.
-int64_t followThreads(const KernelModel &Kernel, const Launch &Call,
-                      Scenario Data, Budget *Allowance, Trace &Into) {
-  constexpr int64_t FewestSamples = 4;
-  bool All = Call.threads() <= MaxSamples;
-  std::mt19937_64 Random(MaxSamples);
-  Budget Steps(SampleSteps, Allowance);
+int64_t followThreads(const Launch &Call, Budget *Allowance, Trace &Into) {
+
+  bool All = Call.threads() <= budget::SampledThreads;
+  std::mt19937_64 Random(budget::SampledThreads);
+  Budget Steps(budget::SampleSteps, Allowance);
   int64_t Followed = 0, Costliest = 0;
   // The other scenarios only have to say on which side of the ridge they lie.
-  int64_t Wanted = All                         ? Call.threads().toInt64()
-                   : Data == Scenario::Typical ? MaxSamples
-                                               : MaxSamples / 16;
+  int64_t Wanted = All ? Call.threads().toInt64()
+                   : Into.Data == Scenario::Typical
+                       ? budget::SampledThreads
+                       : budget::SampledThreads / 16;
   for (; Followed < Wanted && Steps.left() > 2 * Costliest; ++Followed) {
     Integer Drawn = Integer(static_cast<int64_t>(Random() >> 1)) *
                     Call.threads() / Integer::powerOfTwo(63);
     int64_t Before = Steps.left();
-    traceThread(Kernel, Call, Data, All ? Integer(Followed) : Drawn, Steps,
-                Into);
+    traceThread(Call, All ? Integer(Followed) : Drawn, Steps, Into);
     Costliest = std::max(Costliest, Before - Steps.left());
     if (Followed == 0 && !unsettledWork(Into, false).empty())
       return 0;
   }
-  bool Enough = All ? Followed == Call.threads() : Followed >= FewestSamples;
+  bool Enough = All ? Followed == Call.threads()
+                    : Followed >= budget::FewestSampledThreads;
   return Enough && !Steps.exhausted() ? Followed : 0;
 }
 
@@ -182,23 +171,24 @@ Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
 
 Counts countWithin(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
                    Scenario Data, Budget *Allowance) {
-  Budget ForTrace(TraceSteps, Allowance), Steps(CountSteps, Allowance);
+  Budget ForTrace(budget::ExecutionSteps, Allowance),
+      Steps(budget::CountSteps, Allowance);
   Trace Whole = traceLaunch(Kernel, Call, Data, ForTrace), Sample(Kernel, Data);
   WorkSet Unsettled = unsettledWork(Whole, false);
   int64_t Followed = 0;
   if (!Unsettled.empty() || !unsettledWork(Whole, true).empty())
-    Followed = followThreads(Kernel, Call, Data, Allowance, Sample);
+    Followed = followThreads(Call, Allowance, Sample);
   bool FollowedAll = Followed == Call.threads();
 
   Trace &Main = FollowedAll ? Sample : Whole;
-  Tally Times(Main, Kernel.where(), Data, Steps);
+  Tally Times(Main, Steps);
   Ledger Books(Kernel);
   auto IsSampled = [&](const BlockWork *Work) {
     return Followed != 0 && !FollowedAll && Unsettled.contains(Work);
   };
   Books.addWork(Main, Times, 1, std::not_fn(IsSampled));
   if (Followed != 0 && !FollowedAll && !Unsettled.empty()) {
-    Tally SampleTimes(Sample, Kernel.where(), Data, Steps);
+    Tally SampleTimes(Sample, Steps);
     Books.addWork(Sample, SampleTimes,
                   Call.threads().toDouble() / static_cast<double>(Followed),
                   IsSampled);
@@ -213,7 +203,7 @@ Counts countWithin(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
                   Followed != 0 ? reachOf(Sample) : SampledReach(), Steps);
   Books.note(Main, Reached.RestsOn, UniqueBytes);
   Books.Result.Bytes[UniqueBytes] = Reached.Unique;
-  DramEstimate Dram(Kernel, Call, On, Main, Times, Data);
+  DramEstimate Dram(Call, On, Main, Times);
   Books.Result.DramBytes = Dram.total(Bundles, Reached);
   Books.Result.Footprints = std::move(Reached.ByName);
   Books.Result.SpilledDramBytes = Dram.spilled();

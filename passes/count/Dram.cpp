@@ -1,20 +1,18 @@
 #include "passes/count/Dram.h"
 
+#include "passes/Budgets.h"
+#include "passes/Guesses.h"
+
 using namespace llvm;
 
 namespace roofline {
 
-constexpr int64_t StepsForRereads = 60000;
-
-DramEstimate::DramEstimate(const KernelModel &Kernel, const Launch &Call,
-                           const Gpu &On, const Trace &Of, Tally &Times,
-                           Scenario Data)
-    : Kernel(Kernel), Call(Call), Of(Of), Times(Times), Data(Data),
-      CacheBytes(Integer::fromDouble(On.L2Bytes)), Steps(StepsForRereads),
+DramEstimate::DramEstimate(const Launch &Call, const Gpu &On, const Trace &Of,
+                           Tally &Times)
+    : Call(Call), Of(Of), Times(Times),
+      CacheBytes(Integer::fromDouble(On.L2Bytes)), Steps(budget::L2Steps),
       Sets(Of, Call, Steps) {
-  // L1 helps, and fewer blocks may be in flight, but seldom by more than this.
-  if (Data == Scenario::Heavy)
-    CacheBytes *= 2;
+  CacheBytes *= guess::CacheGain[Of.Data];
   // At full occupancy; registers and shared memory may allow fewer.
   Integer PerBlock = Call.threads() / Call.blocks();
   Integer PerSm =
@@ -43,8 +41,10 @@ Integer DramEstimate::rereads(ArrayRef<Bundle> Bundles, const Integer &Once) {
   // it costs; if even the blocks in flight do not fit, each wave starts cold.
   auto [Within, Blocks] = Sets.window(BlocksInFlight);
   Integer Held = Sets.size(Regular, Within), Moved;
-  // Windows in the middle of a grid overstate it a little, for its edges.
-  auto IsAboutOnce = [&](const Integer &Bytes) { return Bytes * 8 < Once * 9; };
+
+  auto IsAboutOnce = [&](const Integer &Bytes) {
+    return Bytes * guess::EdgeParts < Once * (guess::EdgeParts + 1);
+  };
   if (Held > CacheBytes) {
     Moved = Sets.sweep(Regular, Within, CacheBytes) * Call.blocks() / Blocks;
   } else {
@@ -74,14 +74,14 @@ Integer DramEstimate::rereads(ArrayRef<Bundle> Bundles, const Integer &Once) {
 /// L2. Every byte written is then evicted; of the reads, those that L2 cannot
 /// hold.
 Integer DramEstimate::spills() {
-  auto PerThread = static_cast<int64_t>(Kernel.spilledBytes());
+  auto PerThread = static_cast<int64_t>(Of.Kernel.spilledBytes());
   Integer InFlight =
       BlocksInFlight * (Call.threads() / Call.blocks()) * PerThread;
   if (InFlight <= CacheBytes)
     return 0;
   Traffic Local;
   for (const Touch &T : Of.Touches)
-    if (T.Space == Memory::Local && Kernel.isSpilled(*T.Op))
+    if (T.Space == Memory::Local && Of.Kernel.isSpilled(*T.Op))
       Local.side(T.Op->IsWrite) += Times.bytes(T);
   Integer Arrays = Call.threads() * PerThread;
   Integer Written = lesser(Local.Write, Arrays);
@@ -103,11 +103,11 @@ Integer DramEstimate::total(ArrayRef<Bundle> Bundles,
     return Random.ExtraBytes * (Random.Over - CacheBytes) / Random.Over;
   };
   Bytes += Misses(Reached.ByHash);
-  if (Data == Scenario::Lean)
+  if (Of.Data == Scenario::Lean)
     Bytes += Misses(Reached.ByData);
   Spilled = spills();
   Overflow = rereads(Bundles, Reached.Regular.value_or(0)) + Spilled;
-  return Bytes + Overflow / (Data == Scenario::Heavy ? 2 : 1);
+  return Bytes + Overflow / guess::CacheGain[Of.Data];
 }
 
 } // namespace roofline

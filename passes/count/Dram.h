@@ -9,8 +9,8 @@ namespace roofline {
 /// has to be moved again because it does not stay in L2.
 class DramEstimate {
 public:
-  DramEstimate(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
-               const Trace &Of, Tally &Times, Scenario Data);
+  DramEstimate(const Launch &Call, const Gpu &On, const Trace &Of,
+               Tally &Times);
 
   Integer total(llvm::ArrayRef<Bundle> Bundles, const Footprint &Reached);
   /// Whether the total rests on how much stays in L2.
@@ -22,11 +22,10 @@ private:
   Integer rereads(llvm::ArrayRef<Bundle> Bundles, const Integer &Once);
   Integer spills();
 
-  const KernelModel &Kernel;
   const Launch &Call;
   const Trace &Of;
   Tally &Times;
-  Scenario Data;
+
   Integer CacheBytes, BlocksInFlight, Overflow, Spilled;
   Budget Steps;
   WorkingSets Sets;

@@ -1,5 +1,6 @@
 #include "passes/count/Footprint.h"
 
+#include "passes/Budgets.h"
 #include "passes/ir/Names.h"
 #include "passes/lattice/Image.h"
 
@@ -10,25 +11,26 @@ namespace roofline {
 AddressParts::AddressParts(const Space &Vars, const Affine &Address)
     : Offset(Address) {
   for (const Term &T : Address.terms()) {
-    const Variable &V = Vars[T.V];
-    if (V.Is == Variable::Address || (V.IsPointer && V.Because == Cause::Data))
+    const auto *Opaque = Vars.as<var::Unknown>(T.V);
+    if (Vars.is<var::Address>(T.V) ||
+        (Opaque && Opaque->IsPointer && Opaque->Because == Cause::Data))
       Array.addTerm(T.V, Offset.take(T.V));
-    else if (V.Is == Variable::Unknown)
+    else if (Opaque)
       Unknown.addTerm(T.V, Offset.take(T.V));
   }
   // An address that came as an integer or a handle is the part that never
   // varies.
   if (Array.isConstant())
     for (const Term &T : Address.terms())
-      if (Unknown.uses(T.V) && Vars[T.V].VariesWith.empty())
+      if (Unknown.uses(T.V) && Vars.variesWith(T.V).empty())
         Array.addTerm(T.V, Unknown.take(T.V));
 }
 
 std::string arrayName(const Space &Vars, const Affine &Address) {
   for (const Term &T : Address.terms())
-    if (const Variable &V = Vars[T.V]; V.Is == Variable::Address)
-      return V.InputName.empty() && V.Object ? sourceName(*V.Object)
-                                             : V.InputName;
+    if (const auto *V = Vars.as<var::Address>(T.V))
+      return V->InputName.empty() && V->Object ? sourceName(*V->Object)
+                                               : V->InputName;
   return "";
 }
 
@@ -46,15 +48,13 @@ std::vector<Bundle> bundleGlobalAccesses(const Trace &Of) {
   std::vector<Bundle> Bundles;
   for (auto &[Key, B] : ByKey) {
     for (const Term &T : concat<const Term>(B.Array.terms(), B.Unknown.terms()))
-      append_range(B.VariesWith, Of.Vars[T.V].VariesWith);
+      append_range(B.VariesWith, Of.Vars.variesWith(T.V));
     sort(B.VariesWith);
     B.VariesWith.erase(unique(B.VariesWith), B.VariesWith.end());
     Bundles.push_back(std::move(B));
   }
   return Bundles;
 }
-
-constexpr int64_t SectorSteps = 20000;
 
 static std::optional<Image> imageOf(const Trace &Of, ArrayRef<Strand> Strands,
                                     Budget &Steps, const Limits &Within) {
@@ -72,7 +72,7 @@ std::optional<Integer> sectorsOf(const Trace &Of, ArrayRef<Strand> Strands,
   std::optional<Image> Reached = imageOf(Of, Strands, Steps, Within);
   if (!Reached)
     return std::nullopt;
-  Budget ForSectors(SectorSteps, &Steps);
+  Budget ForSectors(budget::SectorSteps, &Steps);
   std::optional<Integer> Bytes =
       Reached->sizeInSectors(Of.sizes().SectorBytes, ForSectors);
   return Bytes ? Bytes : Reached->size(Steps);
@@ -102,7 +102,7 @@ std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
   std::optional<Integer> Bytes = Reached ? Reached->size(Steps) : std::nullopt;
   if (!Bytes)
     return std::nullopt;
-  Budget ForSectors(SectorSteps);
+  Budget ForSectors(budget::SectorSteps);
   return Extent{*Bytes,
                 Reached->sizeInSectors(Of.sizes().SectorBytes, ForSectors)
                     .value_or(*Bytes)};
@@ -165,17 +165,18 @@ Integer distinctUnknowns(const Trace &Of, const Bundle &B,
   Integer Most = 1;
   for (Var V : B.VariesWith)
     Most *= Of.Vars.box()[V].size();
-  bool FromData = Of.Vars.any(B.Array + B.Unknown, [](const Variable &V) {
-    return V.Is == Variable::Unknown && V.Because == Cause::Data;
-  });
+  bool FromData =
+      Of.Vars.any<var::Unknown>(B.Array + B.Unknown, [](const var::Unknown &V) {
+        return V.Because == Cause::Data;
+      });
   const Instruction *At = B.Strands.front().Of->Op->At;
   return FromData && !isa<StoreInst>(At) ? lesser(Most, Elements) : Most;
 }
 
 bool isOnlyBounded(const Trace &Of, const Bundle &B) {
-  return !Of.Vars.any(B.Array + B.Unknown, [](const Variable &V) {
-    return V.Is == Variable::Unknown && V.Because != Cause::Nonlinear;
-  });
+  return !Of.Vars.any<var::Unknown>(
+      B.Array + B.Unknown,
+      [](const var::Unknown &V) { return V.Because != Cause::Nonlinear; });
 }
 
 } // namespace
@@ -186,7 +187,7 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
   Footprint Result;
   for (const Touch &T : Of.Touches)
     if (T.Space == Memory::Global) {
-      Result.RestsOn |= Of.Occasions[T.OccasionIndex].Domain.RestsOn;
+      Result.RestsOn |= Of.Occasions[T.OccasionIndex].Points.RestsOn;
       Doubts OfBytes = T.Address.RestsOn;
       for (size_t Place : T.Address.RestsOn.set_bits())
         OfBytes[Place] = !Of.Assumptions[Place].IsOfAlignment;
@@ -206,8 +207,8 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
 
   std::map<std::pair<bool, Affine>, ArrayReach> ByArray;
   for (const auto &[B, Asked] : zip(Bundles, Demands)) {
-    constexpr int64_t StepsPerArray = 150000;
-    Budget Own(StepsPerArray, &Steps);
+
+    Budget Own(budget::FootprintSteps, &Steps);
     std::optional<Extent> Known = extentOf(Of, B.Strands, Own);
     bool Certain =
         Known && B.isRegular() && all_of(B.Strands, [&](const Strand &S) {
@@ -229,7 +230,8 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
       Copies = distinctUnknowns(Of, B, Elements);
       Reached.Bytes = lesser(Known->Bytes * Copies, Asked.Bytes);
       if (B.Array.terms().size() == 1 &&
-          !Of.Vars[B.Array.terms()[0].V].IsPointer)
+          !Of.Vars.any<var::Unknown>(B.Array,
+                                     std::mem_fn(&var::Unknown::IsPointer)))
         Reached.Bytes = lesser(Reached.Bytes, Asked.Hull.size());
       Integer OnePerSector =
           greater(Asked.Bytes, Asked.Accesses * Of.sizes().SectorBytes);
@@ -241,8 +243,8 @@ Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
                               : lesser(Known->InSectors * Copies, OnePerSector);
       if (Copies > 1)
         Reached.InSectors = lesser(Reached.InSectors, 2 * Reached.Bytes);
-      bool Hashed = Of.Vars.any(
-          B.Unknown, [](const Variable &V) { return V.IsScrambled; });
+      bool Hashed = Of.Vars.any<var::Unknown>(
+          B.Unknown, std::mem_fn(&var::Unknown::IsScrambled));
       if (IsRecord && (Hashed || !isOnlyBounded(Of, B))) {
         Scatter &Kind = Hashed ? Result.ByHash : Result.ByData;
         Kind.ExtraBytes += Asked.Bytes * Of.sizes().SectorBytes / Known->Bytes -

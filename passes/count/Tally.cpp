@@ -1,5 +1,7 @@
 #include "passes/count/Tally.h"
 
+#include "passes/Budgets.h"
+#include "passes/Guesses.h"
 #include "passes/lattice/CountPoints.h"
 
 #include <cmath>
@@ -8,13 +10,8 @@ using namespace llvm;
 
 namespace roofline {
 
-static const Variable *coinOf(const Space &Vars, const Band &B) {
-  const Variable &First = Vars[B.Form.terms().front().V];
-  return First.Is == Variable::Coin ? &First : nullptr;
-}
-
 Guard withoutCoins(const Space &Vars, Guard When) {
-  erase_if(When, [&](const Band &B) { return coinOf(Vars, B); });
+  erase_if(When, [&](const Band &B) { return Vars.randomOf(B); });
   return When;
 }
 
@@ -28,51 +25,53 @@ Integer scaled(const Integer &Count, double Share) {
          One;
 }
 
-/// The share of a piece's points that its coins let through.
+/// The share of a piece's points at which its random conditions hold.
 static double shareOf(const Space &Vars, const Guard &When, Scenario Data) {
-  constexpr double Rarely = 1.0 / 8;
+
   double Given = 1, Guessed = 1;
   for (const Band &B : When)
-    if (const Variable *Coin = coinOf(Vars, B))
-      (Coin->HasGivenOdds ? Given : Guessed) *=
+    if (const var::Random *Draw = Vars.randomOf(B))
+      (Draw->HasGivenOdds ? Given : Guessed) *=
           B.Allowed.size().toDouble() /
           B.Form.range(Vars.box()).size().toDouble();
   if (Data == Scenario::Heavy || Guessed == 1)
     return Given;
-  return Given * Guessed * (Data == Scenario::Lean ? Rarely : 1);
+  return Given * Guessed * (Data == Scenario::Lean ? guess::LeanShare : 1);
 }
 
 Doubts Tally::approximation(StringRef Message) {
   return Of.Assumptions.add(
-      {{Assumption::Approximation, Kernel, Message.str()}});
+      {{Assumption::Approximation, Of.Kernel.where(), Message.str()}});
 }
 
 Tally::Times Tally::count(const Occasion &When) {
   SmallVector<std::pair<Guard, double>> Parts;
-  for (const Piece &P : When.Domain.Pieces) {
+  for (const Piece &P : When.Points.Pieces) {
     Guard Fixed = withoutCoins(Of.Vars, P.When);
     auto *Same =
         find_if(Parts, [&](auto &Part) { return Part.first == Fixed; });
     if (Same == Parts.end())
       Same = &Parts.emplace_back(std::move(Fixed), 0);
-    Same->second = std::min(1.0, Same->second + shareOf(Of.Vars, P.When, Data));
+    Same->second =
+        std::min(1.0, Same->second + shareOf(Of.Vars, P.When, Of.Data));
   }
 
-  Times Total{0, When.Domain.RestsOn};
+  Times Total{0, When.Points.RestsOn};
   for (const auto &[Fixed, Share] : Parts) {
-    constexpr int64_t StepsPerShape = 60000, Walks = 256, FewWalks = 4;
+
     Polytope Shape = Of.Vars.polytope(Fixed, Of.spanned(When), {}, Within);
-    bool Hurried = Steps.exhausted();
-    Budget Own(StepsPerShape, Hurried ? nullptr : &Steps);
-    if (Hurried)
-      Own = Budget(StepsPerShape / 1000);
+    bool OutOfSteps = Steps.exhausted();
+    Budget Own(budget::DomainSteps, OutOfSteps ? nullptr : &Steps);
+    if (OutOfSteps)
+      Own = Budget(budget::DomainSteps / 1000);
     std::optional<Integer> Points = countPoints(Shape, Own);
     if (!Points) {
       auto WalkSteps = std::max<int64_t>(
           1, static_cast<int64_t>(Shape.effort() * Shape.Bounds.size()));
-      int64_t Taken =
-          Hurried ? 1
-                  : std::clamp(4 * StepsPerShape / WalkSteps, FewWalks, Walks);
+      int64_t Taken = OutOfSteps
+                          ? 1
+                          : std::clamp(4 * budget::DomainSteps / WalkSteps,
+                                       budget::FewestWalks, budget::MostWalks);
       Steps.spend(Taken * WalkSteps / 4);
       Points = estimatePoints(Shape, Taken);
       Total.RestsOn |=

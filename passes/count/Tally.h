@@ -5,7 +5,8 @@
 
 namespace roofline {
 
-/// Counts the points of a trace's occasions.
+/// Counts the points of an execution's iteration domains, each when it is first
+/// asked for.
 class Tally {
 public:
   struct Times {
@@ -13,10 +14,9 @@ public:
     Doubts RestsOn;
   };
 
-  Tally(Trace &Of, const Location &Kernel, Scenario Data, Budget &Steps,
-        Limits Within = {})
-      : Of(Of), Kernel(Kernel), Data(Data), Steps(Steps),
-        Within(std::move(Within)), Known(Of.Occasions.size()) {}
+  Tally(Trace &Of, Budget &Steps, Limits Within = {})
+      : Of(Of), Steps(Steps), Within(std::move(Within)),
+        Known(Of.Occasions.size()) {}
 
   const Times &operator[](size_t OccasionIndex);
   Integer bytes(const Touch &T) {
@@ -30,14 +30,13 @@ private:
   Times count(const Occasion &When);
 
   Trace &Of;
-  const Location &Kernel;
-  Scenario Data;
+
   Budget &Steps;
   Limits Within;
   std::vector<std::optional<Times>> Known;
 };
 
-/// \p When without its conditions on coins.
+/// \p When without its constraints on Random variables.
 Guard withoutCoins(const Space &Vars, Guard When);
 
 /// Count * Share, rounded.

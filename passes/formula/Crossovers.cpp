@@ -1,5 +1,7 @@
 #include "passes/formula/Crossovers.h"
 
+#include "passes/Guesses.h"
+
 #include <cmath>
 
 using namespace llvm;
@@ -49,9 +51,9 @@ public:
 
 private:
   static bool differ(const Probe &A, const Probe &B) {
-    constexpr double Notably = 1.05;
-    return A.FlopsPerByte > Notably * B.FlopsPerByte ||
-           B.FlopsPerByte > Notably * A.FlopsPerByte;
+
+    return A.FlopsPerByte > guess::NotableRatio * B.FlopsPerByte ||
+           B.FlopsPerByte > guess::NotableRatio * A.FlopsPerByte;
   }
 
   static double overwritesOf(const Counts &Work) {
@@ -69,18 +71,18 @@ private:
   }
 
   std::optional<Probe> probe(const Integer &Size) {
-    // Past this, 32-bit indices are likely to have wrapped.
-    constexpr int64_t MostBytes = int64_t{16} << 30;
+
     SizePoint At = Sizes.origin();
     At[Index] = Size;
     std::optional<Counts> Work = Sizes.countAt(At, On);
     if (!Work || !followsFromLaunch(*Work, FlopsMetric) ||
         total(Work->Flops) == 0 ||
         (Size > Sizes.origin()[Index] &&
-         Work->Bytes[UniqueBytes].total() > MostBytes))
+         Work->Bytes[UniqueBytes].total() > guess::LargestFootprint))
       return std::nullopt;
     // A pitch changes no work, and rows that outgrow it are written over.
-    if (overwritesOf(*Work) > 1.5 * Overwrites || demandOf(*Work) == Demanded)
+    if (overwritesOf(*Work) > guess::OverwriteRatio * Overwrites ||
+        demandOf(*Work) == Demanded)
       return std::nullopt;
     Probe Found = describe(Size, *Work);
     return Found.Bound == Boundedness::Unknown ? std::nullopt

@@ -1,3 +1,4 @@
+#include "passes/Budgets.h"
 #include "passes/formula/Crossovers.h"
 #include "passes/formula/Interpolation.h"
 
@@ -64,7 +65,8 @@ void generalize(const KernelModel &Kernel, const LaunchPlan &Plan,
                 const Gpu &On, bool Thorough, LaunchReport &Report) {
   if (Report.Work.first(Assumption::Unseen))
     return;
-  const int64_t Allowance = Thorough ? 1500000 : 150000;
+  const int64_t Allowance =
+      Thorough ? budget::ThoroughFormulaSteps : budget::FormulaSteps;
   Budget Steps(Allowance);
   Resizer Sizes(Kernel, Plan, Report, Steps);
   FormulaFinder Finder(Sizes, Report.Call.Block);

@@ -1,5 +1,7 @@
 #include "passes/formula/Interpolation.h"
 
+#include "passes/Budgets.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -91,11 +93,11 @@ private:
   }
 
   bool findDegree(size_t Index) {
-    constexpr unsigned MaxDegree = 4;
+
     const Powers Start(Axes.size());
     Powers Orders = Start;
-    for (unsigned &Degree = Axes[Index].Degree = 0; Degree <= MaxDegree;
-         ++Degree) {
+    for (unsigned &Degree = Axes[Index].Degree = 0;
+         Degree <= budget::FormulaDegree; ++Degree) {
       Orders[Index] = Degree + 1;
       std::optional<Integer> Change = difference(Orders, Start);
       if (!Change)

@@ -1,5 +1,6 @@
 #include "passes/formula/Resizer.h"
 
+#include "passes/Budgets.h"
 #include "passes/count/Count.h"
 #include "passes/launch/Pointers.h"
 #include "passes/launch/Roles.h"
@@ -75,9 +76,8 @@ void Resizer::movePointers(Launch &Call) const {
 }
 
 std::optional<Counts> Resizer::countAt(const SizePoint &Sizes, const Gpu &On) {
-  // Even the simplest kernel's count takes some time.
-  constexpr int64_t Overhead = 200;
-  if (!Steps.spend(Overhead) ||
+
+  if (!Steps.spend(budget::StepsPerRecount) ||
       any_of(Sizes, [](auto &Size) { return Size < 1; }))
     return std::nullopt;
   Launch Call = Base;

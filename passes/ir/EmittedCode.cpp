@@ -1,5 +1,7 @@
 #include "passes/ir/EmittedCode.h"
 
+#include "passes/Budgets.h"
+#include "passes/Guesses.h"
 #include "passes/ir/Markers.h"
 #include "passes/ir/MathLibrary.h"
 #include "passes/ir/PassRunner.h"
@@ -15,13 +17,6 @@
 using namespace llvm;
 
 namespace roofline {
-
-/// With no pragma, nvcc 13 unrolls a loop of about this many instructions in
-/// all.
-constexpr int64_t UnaskedSize = 800;
-/// What unrolling may add to the copy. It is more where whole operations fold,
-/// since leaving those in can overstate the work many times.
-constexpr int64_t MostAdded = 4000, MostAddedToFold = 60000;
 
 constexpr StringRef PassName = "roofline.pass", KeepName = "roofline.keep",
                     SourceKind = "roofline.source";
@@ -133,9 +128,9 @@ public:
   }
 
   void unroll(int64_t Allowance) {
-    constexpr int MaxRounds = 8;
-    for (int Round = 0; Round < MaxRounds && unrollInnermost(Allowance);
-         ++Round)
+
+    for (int Round = 0;
+         Round < budget::UnrollingRounds && unrollInnermost(Allowance); ++Round)
       Passes.run("instsimplify,loop-simplify,lcssa", Body);
     Passes.analyses().clear();
   }
@@ -273,7 +268,7 @@ private:
           Count ? *Count >= Trips
                 : getBooleanLoopAttribute(L, "llvm.loop.unroll.enable") ||
                       getBooleanLoopAttribute(L, "llvm.loop.unroll.full") ||
-                      Trips * sizeOf(*L) <= UnaskedSize;
+                      Trips * sizeOf(*L) <= guess::UnrolledSize;
       for (const BasicBlock *Block : L->blocks())
         Added += (Trips - 1) * static_cast<int64_t>(Block->size());
       if (!Unrolls || Added > Allowance)
@@ -314,7 +309,7 @@ EmittedCode::EmittedCode(Function &Kernel, const ControlFlow &Flow,
   WorkingCopy Copy(Kernel, Flow.loops(), Passes);
   if (affordsLoopPasses(Kernel)) {
     Copy.hoist();
-    Copy.unroll(Folds ? MostAddedToFold : MostAdded);
+    Copy.unroll(Folds ? budget::UnrolledToFold : budget::UnrolledInstructions);
   }
   Copy.optimize();
   Blocks = Copy.collect();

@@ -1,5 +1,7 @@
 #include "passes/ir/HoistedLoads.h"
 
+#include "passes/Budgets.h"
+
 #include "llvm/Analysis/Loads.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -9,12 +11,13 @@ using namespace llvm;
 namespace roofline {
 
 static Value *justStored(LoadInst &Load) {
-  constexpr unsigned MostScanned = 32, MostBlocks = 4;
+
   BasicBlock *Block = Load.getParent();
   BasicBlock::iterator From = Load.getIterator();
-  for (unsigned Step = 0; Step < MostBlocks; ++Step) {
+  for (unsigned Step = 0; Step < budget::ForwardingBlocks; ++Step) {
     bool IsAnotherLoad = false;
-    if (Value *Found = FindAvailableLoadedValue(&Load, Block, From, MostScanned,
+    if (Value *Found = FindAvailableLoadedValue(&Load, Block, From,
+                                                budget::ForwardingInstructions,
                                                 nullptr, &IsAnotherLoad))
       return IsAnotherLoad || Found->getType() != Load.getType() ? nullptr
                                                                  : Found;

@@ -1,5 +1,6 @@
 #include "passes/ir/IndexArrays.h"
 
+#include "passes/Budgets.h"
 #include "passes/ir/PassRunner.h"
 #include "passes/ir/Slice.h"
 #include "passes/ir/Work.h"
@@ -36,8 +37,8 @@ static SmallPtrSet<const Value *, 4> indexArraysOf(const Function &Kernel) {
   return Arrays;
 }
 
-bool unrollOverIndexArrays(Function &Kernel, FunctionAnalysisManager &Analyses,
-                           unsigned MaxInstructions) {
+bool unrollOverIndexArrays(Function &Kernel,
+                           FunctionAnalysisManager &Analyses) {
   SmallPtrSet<const Value *, 4> Arrays = indexArraysOf(Kernel);
   if (Arrays.empty())
     return false;
@@ -47,7 +48,6 @@ bool unrollOverIndexArrays(Function &Kernel, FunctionAnalysisManager &Analyses,
         Arrays.contains(getUnderlyingObject(&I, 0)))
       Subscripts.include(I);
 
-  constexpr unsigned MaxTrips = 64;
   auto &Loops = Analyses.getResult<LoopAnalysis>(Kernel);
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(Kernel);
   SmallVector<std::pair<Loop *, unsigned>> Chosen;
@@ -61,8 +61,8 @@ bool unrollOverIndexArrays(Function &Kernel, FunctionAnalysisManager &Analyses,
     unsigned Trips = Evolution.getSmallConstantTripCount(L), Body = 0;
     for (const BasicBlock *Block : L->blocks())
       Body += Block->size();
-    if (Trips == 0 || Trips > MaxTrips ||
-        Size + (Trips - 1) * Body > MaxInstructions)
+    if (Trips == 0 || Trips > budget::IndexArrayTrips ||
+        Size + (Trips - 1) * Body > budget::FunctionInstructions)
       continue;
     Size += (Trips - 1) * Body;
     Chosen.emplace_back(L, Trips);

@@ -10,8 +10,7 @@ namespace roofline {
 /// innermost short loops that stand in the way, and says if there were any. The
 /// loops must be in simplified and LCSSA form.
 bool unrollOverIndexArrays(llvm::Function &Kernel,
-                           llvm::FunctionAnalysisManager &Analyses,
-                           unsigned MaxInstructions);
+                           llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace roofline
 

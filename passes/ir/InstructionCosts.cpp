@@ -1,5 +1,6 @@
 #include "passes/ir/InstructionCosts.h"
 
+#include "passes/Guesses.h"
 #include "passes/ir/Markers.h"
 #include "passes/ir/Narrowing.h"
 #include "support/LlvmVersions.h"
@@ -81,8 +82,8 @@ static bool isFused(const Instruction &I) {
          (Sum.getOperand(0) == &I || !Multiplies(Sum.getOperand(0)));
 }
 
-/// There is no integer divider: a constant takes a multiplication and shifts,
-/// anything else a reciprocal that is corrected.
+/// A remainder beside its quotient takes one instruction more, and a power of
+/// two a shift.
 static double divisionCost(const Instruction &I, bool DivisorIsHoisted) {
   bool IsSigned =
       I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
@@ -100,9 +101,13 @@ static double divisionCost(const Instruction &I, bool DivisorIsHoisted) {
       }))
     return 1;
   if (const auto *Known = dyn_cast<ConstantInt>(Divisor))
-    return Known->getValue().isPowerOf2() ? (IsSigned ? 2 : 1)
-                                          : (IsWide ? 8 : 3);
-  return (IsSigned || IsWide ? 12 : 8) + (DivisorIsHoisted ? 0 : 9);
+    return Known->getValue().isPowerOf2()
+               ? (IsSigned ? 2 : 1)
+               : (IsWide ? guess::WideConstantDivision
+                         : guess::ConstantDivision);
+  return (IsSigned || IsWide ? guess::SignedOrWideDivision
+                             : guess::UnsignedDivision) +
+         (DivisorIsHoisted ? 0 : guess::Reciprocal);
 }
 
 static double callCost(const CallBase &Call) {
@@ -126,8 +131,8 @@ static double callCost(const CallBase &Call) {
 
 double InstructionCosts::overheadOf(const Instruction &I) const {
   const Loop *L = Loops.getLoopFor(I.getParent());
-  // Compilers unroll an innermost loop four times if they cannot do so fully.
-  double Copies = L && L->isInnermost() ? 4 : 1;
+
+  double Copies = L && L->isInnermost() ? guess::PartialUnrolling : 1;
   if (const auto *Branch = dyn_cast<BranchInst>(&I)) {
     if (!Branch->isConditional() ||
         Unrolled.isConstant(*Branch->getCondition()))

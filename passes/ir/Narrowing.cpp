@@ -1,14 +1,13 @@
 #include "passes/ir/Narrowing.h"
 
+#include "passes/Guesses.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
 namespace roofline {
-
-/// Compilers look through this many negations and choices.
-constexpr unsigned MaxDepth = 3;
 
 static bool passesOn(const Value &V) {
   return isa<SelectInst, PHINode, UnaryOperator>(V);
@@ -23,8 +22,9 @@ static bool holdsFloat(const Value &V) {
 
 static bool endsAsFloat(const Value &V, unsigned Depth = 0) {
   return all_of(V.users(), [&](const User *Next) {
-    return isa<FPTruncInst>(Next) || (Depth < MaxDepth && passesOn(*Next) &&
-                                      endsAsFloat(*Next, Depth + 1));
+    return isa<FPTruncInst>(Next) ||
+           (Depth < guess::NarrowingDepth && passesOn(*Next) &&
+            endsAsFloat(*Next, Depth + 1));
   });
 }
 
@@ -40,7 +40,7 @@ static bool comesAsFloat(const Value &V, unsigned Depth = 0) {
   const auto *I = dyn_cast<Instruction>(&V);
   if (isa<Constant, FPExtInst>(V) || (I && isNarrowed(*I)))
     return true;
-  return Depth < MaxDepth && passesOn(V) &&
+  return Depth < guess::NarrowingDepth && passesOn(V) &&
          all_of(
              I->operand_values(),
              [&](const Value *From) {

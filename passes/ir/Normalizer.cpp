@@ -1,5 +1,6 @@
 #include "passes/ir/Normalizer.h"
 
+#include "passes/Budgets.h"
 #include "passes/ir/HoistedLoads.h"
 #include "passes/ir/IndexArrays.h"
 #include "passes/ir/LocalScalars.h"
@@ -22,18 +23,12 @@ using namespace llvm;
 
 namespace roofline {
 
-/// No function grows past this by inlining.
-constexpr unsigned MaxInstructions = 50000;
-constexpr unsigned SmallCallee = 500;
-
-/// A tree of calls grows exponentially when it is inlined, which the user's
-/// compiler need not do.
 static int64_t inliningAllowance(const Module &M) {
-  constexpr int64_t Least = 20000, PerInstruction = 10;
   int64_t Instructions = 0;
   for (const Function &F : M)
     Instructions += F.getInstructionCount();
-  return Least + PerInstruction * Instructions;
+  return budget::InlinedInstructions +
+         budget::InlinedPerInstruction * Instructions;
 }
 
 // Plain simplifycfg, licm and instcombine would run guarded work speculatively
@@ -94,12 +89,12 @@ public:
       : Allowance(InliningAllowance) {}
 
   void shrink(Function &F) {
-    // A reference that is unpacked can free another variable.
-    constexpr int MaxRounds = 4;
+
     seeThroughVolatileLocals(F);
     promoteLocalScalars(F);
     run(Shrink, F);
-    for (int Round = 0; Round < MaxRounds && unpackAggregates(F); ++Round)
+    for (int Round = 0; Round < budget::UnpackingRounds && unpackAggregates(F);
+         ++Round)
       run(("instsimplify," + Shrink).str(), F);
   }
 
@@ -124,10 +119,10 @@ public:
   }
 
   void scalarizeIndexArrays(Function &Kernel) {
-    constexpr int MaxRounds = 12;
-    for (int Round = 0; Round < MaxRounds; ++Round) {
+
+    for (int Round = 0; Round < budget::IndexArrayRounds; ++Round) {
       run("loop-simplify,lcssa", Kernel);
-      bool Changed = unrollOverIndexArrays(Kernel, analyses(), MaxInstructions);
+      bool Changed = unrollOverIndexArrays(Kernel, analyses());
       analyses().clear();
       if (!Changed)
         return;
@@ -151,9 +146,10 @@ public:
       unsigned Added = flattenedSize(*Callee);
       InlineFunctionInfo Info;
       // The user's compiler pays for these too, or they are cheap.
-      bool IsFree = Added <= SmallCallee ||
+      bool IsFree = Added <= budget::SmallCallee ||
                     Callee->hasFnAttribute(Attribute::AlwaysInline);
-      if (Size + Added > MaxInstructions || (!IsFree && Added > Allowance) ||
+      if (Size + Added > budget::FunctionInstructions ||
+          (!IsFree && Added > Allowance) ||
           !InlineFunction(*Call, Info, false, nullptr, false).isSuccess())
         continue;
       Size += Added;
@@ -196,11 +192,10 @@ Normalizer::~Normalizer() = default;
 PassRunner &Normalizer::passes() { return *Passes; }
 
 void Normalizer::run(Function &Kernel) {
-  // Each round can turn calls through pointers and vtables into direct ones.
-  constexpr int MaxRounds = 3;
+
   Passes->shrink(Kernel);
-  for (int Round = 0; Round < MaxRounds && Passes->inlineCallees(Kernel);
-       ++Round)
+  for (int Round = 0;
+       Round < budget::InliningRounds && Passes->inlineCallees(Kernel); ++Round)
     Passes->run("sroa,early-cse<memssa>", Kernel);
   Target::of(Kernel).defineIndexVariables(Kernel);
   Passes->shrink(Kernel);

@@ -1,5 +1,7 @@
 #include "passes/ir/PassRunner.h"
 
+#include "passes/Budgets.h"
+
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -55,11 +57,11 @@ bool unrollFully(Loop &L, unsigned Trips, FunctionAnalysisManager &Analyses) {
 }
 
 bool affordsLoopPasses(const Function &F) {
-  constexpr size_t MostLoopsTimesInstructions = 500000;
+
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
   FindFunctionBackedges(F, BackEdges);
   return BackEdges.size() * F.getInstructionCount() <=
-         MostLoopsTimesInstructions;
+         budget::LoopsTimesInstructions;
 }
 
 } // namespace roofline

@@ -1,5 +1,6 @@
 #include "passes/ir/Unrolling.h"
 
+#include "passes/Guesses.h"
 #include "passes/ir/MathLibrary.h"
 #include "passes/ir/Slice.h"
 
@@ -58,7 +59,7 @@ static int64_t mostOf(const Value &V) {
 /// `i < 8 && i < n` and `i < min(n, 8)` do.
 bool Unrolling::limits(const Value &Test, const Loop &L) const {
   using namespace PatternMatch;
-  constexpr int64_t Unasked = 8, WithPragma = 255;
+
   if (isConstant(Test))
     return true;
   const Value *A = nullptr, *B = nullptr;
@@ -71,7 +72,8 @@ bool Unrolling::limits(const Value &Test, const Loop &L) const {
   bool IsAsked = getBooleanLoopAttribute(&L, "llvm.loop.unroll.enable");
   const Value &Bound = *Compare->getOperand(1);
   return L.isLoopInvariant(&Bound) &&
-         mostOf(Bound) <= (IsAsked ? WithPragma : Unasked);
+         mostOf(Bound) <=
+             (IsAsked ? guess::UnrolledLimitWithPragma : guess::UnrolledLimit);
 }
 
 /// Whether a branch that is left to run time decides how, or when, a block is

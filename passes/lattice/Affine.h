@@ -54,6 +54,11 @@ public:
   const Integer &constant() const { return Constant; }
   bool isConstant() const { return Terms.empty(); }
   Integer coeff(Var V) const;
+  /// The variable of the first term.
+  Var firstVar() const {
+    assert(!isConstant() && "a constant has no variable");
+    return Terms.front().V;
+  }
   bool uses(Var V) const { return coeff(V) != 0; }
   /// The greatest common divisor of the coefficients; 0 for a constant.
   Integer content() const;

@@ -75,8 +75,8 @@ public:
   explicit Summation(Budget &Steps) : Steps(Steps) {}
 
   Integer sum(Polytope P, const Polynomial &Weight, unsigned Depth) {
-    constexpr unsigned MaxDepth = 200;
-    Failed |= Steps.exhausted() || Depth > MaxDepth;
+
+    Failed |= Steps.exhausted() || Depth > budget::SplitDepth;
     if (Failed || !reduce(P, Steps))
       return 0;
     if (P.Bands.empty())
@@ -86,7 +86,7 @@ public:
 
     Integer Product = Weight.constant();
     while (!P.Bands.empty() && Product != 0) {
-      Polytope Part = P.takeComponent(P.Bands[0].Form.terms()[0].V);
+      Polytope Part = P.takeComponent(P.Bands[0].Form.firstVar());
       SmallVector<Var> Coupled = Part.constrainedVariables();
       Product *= Coupled.size() == 2
                      ? countPolygon(Part, Coupled[0], Coupled[1])

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_LATTICE_COUNTPOINTS_H
 #define ROOFLINE_PASSES_LATTICE_COUNTPOINTS_H
 
-#include "passes/lattice/Budget.h"
+#include "passes/Budgets.h"
 #include "passes/lattice/Polytope.h"
 
 namespace roofline {

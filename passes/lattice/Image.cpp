@@ -1,5 +1,6 @@
 #include "passes/lattice/Image.h"
 
+#include "passes/Budgets.h"
 #include "passes/lattice/CountPoints.h"
 #include "passes/lattice/Rewrite.h"
 #include "passes/lattice/Split.h"
@@ -83,8 +84,8 @@ static Polytope toPolytope(const Pattern &Box) {
 /// \p P with one point per byte, if no two of its points touch the same byte.
 static std::optional<Polytope> bytewise(Polytope P, const Integer &Bytes,
                                         Budget &Steps) {
-  constexpr int64_t ProofSteps = 2000;
-  Budget Proof(ProofSteps, &Steps);
+
+  Budget Proof(budget::OverlapSteps, &Steps);
   P.Tracked[0].addTerm(P.addVariable({0, Bytes - 1}), 1);
   std::optional<Integer> Points = countPoints(P, Proof);
   if (!Points || Points != countPoints(meeting(P, P), Proof))
@@ -93,9 +94,9 @@ static std::optional<Polytope> bytewise(Polytope P, const Integer &Bytes,
 }
 
 bool Image::add(Polytope Points, const Integer &Bytes, Budget &Steps) {
-  constexpr unsigned MaxDepth = 200;
+
   SaveAndRestore Nested(Depth, Depth + 1);
-  if (!Steps.spend() || Depth > MaxDepth)
+  if (!Steps.spend() || Depth > budget::SplitDepth)
     return false;
   if (!reduce(Points, Steps))
     return true;

@@ -112,15 +112,14 @@ static void sortByStart(std::vector<Pattern> &Patterns) {
 
 std::optional<std::vector<Pattern>> tidy(std::vector<Pattern> Patterns,
                                          Budget &Steps) {
-  // Neighbours in a stencil or an unrolled loop are near in address order.
-  constexpr size_t LookBack = 16, MaxRounds = 4;
+
   for_each(Patterns, mergeLevels);
   for (size_t Round = 0, Before = 0;
-       Round < MaxRounds && Before != Patterns.size(); ++Round) {
+       Round < budget::PatternRounds && Before != Patterns.size(); ++Round) {
     Before = Patterns.size();
     sortByStart(Patterns);
     for (Pattern &P : std::exchange(Patterns, {}))
-      if (none_of(MutableArrayRef(Patterns).take_back(LookBack),
+      if (none_of(MutableArrayRef(Patterns).take_back(budget::PatternLookBack),
                   [&](Pattern &Kept) { return absorb(Kept, P); }))
         Patterns.push_back(std::move(P));
     for_each(Patterns, mergeLevels);

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_LATTICE_PATTERN_H
 #define ROOFLINE_PASSES_LATTICE_PATTERN_H
 
-#include "passes/lattice/Budget.h"
+#include "passes/Budgets.h"
 #include "support/Integer.h"
 
 #include "llvm/ADT/SmallVector.h"

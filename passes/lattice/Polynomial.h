@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_PASSES_LATTICE_POLYNOMIAL_H
 #define ROOFLINE_PASSES_LATTICE_POLYNOMIAL_H
 
+#include "passes/Budgets.h"
 #include "passes/lattice/Affine.h"
-#include "passes/lattice/Budget.h"
 
 #include <map>
 

@@ -1,5 +1,7 @@
 #include "passes/lattice/Polytope.h"
 
+#include "passes/Budgets.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallBitVector.h"
 
@@ -90,8 +92,7 @@ static bool propagate(const Band &B, MutableArrayRef<Range> Bounds,
 bool Polytope::simplify() {
   if (any_of(Bounds, [](const Range &R) { return R.empty(); }))
     return false;
-  // Propagation can creep one unit a round, so it is cut off.
-  constexpr int MaxRounds = 8;
+
   for (int Round = 0;; ++Round) {
     for (Band &B : std::exchange(Bands, {})) {
       foldFixedVariables(B.Form, Bounds);
@@ -100,7 +101,7 @@ bool Polytope::simplify() {
     }
     bool Changed = false;
     for (const Band &B : Bands)
-      if ((Round < MaxRounds || B.Form.terms().size() == 1) &&
+      if ((Round < budget::PropagationRounds || B.Form.terms().size() == 1) &&
           !propagate(B, Bounds, Changed))
         return false;
     if (!Changed)

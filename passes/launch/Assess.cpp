@@ -1,5 +1,7 @@
 #include "passes/launch/Planner.h"
 
+#include "passes/Guesses.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -54,12 +56,11 @@ public:
       std::optional<Launch> Call = Sizes.launch(With);
       if (!Call || Call->Args == Report.Call.Args)
         continue;
-      // With many dimensions, smaller ones make a toy, which shows nothing.
-      constexpr int64_t ToyRatio = 32;
+
       Counts Other = count(Kernel, *Call, On);
-      if (!flips(Other) ||
-          (Of == Role::Extent && Other.Bytes[UniqueBytes].total() * ToyRatio <
-                                     Report.Work.Bytes[UniqueBytes].total()))
+      if (!flips(Other) || (Of == Role::Extent &&
+                            Other.Bytes[UniqueBytes].total() * guess::ToyRatio <
+                                Report.Work.Bytes[UniqueBytes].total()))
         continue;
       SmallVector<std::string> Names, Values;
       for (const std::string &Name : Sizes.unknownArguments(Of))
@@ -114,18 +115,18 @@ std::optional<Counts> probe(const KernelModel &Kernel, const Gpu &On,
   std::optional<Counts> Lean = Probe.varyData();
   // With no arithmetic to speak of, no size changes the answer.
   if (total(Report.Work.MachineFlops) != 0) {
-    constexpr int64_t FewRepeats = 2, ManyRepeats = 250, Shrink = 4;
+
     if (Sizes.hasUnknown(Role::Extent)) {
       int64_t Large =
           Sizes.hasDefaults() ? Sizes.largeScale(false) : Usual.Scale;
       Probe.varySizes(Sizes, Role::Extent,
-                      {{Large / Shrink, Usual.Repeats, false},
+                      {{Large / guess::ExtentShrink, Usual.Repeats, false},
                        {Large, Usual.Repeats, false}});
     }
     if (Sizes.hasUnknown(Role::Repeats))
       Probe.varySizes(Sizes, Role::Repeats,
-                      {{Usual.Scale, FewRepeats, false},
-                       {Usual.Scale, ManyRepeats, false}});
+                      {{Usual.Scale, guess::FewRepeats, false},
+                       {Usual.Scale, guess::ManyRepeats, false}});
   }
   Probe.conclude();
   return Lean;

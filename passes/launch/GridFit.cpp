@@ -1,5 +1,6 @@
 #include "passes/launch/GridFit.h"
 
+#include "passes/Guesses.h"
 #include "passes/count/Footprint.h"
 #include "passes/lattice/Rewrite.h"
 
@@ -9,9 +10,6 @@ using namespace llvm;
 
 namespace roofline {
 
-/// No assumed launch comes near this many threads or elements.
-constexpr int64_t TooMany = int64_t{1} << 28;
-
 /// The blocks along one axis that reach some access in the given direction, if
 /// any access is guarded.
 static std::optional<int64_t> guardedLength(const Trace &Of, unsigned Axis,
@@ -20,7 +18,7 @@ static std::optional<int64_t> guardedLength(const Trace &Of, unsigned Axis,
   std::optional<int64_t> Length;
   for (const Touch &T : Of.Touches)
     if (T.Space == Memory::Global && T.Op->IsWrite == IsWrite)
-      for (const Piece &P : Of.Occasions[T.OccasionIndex].Domain.Pieces) {
+      for (const Piece &P : Of.Occasions[T.OccasionIndex].Points.Pieces) {
         Polytope Points = Of.Vars.polytope(P.When, Index);
         // A test for the first block picks one out and bounds nothing.
         if (Points.simplify() &&
@@ -65,10 +63,10 @@ static Integer largestGivenSize(const Launch &Call) {
 PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
                     const PartialGrid &Known, Budget *Allowance) {
   constexpr int64_t Headroom = 2;
-  Call.Grid = {
-      Known[0].value_or(std::clamp(Call.Grid[0] * Headroom,
-                                   TooMany / Call.Block[0], MaxGrid[0])),
-      Known[1].value_or(MaxGrid[1]), Known[2].value_or(MaxGrid[2])};
+  Call.Grid = {Known[0].value_or(std::clamp(
+                   Call.Grid[0] * Headroom,
+                   guess::ImplausibleSize / Call.Block[0], MaxGrid[0])),
+               Known[1].value_or(MaxGrid[1]), Known[2].value_or(MaxGrid[2])};
   Trace Of = sketchLaunch(Kernel, Call, Allowance);
   PartialGrid Fitted = Known;
   // A size that the user gave may lie beyond that. So many threads are not
@@ -80,8 +78,8 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
   });
   Integer Given = Strides ? 0 : largestGivenSize(Call);
   for (const Integer &Size : {Given, Integer(Given * Given)}) {
-    if (Fitted[0] || Size < TooMany || guardedLength(Of, 0, true) ||
-        guardedLength(Of, 0, false))
+    if (Fitted[0] || Size < guess::ImplausibleSize ||
+        guardedLength(Of, 0, true) || guardedLength(Of, 0, false))
       continue;
     Integer Threads =
         Size <= INT32_MAX ? Integer::powerOfTwo(31) : Integer(Size * Headroom);
@@ -137,17 +135,17 @@ bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes) {
       for (const Piece &P : T.Address.Pieces) {
         AddressParts Parts(Of.Vars, P.Form);
         for (const Term &Unknown : Parts.Unknown.terms())
-          if (Of.Vars[Unknown.V].IsBounded)
+          if (Of.Vars.as<var::Unknown>(Unknown.V)->IsBounded)
             Parts.Offset.addTerm(Unknown.V, Unknown.Coeff);
         if (Parts.Offset.range(Of.Vars.box()).size() <= Bytes)
           continue;
         Polytope Points = Of.Vars.polytope(P.When, {}, Parts.Offset);
-        Budget Steps(200);
+        Budget Steps(budget::RangeSteps);
         if (reduce(Points, Steps) &&
             Points.Tracked[0].range(Points.Bounds).size() > Bytes)
           return false;
       }
-  return Of.LargestProduct < TooMany;
+  return Of.LargestProduct < guess::ImplausibleSize;
 }
 
 } // namespace roofline

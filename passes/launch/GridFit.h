@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_PASSES_LAUNCH_GRIDFIT_H
 #define ROOFLINE_PASSES_LAUNCH_GRIDFIT_H
 
+#include "passes/Budgets.h"
 #include "passes/KernelModel.h"
-#include "passes/lattice/Budget.h"
 
 namespace roofline {
 

@@ -1,5 +1,7 @@
 #include "passes/launch/HostAddress.h"
 
+#include "passes/Budgets.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -93,14 +95,13 @@ private:
   }
 
   const SizeBindings &Values;
-  /// Shared nodes could make a walk take exponential time.
-  int Steps = 256;
+  int Steps = budget::OffsetNodes;
 };
 
 } // namespace
 
 HostAddress::HostAddress(const Size &Pointer, const SizeBindings &Values) {
-  int Choices = 32;
+  int Choices = budget::PointerChoices;
   *this = HostAddress(Pointer, Values, Choices);
 }
 

@@ -1,5 +1,6 @@
 #include "passes/launch/Planner.h"
 
+#include "passes/Guesses.h"
 #include "passes/launch/Pointers.h"
 
 #include <cmath>
@@ -214,11 +215,12 @@ void Planner::assignRoles(Role Offsets) {
   constexpr int64_t Large = 1 << 20;
   if (!Plan.Block)
     return;
-  constexpr std::array<int64_t, 4> SideByAxes{256, 256, 16, 8};
-  BlockSide = SideByAxes[count_if(*Plan.Block, [&](const Size &Axis) {
-    std::optional<SizeValue> Fixed = evaluate(Axis, Given);
-    return !Fixed || toDouble(Fixed->Value) > 1;
-  })];
+
+  BlockSide =
+      guess::BlockSideByAxes[count_if(*Plan.Block, [&](const Size &Axis) {
+        std::optional<SizeValue> Fixed = evaluate(Axis, Given);
+        return !Fixed || toDouble(Fixed->Value) > 1;
+      })];
   for (const Size &Axis : *Plan.Block) {
     // min(n, 1024) leaves n free to be large.
     std::optional<SizeValue> AtLarge =
@@ -238,8 +240,9 @@ void Planner::assignRoles(Role Offsets) {
 /// in dim3(32, threads / 32).
 void Planner::chooseBlockSide() {
   int64_t Usual = BlockSide;
-  for (int64_t Side : std::initializer_list<int64_t>{Usual, 8, 4, 256, 128, 64,
-                                                     32, 2, 1, 1024}) {
+  SmallVector<int64_t> Sides{Usual};
+  append_range(Sides, guess::OtherBlockSides);
+  for (int64_t Side : Sides) {
     BlockSide = Side;
     if (Launch Trial; setBlock(bind({}), Trial))
       return;
@@ -256,7 +259,7 @@ SizeBindings Planner::bind(const Sizing &With) const {
     else if (As == Role::Repeats)
       Guess = With.Repeats;
     else if (As == Role::Divisor)
-      Guess = Sizing().Repeats;
+      Guess = guess::Repeats;
     else if (As == Role::BlockSize)
       Guess = BlockSide;
     bool Keeps = With.UsesDefaults || As > Role::Extent;
@@ -315,14 +318,14 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
     if (!Extent && !Uses.reads(SpecialRegister::BlockIndex, Axis))
       Extent = 1;
   // A kernel that asks how many layers there are splits its work among them.
-  constexpr int64_t Batch = 8;
+
   if (!Known[2] && Uses.reads(SpecialRegister::GridSize, 2))
-    Known[2] = Batch;
+    Known[2] = guess::Batch;
   if (is_contained(Known, std::nullopt))
     Known = fitGrid(Kernel, Call, Known);
   // Beside a guarded axis, an unguarded one is a batch rather than a dimension.
   bool XIsFree = !Known[0];
-  Dim3 Most{MaxGrid[0], XIsFree ? MaxGrid[1] : Batch, Batch};
+  Dim3 Most{MaxGrid[0], XIsFree ? MaxGrid[1] : guess::Batch, guess::Batch};
   for (auto [Extent, Found, Limit] : zip(Call.Grid, Known, Most))
     Extent = Found.value_or(std::min(With.Scale, Limit));
   if (Plan.FreeThreads)
@@ -387,16 +390,16 @@ std::optional<Launch> Planner::makeLaunch(const Sizing &With) const {
 }
 
 int64_t Planner::largeScale(bool UsesDefaults) const {
-  constexpr int64_t MostBytes = 96 << 20, MostThreads = 1 << 26;
+
   // Small scales can fail too, by rounding a grid down to nothing.
   auto TooLarge = [&](int Exponent) {
     std::optional<Launch> Call =
-        launch({int64_t{1} << Exponent, Sizing().Repeats, UsesDefaults});
+        launch({int64_t{1} << Exponent, guess::Repeats, UsesDefaults});
     if (!Call)
       return Exponent > 8;
     bool GridGrows = Call->Assumed.contains(GridKey);
-    return (GridGrows && Call->threads() > MostThreads) ||
-           !staysWithin(Kernel, *Call, MostBytes);
+    return (GridGrows && Call->threads() > guess::Threads) ||
+           !staysWithin(Kernel, *Call, guess::ArrayBytes);
   };
   int Fits = 2, Fails = 25;
   // Most problems have one dimension or two.

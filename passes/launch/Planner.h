@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_PASSES_LAUNCH_PLANNER_H
 #define ROOFLINE_PASSES_LAUNCH_PLANNER_H
 
+#include "passes/Guesses.h"
 #include "passes/launch/GridFit.h"
 #include "passes/launch/Roles.h"
 
@@ -12,7 +13,7 @@ namespace roofline {
 struct Sizing {
   /// For every extent.
   int64_t Scale = 1;
-  int64_t Repeats = 8;
+  int64_t Repeats = guess::Repeats;
   /// Whether an unknown takes the value that the program starts it with.
   bool UsesDefaults = true;
 };

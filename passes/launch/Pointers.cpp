@@ -117,12 +117,12 @@ std::map<std::string, Range> reachOf(const KernelModel &Kernel,
       for (const Piece &P : T.Address.Pieces) {
         AddressParts Parts(Of.Vars, P.Form);
         Polytope Points = Of.Vars.polytope(P.When, {}, Parts.Offset);
-        if (Budget Steps(200); !reduce(Points, Steps))
+        if (Budget Steps(budget::RangeSteps); !reduce(Points, Steps))
           continue;
         Range Here = Points.Tracked[0].range(Points.Bounds);
         Here.Hi += T.Bytes - 1;
-        if (Of.Vars.any(Parts.Unknown, [](const Variable &V) {
-              return V.Is == Variable::Unknown && V.Because == Cause::Nonlinear;
+        if (Of.Vars.any<var::Unknown>(Parts.Unknown, [](const var::Unknown &V) {
+              return V.Because == Cause::Nonlinear;
             }))
           Here = Anywhere;
         Range &SoFar =

@@ -4,7 +4,7 @@
 // Where the pointers of a launch site lead. In k<<<...>>>(c, a, a + 1), the
 // last two are one array, "a/b", at the offsets 0 and 4.
 
-#include "passes/lattice/Budget.h"
+#include "passes/Budgets.h"
 #include "passes/launch/LaunchPlan.h"
 
 namespace roofline {

@@ -1,5 +1,7 @@
 #include "passes/launch/Roles.h"
 
+#include "passes/Guesses.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -80,10 +82,10 @@ static bool countsDown(const Instruction &Carried) {
 /// What is counted in tiles is a dimension, even if it only bounds a loop.
 static bool dividesIntoTiles(const Instruction &I) {
   using namespace PatternMatch;
-  constexpr uint64_t SmallestTile = 8;
+
   uint64_t Tile = 0;
   return match(&I, m_IDiv(m_Value(), m_ConstantInt(Tile))) &&
-         Tile >= SmallestTile;
+         Tile >= guess::SmallestTile;
 }
 
 // Follows the input until it meets an index or a loop counter.
@@ -155,12 +157,12 @@ Role Roles::findRole(const Value &Input) const {
 }
 
 Dim3 Roles::likelyBlock() const {
-  Dim3 Block{256, 1, 1};
+  Dim3 Block = guess::Block1D;
   bool HasRows = reads(SpecialRegister::ThreadIndex, 1) && !NumbersThreads;
   if (reads(SpecialRegister::ThreadIndex, 2) && !NumbersThreads)
-    Block = {8, 8, 4};
+    Block = guess::Block3D;
   else if (HasRows)
-    Block = {16, 16, 1};
+    Block = guess::Block2D;
   else if (!reads(SpecialRegister::ThreadIndex, 0) &&
            !reads(SpecialRegister::Lane))
     Block = {1, 1, 1};

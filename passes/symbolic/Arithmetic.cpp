@@ -1,13 +1,15 @@
 #include "passes/symbolic/Arithmetic.h"
 
+#include "passes/Budgets.h"
+#include "passes/Guesses.h"
+
 using namespace llvm;
 
 namespace roofline {
 
 bool Arithmetic::isOpaque(const Affine &Form) const {
-  return any_of(Form.terms(), [&](const Term &T) {
-    return Vars[T.V].Is == Variable::Unknown;
-  });
+  return any_of(Form.terms(),
+                [&](const Term &T) { return Vars.is<var::Unknown>(T.V); });
 }
 
 Doubts Arithmetic::doubt(Assumption::Kind Why, const Twine &Message,
@@ -16,43 +18,34 @@ Doubts Arithmetic::doubt(Assumption::Kind Why, const Twine &Message,
       {{Why, Kernel.locate(At.getDebugLoc()), Message.str(), Remedy.str()}});
 }
 
-const Variable *Arithmetic::gravest(const Affine &Form) const {
-  const Variable *Worst = nullptr;
-  for (const Term &T : Form.terms())
-    if (const Variable &V = Vars[T.V];
-        (V.Is == Variable::Unknown || V.Is == Variable::Coin) &&
-        (!Worst || V.Because > Worst->Because))
-      Worst = &V;
-  return Worst;
-}
-
-/// Strides are round or small; the multipliers of hashes are neither.
 static bool isHashMultiplier(const Integer &Coeff) {
-  constexpr int64_t LargestStride = 1 << 24;
-  return abs(Coeff) > LargestStride && Coeff % 2 != 0;
+
+  return abs(Coeff) > guess::LargestOddStride && Coeff % 2 != 0;
 }
 
 Affine Arithmetic::unknownForm(Forms From, Cause AtLeast,
                                const std::optional<Range> &Of) {
-  Variable New{Variable::Unknown,
-               Kernel.flow().loops().getLoopFor(At.getParent())};
+  var::Unknown New;
+  New.Scope = Kernel.flow().loops().getLoopFor(At.getParent());
   New.Because = AtLeast;
   New.IsScrambled = At.getOpcode() == Instruction::Xor && From.size() > 1;
   New.IsBounded = Of.has_value();
   New.IsPointer = At.getType()->isPointerTy();
   for (const Affine &Form : From) {
-    if (const Variable *Worst = gravest(Form);
-        Worst && Worst->Because > New.Because) {
+    if (const Uncertainty *Worst = Vars.worstCause(Form);
+        Worst && isWorse(Worst->Because, New.Because)) {
       New.Because = Worst->Because;
       New.InputName = Worst->InputName;
     }
     for (const Term &T : Form.terms()) {
-      New.IsBounded &= Vars[T.V].Is != Variable::Unknown || Vars[T.V].IsBounded;
-      New.IsScrambled |= Vars[T.V].IsScrambled || isHashMultiplier(T.Coeff);
-      append_range(New.VariesWith, Vars[T.V].VariesWith);
-      if (!is_contained({Variable::Unknown, Variable::Coin, Variable::Address},
-                        Vars[T.V].Is))
+      New.IsScrambled |= isHashMultiplier(T.Coeff);
+      if (const auto *Operand = Vars.as<var::Unknown>(T.V)) {
+        New.IsBounded &= Operand->IsBounded;
+        New.IsScrambled |= Operand->IsScrambled;
+        append_range(New.VariesWith, Operand->VariesWith);
+      } else if (!Vars.is<var::Random, var::Address>(T.V)) {
         New.VariesWith.push_back(T.V);
+      }
     }
   }
   sort(New.VariesWith);
@@ -95,11 +88,11 @@ void Arithmetic::interpretPiece(const Piece &P, unsigned Width, bool Signed,
     return Into.Pieces.push_back(
         {P.When, unknownForm(P.Form, Cause::Nonlinear, Range{0, Window.Hi})});
   if (Window.contains(P.Form.range(Vars.box())) || isOpaque(P.Form) ||
-      Vars.has(P.Form, Variable::Placeholder))
+      Vars.has<var::Placeholder>(P.Form))
     return Into.Pieces.push_back(P);
 
   // Addresses are far from wrapping, and must stay out of guards.
-  if (Vars.has(P.Form, Variable::Address) || (IgnoresWrap && Width >= 32))
+  if (Vars.has<var::Address>(P.Form) || (IgnoresWrap && Width >= 32))
     return Into.Pieces.push_back(P);
 
   Affine Form = P.Form.wrapped(Width);
@@ -107,7 +100,7 @@ void Arithmetic::interpretPiece(const Piece &P, unsigned Width, bool Signed,
   // known.
   Affine AtStart = Form;
   for (const Term &T : Form.terms())
-    if (Vars.has(Affine::of(T.V), Variable::OpenCounter))
+    if (Vars.has<var::OpenCounter>(Affine::of(T.V)))
       AtStart.take(T.V);
 
   Integer Period = Window.size();
@@ -117,8 +110,8 @@ void Arithmetic::interpretPiece(const Piece &P, unsigned Width, bool Signed,
     Turns = {Turns.Lo - 1, Turns.Hi + 1};
     AtStart = Form;
   }
-  constexpr int64_t MaxTurns = 4;
-  if (Turns.size() > MaxTurns)
+
+  if (Turns.size() > budget::WrapTurns)
     return Into.Pieces.push_back(
         {P.When, Form - Vars.quotient(AtStart - Window.Lo, Period) * Period});
   for (Integer Turn = Turns.Lo; Turn <= Turns.Hi; ++Turn) {
@@ -140,13 +133,12 @@ Piecewise Arithmetic::interpret(const Piecewise &Value, unsigned Width,
 Piecewise Arithmetic::truncate(const Piecewise &Value) {
   Piecewise Result = Value;
   // An address in shared memory fits 32 bits, and inline assembly takes it so.
-  auto IsCut = [&](const Variable &V) {
-    return V.Is == Variable::Address &&
-           !(FollowsLanes && V.Object &&
-             Kernel.target().memoryOf(*V.Object) == Memory::Shared);
+  auto IsCut = [&](const var::Address &V) {
+    return !FollowsLanes || !V.Object ||
+           Kernel.target().memoryOf(*V.Object) != Memory::Shared;
   };
   for (Piece &P : Result.Pieces)
-    if (Vars.any(P.Form, IsCut))
+    if (Vars.any<var::Address>(P.Form, IsCut))
       P.Form = unknownForm(P.Form, Cause::Data);
   return Result;
 }
@@ -154,7 +146,7 @@ Piecewise Arithmetic::truncate(const Piecewise &Value) {
 bool Arithmetic::enumeratePiece(
     const Guard &When, const Affine &Form,
     function_ref<void(Guard, const Integer &)> Visit, const Region *Context) {
-  constexpr int64_t MaxValues = 64;
+
   if (Form.isConstant()) {
     Visit(When, Form.constant());
     return true;
@@ -163,7 +155,8 @@ bool Arithmetic::enumeratePiece(
   Integer Step = Form.content();
   if (Context && !isOpaque(Form))
     Of = Of.intersect(rangeWithin(Vars, {When, Form}, *Context));
-  if (isOpaque(Form) || Of.size() > Step * MaxValues || !Vars.charge(1))
+  if (isOpaque(Form) || Of.size() > Step * budget::EnumeratedValues ||
+      !Vars.charge(1))
     return false;
   for (Integer Value = Of.Lo + mod(Form.constant() - Of.Lo, Step);
        Value <= Of.Hi; Value += Step)
@@ -177,7 +170,7 @@ std::optional<Piecewise> Arithmetic::enumerate(const Piecewise &Value,
   Piecewise Result;
   Result.RestsOn = Value.RestsOn;
   for (const Piece &P : Value.Pieces)
-    if (Result.Pieces.size() > MaxPieces ||
+    if (Result.Pieces.size() > budget::Pieces ||
         !enumeratePiece(
             P.When, P.Form,
             [&](Guard When, const Integer &Each) {
@@ -194,12 +187,12 @@ Affine Arithmetic::floorOf(const Affine &Form, const Integer &Divisor,
     return Form;
   Affine Rest = Form;
   Affine Whole = Rest.takeMultiples(Divisor);
-  if (Vars.has(Whole, Variable::Address))
+  if (Vars.has<var::Address>(Whole))
     Into.RestsOn |= doubt(Assumption::Convention,
                           "arrays are taken to be aligned to " +
                               Twine(Kernel.sizes().AllocationAlignment) +
                               " bytes, as cudaMalloc leaves them");
-  if (Vars.has(Rest, Variable::Address))
+  if (Vars.has<var::Address>(Rest))
     return unknownForm(Form, Cause::Data);
   if (!isOpaque(Rest))
     return Vars.quotient(Form, Divisor);
@@ -211,9 +204,9 @@ Affine Arithmetic::floorOf(const Affine &Form, const Integer &Divisor,
 /// Form & Bits, as a difference of two quotients for each run of ones.
 Affine Arithmetic::mask(const Affine &Form, const APInt &Bits,
                         Piecewise &Into) {
-  constexpr unsigned MaxRuns = 4;
+
   unsigned Width = Bits.getBitWidth();
-  if (isOpaque(Form) || (Bits & ~Bits.shl(1)).popcount() > MaxRuns)
+  if (isOpaque(Form) || (Bits & ~Bits.shl(1)).popcount() > budget::MaskRuns)
     return unknownForm(
         Form, Cause::Nonlinear,
         Range{0, lesser(Integer::fromBits(Bits, false), INT32_MAX)});
@@ -230,7 +223,7 @@ Affine Arithmetic::mask(const Affine &Form, const APInt &Bits,
 void Arithmetic::divide(bool WantsRemainder, const Guard &When, const Affine &X,
                         const Integer &Y, Piecewise &Into) {
   Integer Size = abs(Y);
-  if (Vars.has(X, Variable::Address)) {
+  if (Vars.has<var::Address>(X)) {
     Affine Quotient = floorOf(X, Size, Into);
     return Into.Pieces.push_back(
         {When, WantsRemainder ? X - Quotient * Size : Quotient * (Y / Size)});
@@ -304,22 +297,23 @@ void Arithmetic::noteCancellation(const Affine &Operand, const Affine &Result,
                           "overflow");
 }
 
-/// The rounds of a hash would add up thousands, and each step costs as many.
+/// Replaces the unknowns of a long sum by one.
 void Arithmetic::lumpUnknowns(Affine &Sum) {
-  constexpr size_t MostTerms = 24;
-  if (Sum.terms().size() <= MostTerms)
+
+  if (Sum.terms().size() <= budget::SumTerms)
     return;
   Affine Lump;
   for (const Term &T : Sum.terms())
-    if (Vars[T.V].Is == Variable::Unknown && !Vars[T.V].IsPointer)
+    if (const auto *Opaque = Vars.as<var::Unknown>(T.V);
+        Opaque && !Opaque->IsPointer)
       Lump.addTerm(T.V, T.Coeff);
-  if (Lump.terms().size() > MostTerms / 2)
+  if (Lump.terms().size() > budget::SumTerms / 2)
     Sum.add(Lump, -1).add(unknownForm(Lump, Cause::Nonlinear));
 }
 
 /// Whether \p Low lies wholly in bits that are zero in \p High.
 bool Arithmetic::fillsLowBits(const Affine &Low, const Affine &High) const {
-  if (High.isConstant() || isOpaque(Low) || Vars.has(High, Variable::Address))
+  if (High.isConstant() || isOpaque(Low) || Vars.has<var::Address>(High))
     return false;
   Range Of = Vars.range(Low);
   unsigned Zeros = Integer(gcd(High.content(), abs(High.constant())))
@@ -350,35 +344,36 @@ Piecewise Arithmetic::binary(Instruction::BinaryOps Op, const Piecewise &A,
   bool NeedsValue = Instruction::isIntDivRem(Op) || Op == Instruction::AShr ||
                     Op == Instruction::LShr;
   bool Commutes = Instruction::isCommutative(Op);
-  return combine(Vars, NeedsValue ? interpret(A, Width, Signed) : A,
-                 Commutes ? B : interpret(B, Width, Signed),
-                 [&](const Guard &When, Affine X, Affine Y, Piecewise &Into) {
-                   if ((Op == Instruction::Or || Op == Instruction::Xor) &&
-                       (fillsLowBits(X, Y) || fillsLowBits(Y, X)))
-                     return Into.Pieces.push_back({When, X + Y});
-                   if (Commutes && !Y.isConstant() &&
-                       (X.isConstant() || isOpaque(Y) ||
-                        Vars.range(X).size() / X.content() <
-                            Vars.range(Y).size() / Y.content()))
-                     std::swap(X, Y);
-                   auto Apply = [&](Guard Here, const Integer &Each) {
-                     withConstant(Op, std::move(Here), X, Each, Width, Into);
-                   };
-                   if ((Y.isConstant() ||
-                        (!isOpaque(X) && Into.Pieces.size() < MaxPieces)) &&
-                       enumeratePiece(When, Y, Apply))
-                     return;
-                   std::optional<Range> Of;
-                   if (Op == Instruction::URem || Op == Instruction::SRem)
-                     Of = Range{0, greater(Vars.range(Y).Hi - 1, 0)};
-                   if (Op == Instruction::Mul && !isOpaque(X) && !isOpaque(Y)) {
-                     Range Factor = Vars.range(Y);
-                     Of = Vars.range(X).times(Factor.Lo).hull(
-                         Vars.range(X).times(Factor.Hi));
-                   }
-                   Into.Pieces.push_back(
-                       {When, unknownForm({X, Y}, Cause::Nonlinear, Of)});
-                 });
+  return combine(
+      Vars, NeedsValue ? interpret(A, Width, Signed) : A,
+      Commutes ? B : interpret(B, Width, Signed),
+      [&](const Guard &When, Affine X, Affine Y, Piecewise &Into) {
+        if ((Op == Instruction::Or || Op == Instruction::Xor) &&
+            (fillsLowBits(X, Y) || fillsLowBits(Y, X)))
+          return Into.Pieces.push_back({When, X + Y});
+        if (Commutes && !Y.isConstant() &&
+            (X.isConstant() || isOpaque(Y) ||
+             Vars.range(X).size() / X.content() <
+                 Vars.range(Y).size() / Y.content()))
+          std::swap(X, Y);
+        auto Apply = [&](Guard Here, const Integer &Each) {
+          withConstant(Op, std::move(Here), X, Each, Width, Into);
+        };
+        if ((Y.isConstant() ||
+             (!isOpaque(X) && Into.Pieces.size() < budget::Pieces)) &&
+            enumeratePiece(When, Y, Apply))
+          return;
+        std::optional<Range> Of;
+        if (Op == Instruction::URem || Op == Instruction::SRem)
+          Of = Range{0, greater(Vars.range(Y).Hi - 1, 0)};
+        if (Op == Instruction::Mul && !isOpaque(X) && !isOpaque(Y)) {
+          Range Factor = Vars.range(Y);
+          Of = Vars.range(X).times(Factor.Lo).hull(
+              Vars.range(X).times(Factor.Hi));
+        }
+        Into.Pieces.push_back(
+            {When, unknownForm({X, Y}, Cause::Nonlinear, Of)});
+      });
 }
 
 } // namespace roofline

@@ -8,15 +8,15 @@
 namespace roofline {
 
 /// Machine arithmetic on piecewise-affine values, for one instruction. What has
-/// no affine result becomes an Unknown, and a condition on that a Coin.
+/// no affine result becomes an Unknown, and a condition on that is decided by a
+/// Random variable.
 class Arithmetic {
 public:
   /// \p SeeksWrap lets an open counter's values wrap once, to find the loops
   /// that only end that way.
-  Arithmetic(Trace &Out, const KernelModel &Kernel, const llvm::Instruction &At,
-             bool SeeksWrap = false)
-      : Vars(Out.Vars), Assumptions(Out.Assumptions), Kernel(Kernel), At(At),
-        SeeksWrap(SeeksWrap), IgnoresWrap(Out.IgnoresWrap),
+  Arithmetic(Trace &Out, const llvm::Instruction &At, bool SeeksWrap = false)
+      : Vars(Out.Vars), Assumptions(Out.Assumptions), Kernel(Out.Kernel),
+        At(At), SeeksWrap(SeeksWrap), IgnoresWrap(Out.IgnoresWrap),
         FollowsLanes(Out.FollowsLanes) {}
 
   /// The true signed or unsigned value of the low \p Width bits.
@@ -36,14 +36,14 @@ public:
   /// With a constant piece for each value, if there are few (in \p Context).
   std::optional<Piecewise> enumerate(const Piecewise &Value,
                                      const Region *Context = nullptr);
-  /// A new value that changes with \p From, for the gravest of their causes.
+  /// A new value that changes with \p From, for the worst of their causes.
   Piecewise unknown(llvm::ArrayRef<Piecewise> From, Cause AtLeast,
                     const std::optional<Range> &Of = std::nullopt);
-  /// 1 or 0 by a new coin, for a condition on \p On.
+  /// 1 or 0 by a new Random variable, for a condition on \p On.
   Piecewise toss(const Affine &On);
 
-  /// The Unknown or Coin of \p Form with the gravest cause, if any.
-  const Variable *gravest(const Affine &Form) const;
+  /// Replaces a region that has grown too intricate by a random one.
+  void limit(Region &Where);
   Doubts doubt(Assumption::Kind Why, const llvm::Twine &Message,
                llvm::StringRef Remedy = "");
 
@@ -79,12 +79,14 @@ private:
   const KernelModel &Kernel;
   const llvm::Instruction &At;
   bool SeeksWrap, IgnoresWrap, FollowsLanes;
-  /// One coin serves all pieces of a comparison.
+  /// One Random variable serves all pieces of a comparison.
   std::optional<Piecewise> Tossed;
 };
 
-/// Past this many pieces, a value is treated as unknown.
-inline constexpr size_t MaxPieces = 128;
+/// In bits.
+inline unsigned widthOf(const llvm::Value &V) {
+  return V.getType()->isPointerTy() ? 64 : V.getType()->getScalarSizeInBits();
+}
 
 } // namespace roofline
 

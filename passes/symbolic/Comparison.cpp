@@ -1,5 +1,8 @@
 #include "passes/symbolic/Arithmetic.h"
 
+#include "passes/Budgets.h"
+#include "passes/Guesses.h"
+
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -10,57 +13,58 @@ using namespace llvm;
 
 namespace roofline {
 
-/// How often a comparison on data holds, by the rules of thumb that compilers
-/// use: error codes, exact matches and indices out of bounds are rare.
+/// How often a comparison on data holds, judged by its form.
 static double usualOdds(const Instruction &At, const Slice &Values) {
   using namespace PatternMatch;
-  constexpr double Rare = 0.05, Even = 0.5;
+
   const auto *Test = dyn_cast<CmpInst>(&At);
   if (!Test)
-    return Even;
+    return guess::EvenOdds;
   CmpInst::Predicate How = Test->getPredicate();
   const Value *Data = Test->getOperand(0), *Limit = Test->getOperand(1);
   if (!Values.dependsOnData(*Data)) {
     std::swap(Data, Limit);
     How = CmpInst::getSwappedPredicate(How);
   }
-  auto RareIf = [&](bool Holds) { return Holds ? Rare : 1 - Rare; };
+  auto RareIf = [&](bool Holds) {
+    return Holds ? guess::RareOdds : 1 - guess::RareOdds;
+  };
   // A zero is as often a flag as a match.
   if (Test->isEquality())
     return match(Limit, m_ZeroInt()) || !Values.dependsOnData(*Data)
-               ? Even
+               ? guess::EvenOdds
                : RareIf(CmpInst::isTrueWhenEqual(How) ||
                         How == CmpInst::FCMP_OEQ);
   if (isa<FCmpInst>(Test) || Values.dependsOnData(*Limit))
-    return Even;
+    return guess::EvenOdds;
   if (match(Limit, m_ZeroInt()) &&
       (How == CmpInst::ICMP_SLT || How == CmpInst::ICMP_SGE))
     return RareIf(How == CmpInst::ICMP_SLT);
   if (isa<Argument>(Limit) && (ICmpInst::isLT(How) || ICmpInst::isGE(How)))
     return RareIf(ICmpInst::isGE(How));
-  return Even;
+  return guess::EvenOdds;
 }
 
 Piecewise Arithmetic::toss(const Affine &On) {
   if (Tossed)
     return *Tossed;
-  Variable Coin{Variable::Coin,
-                Kernel.flow().loops().getLoopFor(At.getParent())};
-  if (const Variable *Worst = gravest(On)) {
-    Coin.Because = Worst->Because;
-    Coin.InputName = Worst->InputName;
+  var::Random Draw;
+  Draw.Scope = Kernel.flow().loops().getLoopFor(At.getParent());
+  if (const Uncertainty *Worst = Vars.worstCause(On)) {
+    Draw.Because = Worst->Because;
+    Draw.InputName = Worst->InputName;
   }
   Location Where = Kernel.locate(At.getDebugLoc());
   Doubt Guess{{Assumption::Data, Where, "", "// roofline: probability=P",
                formatv("the condition at line {0}", Where.Line)}};
   std::string Reason = "depends on data";
-  if (Coin.Because == Cause::Nonlinear) {
+  if (Draw.Because == Cause::Nonlinear) {
     Reason = "is not affine in the thread's indices";
     Guess.Sampleable = true;
-  } else if (Coin.Because == Cause::MissingInput) {
-    Guess.Subject = "'" + Coin.InputName + "'";
+  } else if (Draw.Because == Cause::MissingInput) {
+    Guess.Subject = "'" + Draw.InputName + "'";
     Reason = "depends on " + Guess.Subject + ", which nobody gave";
-    Guess.Remedy = "// roofline: assume " + Coin.InputName + "=VALUE";
+    Guess.Remedy = "// roofline: assume " + Draw.InputName + "=VALUE";
   }
   double Usual = usualOdds(At, Kernel.slice());
   Guess.Message = formatv("this condition {0}; taken to hold {1}% of the time",
@@ -71,14 +75,31 @@ Piecewise Arithmetic::toss(const Affine &On) {
     Guess = {{Assumption::Convention, Where,
               "this condition holds with the given probability " +
                   toString(Scalar(*Odds))}};
-  Coin.HasGivenOdds = Odds.has_value();
-  Affine Face = Affine::of(Vars.add(std::move(Coin), {0, CoinFaces - 1}));
-  int64_t Heads = std::lround(Odds.value_or(Usual) * CoinFaces);
+  Draw.HasGivenOdds = Odds.has_value();
+  // Odds are rounded to one part in this many.
+  constexpr int64_t Outcomes = 1000;
+  Affine Face = Affine::of(Vars.add(std::move(Draw), {0, Outcomes - 1}));
+  int64_t Holding = std::lround(Odds.value_or(Usual) * Outcomes);
   Piecewise &Result = Tossed.emplace();
   Result.RestsOn = Assumptions.add(std::move(Guess));
-  addPiece(Vars, Result, {}, Face, std::nullopt, Heads - 1, Affine(1));
-  addPiece(Vars, Result, {}, Face, Heads, std::nullopt, Affine(0));
+  addPiece(Vars, Result, {}, Face, std::nullopt, Holding - 1, Affine(1));
+  addPiece(Vars, Result, {}, Face, Holding, std::nullopt, Affine(0));
   return Result;
+}
+
+void Arithmetic::limit(Region &Where) {
+  if (Vars.charge(Where.Pieces.size()) && Where.Pieces.size() <= budget::Pieces)
+    return;
+  if (Where.Pieces.size() < 2)
+    return;
+  Region Guess = toss(unknown({}, Cause::Nonlinear).Pieces[0].Form).where(1);
+  for (const Band &Shared : Where.Pieces[0].When)
+    if (all_of(Where.Pieces,
+               [&](const Piece &P) { return is_contained(P.When, Shared); }))
+      for (Piece &P : Guess.Pieces)
+        narrow(P.When, Shared, Vars.box());
+  Guess.RestsOn |= Where.RestsOn;
+  Where = std::move(Guess);
 }
 
 static bool holds(CmpInst::Predicate How, int Sign) {
@@ -93,13 +114,14 @@ std::optional<bool> Arithmetic::presume(CmpInst::Predicate How,
   Affine Known = Difference;
   SmallVector<Term, 2> Others;
   for (const Term &T : Difference.terms())
-    if (is_contained({Variable::Unknown, Variable::Address}, Vars[T.V].Is))
+    if (Vars.is<var::Unknown, var::Address>(T.V))
       Others.push_back({T.V, Known.take(T.V)});
-  const Variable &First = Vars[Others[0].V];
+  assert(!Others.empty() && "the comparison is known");
 
   if (ICmpInst::isEquality(How) && all_of(Others, [&](const Term &T) {
-        return Vars[T.V].Is == Variable::Address;
+        return Vars.is<var::Address>(T.V);
       })) {
+    const auto &First = *Vars.as<var::Address>(Others[0].V);
     if (Others.size() > 1)
       Into.RestsOn |=
           doubt(Assumption::Convention, "these pointers are taken to differ");
@@ -117,11 +139,11 @@ std::optional<bool> Arithmetic::presume(CmpInst::Predicate How,
   }
 
   // An index against a size that is the same for all: a bounds check.
-  bool IsIndex =
-      Vars.has(Known, Variable::Thread) || Vars.has(Known, Variable::Block);
-  if (ICmpInst::isEquality(How) || Others.size() != 1 || !IsIndex ||
-      First.Is != Variable::Unknown || First.Because == Cause::Nonlinear ||
-      !First.VariesWith.empty() || Vars.has(Known, Variable::OpenCounter) ||
+  bool IsIndex = Vars.has<var::Thread, var::Block>(Known);
+  const auto *Limit = Vars.as<var::Unknown>(Others[0].V);
+  if (ICmpInst::isEquality(How) || Others.size() != 1 || !IsIndex || !Limit ||
+      Limit->Because == Cause::Nonlinear || !Limit->VariesWith.empty() ||
+      Vars.has<var::OpenCounter>(Known) ||
       Kernel.hintAt(At.getDebugLoc()).Probability)
     return std::nullopt;
   Into.RestsOn |= doubt(Assumption::Convention,
@@ -135,7 +157,7 @@ void Arithmetic::comparePiece(CmpInst::Predicate How, const Guard &When,
                               Piecewise &Into) {
   Affine Difference = X - Y;
   noteCancellation(X, Difference, Into);
-  if (isOpaque(Difference) || Vars.has(Difference, Variable::Address)) {
+  if (isOpaque(Difference) || Vars.has<var::Address>(Difference)) {
     if (std::optional<bool> Usual = presume(How, Difference, Into))
       return Into.Pieces.push_back({When, Affine(*Usual ? 1 : 0)});
     Region Here;
@@ -171,8 +193,7 @@ Piecewise Arithmetic::extreme(CmpInst::Predicate How, const Piecewise &A,
       Vars, interpret(A, Width, Signed), interpret(B, Width, Signed),
       [&](const Guard &When, const Affine &X, const Affine &Y,
           Piecewise &Into) {
-        if (!isOpaque(X) && !isOpaque(Y) &&
-            !Vars.has(X - Y, Variable::Address)) {
+        if (!isOpaque(X) && !isOpaque(Y) && !Vars.has<var::Address>(X - Y)) {
           addPiece(Vars, Into, When, X - Y, std::nullopt, 0, Least ? X : Y);
           addPiece(Vars, Into, When, X - Y, 1, std::nullopt, Least ? Y : X);
           return;

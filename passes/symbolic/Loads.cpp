@@ -14,7 +14,7 @@ Affine Tracer::addressOf(const Value &Object, int64_t PointerOffset,
                          const KernelInput *Input) {
   auto [Entry, IsNew] = Out.Addresses.try_emplace({&Object, PointerOffset});
   if (IsNew) {
-    Variable Place{Variable::Address};
+    var::Address Place;
     Place.Object = PointerOffset < 0 ? &Object : nullptr;
     if (Input)
       Place.InputName = Input->Name;
@@ -48,7 +48,7 @@ static Integer bitPattern(const Scalar &Value, const KernelInput &Input) {
                            true);
 }
 
-static PointerTarget targetOf(const KernelInput &Pointer, const Launch &Call) {
+static PointerTarget pointeeOf(const KernelInput &Pointer, const Launch &Call) {
   return lookupOr(Call.Pointers, Pointer.Name, PointerTarget{Pointer.Name});
 }
 
@@ -81,21 +81,21 @@ const Piecewise &Tracer::input(const KernelInput &Input) {
   bool IsGiven = Given != Call.Args.end();
   if (Input.Type == ScalarType::Pointer &&
       (!IsGiven || toDouble(Given->second) != 0)) {
-    PointerTarget To = targetOf(Input, Call);
+    PointerTarget To = pointeeOf(Input, Call);
     // The range and the minimum time allow for arrays that may overlap.
-    if (Data != Scenario::Typical && !To.MayOverlap.empty())
+    if (Out.Data != Scenario::Typical && !To.MayOverlap.empty())
       To.Array = To.MayOverlap;
     const KernelInput *First = &Input;
     bool IsSet = false;
     if (!Call.Pointers.empty())
       for (const KernelInput &Each : reverse(Kernel.inputs()))
-        if (targetOf(Each, Call).Array == To.Array) {
+        if (pointeeOf(Each, Call).Array == To.Array) {
           First = &Each;
           IsSet |= Call.Args.contains(Each.Name);
         }
     Affine Start =
         addressOf(*First->Holder, static_cast<int64_t>(First->Offset), First);
-    Variable &Array = Vars[Start.terms()[0].V];
+    auto &Array = Vars.get<var::Address>(Start.firstVar());
     Array.InputName = To.Array;
     Array.MayBeNull &= !IsSet;
     Result = Start + Integer(To.Offset);
@@ -106,9 +106,7 @@ const Piecewise &Tracer::input(const KernelInput &Input) {
     Result = Affine(bitPattern(Given->second, Input));
     Result.RestsOn = doubtSize(Input.Name, Input.Name, toString(Given->second));
   } else {
-    Variable Missing{Variable::Unknown};
-    Missing.Because = Cause::MissingInput;
-    Missing.InputName = Input.Name;
+    var::Unknown Missing{{Cause::MissingInput, Input.Name}};
     Result = Affine::of(Vars.add(std::move(Missing), {0, INT32_MAX}));
   }
   return Result;
@@ -117,7 +115,7 @@ const Piecewise &Tracer::input(const KernelInput &Input) {
 /// What a load finds at a fixed place in a parameter or a device variable.
 std::optional<Piecewise> Tracer::contents(const LoadInst &Load,
                                           const Value &Holder, int64_t Offset) {
-  Arithmetic Math(Out, Kernel, Load);
+  Arithmetic Math(Out, Load);
   const auto *Variable = dyn_cast<GlobalVariable>(&Holder);
   auto Bytes = static_cast<int64_t>(
       Load.getDataLayout().getTypeStoreSize(Load.getType()));
@@ -176,9 +174,14 @@ std::optional<Piecewise> Tracer::loadFixed(Frame &F, const LoadInst &Load,
   Piecewise Result;
   for (const Piece &P : Address.Pieces) {
     const auto *Base = find_if(P.Form.terms(), [&](const Term &T) {
-      return Vars[T.V].Object && T.Coeff == Kernel.sizes().AllocationAlignment;
+      const auto *Array = Vars.as<var::Address>(T.V);
+      return Array && Array->Object &&
+             T.Coeff == Kernel.sizes().AllocationAlignment;
     });
-    if (Base == P.Form.terms().end() || !Kernel.isFixed(*Vars[Base->V].Object))
+    if (Base == P.Form.terms().end())
+      return std::nullopt;
+    const Value &Holder = *Vars.as<var::Address>(Base->V)->Object;
+    if (!Kernel.isFixed(Holder))
       return std::nullopt;
     Piecewise Place;
     Place.Pieces.push_back(P);
@@ -190,8 +193,7 @@ std::optional<Piecewise> Tracer::loadFixed(Frame &F, const LoadInst &Load,
     for (const Piece &At : Offsets->Pieces) {
       std::optional<Piecewise> Found =
           At.Form.constant().fitsInt64()
-              ? contents(Load, *Vars[Base->V].Object,
-                         At.Form.constant().toInt64())
+              ? contents(Load, Holder, At.Form.constant().toInt64())
               : std::nullopt;
       if (!Found)
         return std::nullopt;
@@ -228,7 +230,7 @@ Piecewise Tracer::load(Frame &F, const LoadInst &Load) {
   // Reading a size or a pointer twice should not make two of it.
   const Affine *Place = Address.uniqueForm();
   if (!Place || Out.Indices.empty() ||
-      !Vars[Result.Pieces[0].Form.terms()[0].V].VariesWith.empty())
+      !Vars.variesWith(Result.Pieces[0].Form.firstVar()).empty())
     return Result;
   return UniformLoads.try_emplace({*Place, widthOf(Load)}, Result)
       .first->second;

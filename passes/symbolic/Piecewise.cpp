@@ -131,6 +131,11 @@ Range rangeWithin(const Space &Vars, const Piece &P, const Region &Context) {
   return Hull.value_or(Range{1, 0});
 }
 
+bool neverHolds(const Space &Vars, const Region &Where) {
+  return all_of(Where.Pieces,
+                [&](const Piece &P) { return Vars.neverHolds(P.When); });
+}
+
 void prune(const Space &Vars, Piecewise &Value, const Region &Context) {
   erase_if(Value.Pieces, [&](const Piece &P) {
     return none_of(Context.Pieces, [&](const Piece &Around) {

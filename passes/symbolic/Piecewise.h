@@ -60,6 +60,8 @@ void addPiece(const Space &Vars, Piecewise &Into, Guard When,
 /// Bounds on a piece's form in \p Context; an empty range if it is nowhere.
 Range rangeWithin(const Space &Vars, const Piece &P, const Region &Context);
 
+/// Exact; false also if the budget ends.
+bool neverHolds(const Space &Vars, const Region &Where);
 /// Drops the pieces that plainly hold nowhere in \p Context.
 void prune(const Space &Vars, Piecewise &Value,
            const Region &Context = everywhere());

@@ -1,5 +1,7 @@
 #include "passes/symbolic/Tracer.h"
 
+#include "passes/Guesses.h"
+
 using namespace llvm;
 
 namespace roofline {
@@ -9,12 +11,13 @@ size_t Tracer::addOccasion(Region Domain, ArrayRef<Var> Counters) {
   return Out.Occasions.size() - 1;
 }
 
-// Work that does not happen is recorded too: its zero may rest on a doubt.
-void Tracer::record(Frame &F, const BlockWork &Work, size_t OccasionIndex) {
-  Out.Runs.push_back({&Work, OccasionIndex});
+// Work that does not happen is listed too: its zero may rest on an assumption.
+void Tracer::record(Frame &F, const BasicBlock &Block, const BlockWork &Work,
+                    size_t OccasionIndex) {
+  Out.Runs.push_back({&Block, &Work, OccasionIndex});
   Vars.charge(Work.Accesses.size());
   for (const Access &Op : Work.Accesses) {
-    if (!Out.Occasions[OccasionIndex].Domain.empty())
+    if (!Out.Occasions[OccasionIndex].Points.empty())
       recordAccess(F, Work, Op, OccasionIndex);
     else
       Out.Touches.push_back(
@@ -31,14 +34,13 @@ void Tracer::recordUnreached(const Loop &L, const Doubts &RestsOn) {
   size_t OccasionIndex = addOccasion(std::move(Nowhere), {});
   for (const BasicBlock *Inside : L.blocks())
     if (const BlockWork *Work = Kernel.workOf(*Inside))
-      record(Root, *Work, OccasionIndex);
+      record(Root, *Inside, *Work, OccasionIndex);
 }
 
 Doubts Tracer::doubtAddress(const Access &Op, const Piecewise &Address) {
-  Arithmetic Math(Out, Kernel, *Op.At);
   Doubts Found;
   for (const Piece &P : Address.Pieces) {
-    const Variable *Worst = Math.gravest(P.Form);
+    const Uncertainty *Worst = Vars.worstCause(P.Form);
     if (!Worst)
       continue;
     Doubt Guess{{Assumption::Address, Kernel.locate(Op.At->getDebugLoc()),
@@ -84,26 +86,27 @@ void Tracer::recordAccess(Frame &F, const BlockWork &Work, const Access &Op,
     Here.RestsOn = Length.RestsOn;
     Integer Bytes = P.Form.constant();
     Piecewise From = Address;
-    if (const Variable *Worst = Math.gravest(P.Form)) {
-      constexpr int64_t AssumedBytes = 16;
-      Bytes = AssumedBytes;
+    if (const Uncertainty *Worst = Vars.worstCause(P.Form)) {
+
+      Bytes = guess::CopyBytes;
       Doubt Guess{{Assumption::Data, Kernel.locate(Op.At->getDebugLoc()),
-                   "the length of this copy is not known; taken as 16 bytes"}};
+                   "the length of this copy is not known; taken as " +
+                       Bytes.str() + " bytes"}};
       Guess.Subject = "the length at line " + std::to_string(Guess.Where.Line);
       Guess.Sampleable = Worst->Because == Cause::Nonlinear;
       Here.RestsOn |= Out.Assumptions.add(std::move(Guess));
     } else if (!P.Form.isConstant()) {
       // A copy whose length varies is a loop over its bytes.
       Bytes = 1;
-      Part.Counters.push_back(Vars.add({Variable::Counter},
-                                       {0, greater(Vars.range(P.Form).Hi, 1)}));
+      Part.Counters.push_back(
+          Vars.add(var::Counter{}, {0, greater(Vars.range(P.Form).Hi, 1)}));
       Affine Byte = Affine::of(Part.Counters.back());
       Here.Pieces.clear();
       addPiece(Vars, Here, P.When, P.Form - Byte, 1, std::nullopt, {});
       From = sum(Vars, From, Byte);
     }
     recordSized(Work, Op,
-                addOccasion(restrictTo(Vars, Part.Domain, Here), Part.Counters),
+                addOccasion(restrictTo(Vars, Part.Points, Here), Part.Counters),
                 Bytes, From);
   }
 }
@@ -114,14 +117,15 @@ void Tracer::recordSized(const BlockWork &Work, const Access &Op,
   if (!followsAddress(Op))
     return Out.Touches.push_back({&Work, &Op, OccasionIndex, Op.Space, Bytes});
 
-  Arithmetic Math(Out, Kernel, *Op.At);
+  Arithmetic Math(Out, *Op.At);
   Doubts Decides = Address.RestsOn;
   std::map<Memory, Piecewise> BySpace;
   for (Piece &P : Math.interpret(Address, 64, true).Pieces) {
     std::optional<Memory> Space;
     for (const Term &T : P.Form.terms())
-      if (const Variable &V = Vars[T.V]; V.Is == Variable::Address)
-        Space = V.Object ? Kernel.target().memoryOf(*V.Object) : Memory::Global;
+      if (const auto *V = Vars.as<var::Address>(T.V))
+        Space =
+            V->Object ? Kernel.target().memoryOf(*V->Object) : Memory::Global;
     if (Op.Space == Memory::Shared)
       Space = Op.Space;
     if (!Space && Op.Space == Memory::Generic)
@@ -135,11 +139,11 @@ void Tracer::recordSized(const BlockWork &Work, const Access &Op,
     size_t Index = OccasionIndex;
     if (Op.Space == Memory::Generic) {
       Occasion Whole = Out.Occasions[OccasionIndex];
-      Region Here = restrictTo(Vars, Whole.Domain, Part);
+      Region Here = restrictTo(Vars, Whole.Points, Part);
       Here.RestsOn |= Decides;
       Index = addOccasion(std::move(Here), Whole.Counters);
     }
-    Part = restrictTo(Vars, Part, Out.Occasions[OccasionIndex].Domain);
+    Part = restrictTo(Vars, Part, Out.Occasions[OccasionIndex].Points);
     if (Part.Pieces.size() > 1)
       prune(Vars, Part);
     Part.RestsOn |= Decides;

@@ -15,49 +15,67 @@ Var Space::add(Variable New, Range Of) {
   return Ranges.size() - 1;
 }
 
-bool Space::any(const Affine &Form,
-                function_ref<bool(const Variable &)> Test) const {
+const Loop *Space::scopeOf(Var V) const {
+  return std::visit(
+      [](const auto &Kind) -> const Loop * {
+        if constexpr (requires { Kind.Scope; })
+          return Kind.Scope;
+        else
+          return nullptr;
+      },
+      Variables[V]);
+}
+
+ArrayRef<Var> Space::variesWith(Var V) const {
+  const auto *Opaque = as<var::Unknown>(V);
+  return Opaque ? ArrayRef(Opaque->VariesWith) : ArrayRef<Var>();
+}
+
+const Uncertainty *Space::worstCause(const Affine &Form) const {
+  const Uncertainty *Worst = nullptr;
+  for (const Term &T : Form.terms()) {
+    const Uncertainty *Here = as<var::Unknown>(T.V);
+    if (!Here)
+      Here = as<var::Random>(T.V);
+    if (Here && (!Worst || isWorse(Here->Because, Worst->Because)))
+      Worst = Here;
+  }
+  return Worst;
+}
+
+bool Space::anyVar(const Affine &Form, function_ref<bool(Var)> Test) const {
   SmallSetVector<Var, 16> Seen;
   for (const Term &T : Form.terms())
     Seen.insert(T.V);
   for (size_t Next = 0; Next < Seen.size(); ++Next) {
-    if (Test(Variables[Seen[Next]]))
+    if (Test(Seen[Next]))
       return true;
-    for (const Term &T : Variables[Seen[Next]].Numerator.terms())
-      Seen.insert(T.V);
+    if (const auto *Q = as<var::Quotient>(Seen[Next]))
+      for (const Term &T : Q->Numerator.terms())
+        Seen.insert(T.V);
   }
   return false;
 }
 
-bool Space::has(const Affine &Form, Variable::Kind Wanted) const {
-  return any(Form, [Wanted](const Variable &V) { return V.Is == Wanted; });
-}
-
 std::optional<Var> Space::lastQuotient(const Affine &Form) const {
   for (const Term &T : reverse(Form.terms()))
-    if (Variables[T.V].Is == Variable::Quotient)
+    if (is<var::Quotient>(T.V))
       return T.V;
   return std::nullopt;
 }
 
-namespace {
-struct Division {
-  Affine Numerator;
-  Integer Divisor;
-};
-} // namespace
-
 /// In a form with t / 32 and t / 4, as t % 32 / 4 has, the first is the second
 /// over 8. Opened apart, their remainders would seem independent.
-static std::optional<std::pair<Var, Division>>
-nestedQuotient(const std::deque<Variable> &Variables, const Affine &Form) {
+static std::optional<std::pair<Var, var::Quotient>>
+nestedQuotient(const Space &Vars, const Affine &Form) {
   for (const Term &Coarse : Form.terms())
-    if (const Variable &By = Variables[Coarse.V]; By.Is == Variable::Quotient)
+    if (const auto *By = Vars.as<var::Quotient>(Coarse.V))
       for (const Term &Fine : Form.terms())
-        if (const Variable &Of = Variables[Fine.V];
-            Of.Is == Variable::Quotient && Of.Divisor < By.Divisor &&
-            mod(By.Divisor, Of.Divisor) == 0 && Of.Numerator == By.Numerator)
-          return {{Coarse.V, {Affine::of(Fine.V), By.Divisor / Of.Divisor}}};
+        if (const auto *Of = Vars.as<var::Quotient>(Fine.V);
+            Of && Of->Divisor < By->Divisor &&
+            mod(By->Divisor, Of->Divisor) == 0 &&
+            Of->Numerator == By->Numerator)
+          return {{Coarse.V, {Affine::of(Fine.V), By->Divisor / Of->Divisor}}};
   return std::nullopt;
 }
 
@@ -67,13 +85,13 @@ Range Space::range(const Affine &Form) const {
   Range Tightest = Form.range(Ranges), Remainders{0, 0};
   Affine Opened = Form;
   Integer Scale = 1;
-  constexpr int MaxOpened = 8;
-  for (int Step = 0; Step < MaxOpened; ++Step) {
+
+  for (int Step = 0; Step < budget::OpenedQuotients; ++Step) {
     std::optional<Var> Q = lastQuotient(Opened);
     if (!Q)
       break;
-    Division Of{Variables[*Q].Numerator, Variables[*Q].Divisor};
-    if (auto Nested = nestedQuotient(Variables, Opened))
+    var::Quotient Of = *as<var::Quotient>(*Q);
+    if (auto Nested = nestedQuotient(*this, Opened))
       std::tie(Q, Of) = *Nested;
     Integer Coeff = Opened.take(*Q);
     Integer Common = gcd(abs(Coeff), Of.Divisor), Stretch = Of.Divisor / Common;
@@ -97,10 +115,12 @@ void Space::undoReciprocal(Affine &Form, Integer &Divisor) const {
   Affine Product = Form;
   Integer Power = Divisor;
   if (std::optional<Var> Q = lastQuotient(Form);
-      Q && Form.coeff(*Q) == 1 && Variables[*Q].Divisor >= LeastShifted) {
+      Q && Form.coeff(*Q) == 1 &&
+      as<var::Quotient>(*Q)->Divisor >= LeastShifted) {
     Product.take(*Q);
-    Product = Product * Variables[*Q].Divisor + Variables[*Q].Numerator;
-    Power *= Variables[*Q].Divisor;
+    Product = Product * as<var::Quotient>(*Q)->Divisor +
+              as<var::Quotient>(*Q)->Numerator;
+    Power *= as<var::Quotient>(*Q)->Divisor;
   }
   Integer Magic = gcd(Product.content(), abs(Product.constant()));
   if (Power < LeastShifted || Magic < 2)
@@ -116,6 +136,7 @@ void Space::undoReciprocal(Affine &Form, Integer &Divisor) const {
 }
 
 Affine Space::quotient(Affine Form, Integer Divisor) {
+  assert(Divisor > 0 && "floor division needs a positive divisor");
   undoReciprocal(Form, Divisor);
   Affine Whole = Form.takeMultiples(Divisor);
   Whole.setConstant(floorDiv(Form.constant(), Divisor));
@@ -130,17 +151,16 @@ Affine Space::quotient(Affine Form, Integer Divisor) {
   if (Of.isPoint())
     return Whole + Of.Lo;
   auto [Entry, IsNew] = Quotients.try_emplace({Numerator, Divisor});
-  if (IsNew) {
-    Variable Q{Variable::Quotient};
-    Q.Numerator = Numerator;
-    Q.Divisor = Divisor;
-    Entry->second = add(std::move(Q), Of);
-  }
+  if (IsNew)
+    Entry->second = add(var::Quotient{Numerator, Divisor}, Of);
   return Whole.addTerm(Entry->second, 1);
 }
 
 bool Space::constrain(Guard &When, Affine Form, std::optional<Integer> Lo,
                       std::optional<Integer> Hi) const {
+  assert(none_of(Form.terms(),
+                 [&](const Term &T) { return is<var::Unknown>(T.V); }) &&
+         "an Unknown never stands in a guard");
   charge(1 + When.size() / 4);
   Range Of = range(Form);
   if ((Lo && *Lo > Of.Hi) || (Hi && *Hi < Of.Lo))
@@ -157,9 +177,9 @@ bool Space::constrain(Guard &When, Affine Form, std::optional<Integer> Lo,
     Integer Sign = Form.coeff(*Q);
     if (abs(Sign) != 1)
       break;
-    const Integer &Divisor = Variables[*Q].Divisor;
+    const Integer &Divisor = as<var::Quotient>(*Q)->Divisor;
     Form.take(*Q);
-    Form = (Form * Divisor).add(Variables[*Q].Numerator, Sign);
+    Form = (Form * Divisor).add(as<var::Quotient>(*Q)->Numerator, Sign);
     if (Lo)
       Lo = *Lo * Divisor - (Sign < 0 ? Divisor - 1 : Divisor * 0);
     if (Hi)
@@ -203,10 +223,9 @@ Polytope Space::polytope(const Guard &When, ArrayRef<Var> Spanned,
   for (const Affine &Form : Tracked)
     P.Tracked.push_back(Renumber(Form));
   for (Var Local = 0; Local < Originals.size(); ++Local)
-    if (const Variable &Q = Variables[Originals[Local]];
-        Q.Is == Variable::Quotient)
-      P.require(Renumber(Q.Numerator).addTerm(Local, -Q.Divisor),
-                {0, Q.Divisor - 1});
+    if (const auto *Q = as<var::Quotient>(Originals[Local]))
+      P.require(Renumber(Q->Numerator).addTerm(Local, -Q->Divisor),
+                {0, Q->Divisor - 1});
   return P;
 }
 
@@ -218,7 +237,7 @@ bool Space::mayHold(const Guard &When) const {
 }
 
 bool Space::neverHolds(const Guard &When) const {
-  constexpr int64_t MaxSteps = 10000;
+
   if (!charge(4 * When.size()))
     return false;
   Polytope Points = polytope(When, {});
@@ -228,7 +247,7 @@ bool Space::neverHolds(const Guard &When) const {
   if (!charge(Points.effort() * Points.Bounds.size() / 4) ||
       estimatePoints(Points, 1) != 0)
     return false;
-  Budget Own(MaxSteps, Steps);
+  Budget Own(budget::EmptinessSteps, Steps);
   return countPoints(std::move(Points), Own) == Integer(0);
 }
 

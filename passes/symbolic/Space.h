@@ -1,8 +1,9 @@
 #ifndef ROOFLINE_PASSES_SYMBOLIC_SPACE_H
 #define ROOFLINE_PASSES_SYMBOLIC_SPACE_H
 
-#include "passes/lattice/Budget.h"
+#include "passes/Budgets.h"
 #include "passes/lattice/Polytope.h"
+#include "passes/symbolic/Variable.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -10,80 +11,52 @@
 #include <map>
 #include <memory>
 
-namespace llvm {
-class Loop;
-class Value;
-} // namespace llvm
-
 namespace roofline {
-
-/// Why a value is not known, from the mildest cause to the gravest.
-enum class Cause : uint8_t { Nonlinear, MissingInput, Data };
-
-/// A coin's variable has this many values.
-inline constexpr int64_t CoinFaces = 1000;
-
-struct Recipe;
-
-struct Variable {
-  enum Kind : uint8_t {
-    /// A thread's or a block's index.
-    Thread,
-    Block,
-    /// Counts the iterations of a loop.
-    Counter,
-    /// A Counter whose last value is still to be found.
-    OpenCounter,
-    /// floor(Numerator / Divisor).
-    Quotient,
-    /// Where an array lies: Object, or one in global memory if that is null.
-    Address,
-    /// A loop-carried value while its step is being found.
-    Placeholder,
-    /// Stands in values, never in guards.
-    Unknown,
-    /// Decides a condition on an Unknown; stands in guards, never in values.
-    Coin
-  };
-  Kind Is = Unknown;
-  /// The innermost loop in whose iterations it changes.
-  const llvm::Loop *Scope = nullptr;
-
-  Affine Numerator;
-  Integer Divisor;
-  const llvm::Value *Object = nullptr;
-  bool MayBeNull = false;
-
-  Cause Because = Cause::Data;
-  /// For Cause::MissingInput, and for an Address that is an argument.
-  std::string InputName;
-  /// The known variables that an Unknown changes with.
-  llvm::SmallVector<Var, 4> VariesWith;
-  /// An Unknown that is a pointer, or a Coin whose odds the user gave.
-  bool IsPointer = false, HasGivenOdds = false;
-  /// An Unknown that comes out of a hash, so that neighbours lie far apart.
-  bool IsScrambled = false;
-  /// An Unknown whose range follows from its operands, and is no mere guess.
-  bool IsBounded = false;
-  /// For an Unknown that single lanes can work out.
-  std::shared_ptr<const Recipe> Computed;
-};
 
 /// Narrower ranges for some variables.
 using Limits = std::map<Var, Range>;
 
-/// The variables of one traced launch, and reasoning about forms over them.
+/// The variables of one symbolic execution, and reasoning about forms over
+/// them.
 class Space {
 public:
   Var add(Variable New, Range Of);
-  const Variable &operator[](Var V) const { return Variables[V]; }
-  Variable &operator[](Var V) { return Variables[V]; }
   Box box() const { return Ranges; }
 
+  /// Whether \p V is of one of the \p Kinds.
+  template <typename... Kinds> bool is(Var V) const {
+    return (std::holds_alternative<Kinds>(Variables[V]) || ...);
+  }
+  /// Null if \p V is of another kind.
+  template <typename Kind> const Kind *as(Var V) const {
+    return std::get_if<Kind>(&Variables[V]);
+  }
+  /// For a variable that is known to be of that kind.
+  template <typename Kind> Kind &get(Var V) {
+    assert(is<Kind>(V) && "a variable of another kind");
+    return std::get<Kind>(Variables[V]);
+  }
+  /// Null for a kind that has no scope.
+  const llvm::Loop *scopeOf(Var V) const;
+  /// Empty unless \p V is an Unknown.
+  llvm::ArrayRef<Var> variesWith(Var V) const;
+  /// The Unknown or Random variable of \p Form with the worst cause, if any.
+  const Uncertainty *worstCause(const Affine &Form) const;
+  /// The Random variable that \p B constrains, if it constrains one.
+  const var::Random *randomOf(const Band &B) const {
+    return as<var::Random>(B.Form.firstVar());
+  }
+
   /// Whether \p Test holds for a variable of \p Form, looking into quotients.
-  bool any(const Affine &Form,
-           llvm::function_ref<bool(const Variable &)> Test) const;
-  bool has(const Affine &Form, Variable::Kind Wanted) const;
+  bool anyVar(const Affine &Form, llvm::function_ref<bool(Var)> Test) const;
+  /// Likewise, for the variables of one kind.
+  template <typename Kind> bool any(const Affine &Form, auto Test) const {
+    return anyVar(Form,
+                  [&](Var V) { return is<Kind>(V) && Test(*as<Kind>(V)); });
+  }
+  template <typename... Kinds> bool has(const Affine &Form) const {
+    return anyVar(Form, [&](Var V) { return is<Kinds...>(V); });
+  }
 
   /// Tighter than the box gives: knows that i - 8 * (i / 8) is below 8.
   Range range(const Affine &Form) const;
@@ -105,7 +78,13 @@ public:
   /// Exact; false also if the budget ends.
   bool neverHolds(const Guard &When) const;
 
-  /// While a kernel is traced: what all reasoning is charged to.
+  /// "threadIdx.x", "&a", "i7" for a counter, and so on.
+  std::string nameOf(Var V) const;
+  /// Each variable with its range and its meaning.
+  void print(llvm::raw_ostream &OS) const;
+  void dump() const;
+
+  /// During symbolic execution: what all reasoning is charged to.
   Budget *Steps = nullptr;
   bool charge(size_t Work) const { return !Steps || Steps->spend(Work); }
 

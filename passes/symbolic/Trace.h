@@ -6,14 +6,15 @@
 
 namespace roofline {
 
-/// The points at which something happens.
+/// The threads and loop iterations in which something happens.
 struct Occasion {
-  Region Domain;
+  Region Points;
   /// The counters of the loops round it, outermost first.
   llvm::SmallVector<Var, 4> Counters;
 };
 
 struct BlockRun {
+  const llvm::BasicBlock *Block;
   const BlockWork *Work;
   size_t OccasionIndex;
 };
@@ -50,41 +51,61 @@ struct Trace {
   /// The index variables of thread and block in x, y and z. They are absent if
   /// single threads were followed.
   llvm::SmallVector<Var, 6> Indices;
-  /// The variables for where objects lie, and for the pointers stored in them.
+  /// The Address variable of each object (at offset -1), and of each pointer
+  /// that is stored in one (at its offset).
   std::map<std::pair<const llvm::Value *, int64_t>, Var> Addresses;
   /// Set by sketchLaunch.
   bool IgnoresWrap = false;
   /// Set by traceLanes, which also lists the occasion of every block.
   bool FollowsLanes = false;
   std::vector<std::pair<const llvm::BasicBlock *, size_t>> Blocks;
-  /// Of the constant products that rest on assumptions.
+  /// The largest constant product that rests on an assumption. It shows when
+  /// assumed sizes are out of reason.
   Integer LargestProduct;
   std::vector<Occasion> Occasions;
   std::vector<BlockRun> Runs;
   std::vector<Touch> Touches;
 
+  /// The values that are worked out through unrolled iterations.
+  const Slice &followed() const {
+    return FollowsLanes ? Kernel.sharedSlice() : Kernel.slice();
+  }
+  /// False for parameters, and for local variables that stay in registers.
+  bool isInMemory(const Touch &T) const {
+    return T.Space == Memory::Local ? Kernel.isSpilled(*T.Op)
+                                    : T.Space != Memory::Parameter;
+  }
+  /// The variables whose values make up the points of \p O.
   llvm::SmallVector<Var> spanned(const Occasion &O) const {
     return llvm::to_vector(llvm::concat<const Var>(Indices, O.Counters));
   }
   const TargetSizes &sizes() const { return Kernel.sizes(); }
-  Var blockIndex(unsigned Axis) const { return Indices[3 + Axis]; }
+  Var blockIndex(unsigned Axis) const {
+    assert(!Indices.empty() && "single threads have no index variables");
+    return Indices[3 + Axis];
+  }
+
+  /// The variables, the domains, and the blocks and accesses in them.
+  void print(llvm::raw_ostream &OS) const;
+  void dump() const;
 };
 
-/// Follows all threads of a launch at once.
+/// Executes all threads of a launch at once. If there is a \p Log, the solution
+/// of each loop is printed to it.
 Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-                  Budget &Steps);
+                  Budget &Steps, llvm::raw_ostream *Log = nullptr);
 
 /// Likewise, with what it takes to work out each lane's address in a warp.
 Trace traceLanes(const KernelModel &Kernel, const Launch &Call, Scenario Data,
                  Budget &Steps);
 
-/// A quick trace for choosing sizes, in which indices never wrap.
+/// A quick execution for choosing sizes, in which indices never wrap.
 Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call,
                    Budget *Allowance = nullptr);
 
 /// Adds one thread, by its number in the launch, to \p Into.
-void traceThread(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-                 Integer Thread, Budget &Steps, Trace &Into);
+void traceThread(const Launch &Call, Integer Number, Budget &Steps,
+                 Trace &Into);
 
 } // namespace roofline
 

@@ -1,5 +1,7 @@
 #include "passes/symbolic/Tracer.h"
 
+#include "passes/Budgets.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -7,25 +9,25 @@ using namespace llvm;
 
 namespace roofline {
 
-static void traceAllThreads(const KernelModel &Kernel, const Launch &Call,
-                            Scenario Data, Budget &Steps, Trace &Out) {
+static void executeAllThreads(Trace &Out, const Launch &Call, Budget &Steps,
+                              raw_ostream *Log = nullptr) {
+  // An index that can only be 0 stays out of the forms.
+  auto AddIndex = [&](Variable Index, int64_t Size) {
+    Out.Indices.push_back(Out.Vars.add(std::move(Index), {0, Size - 1}));
+    return Size > 1 ? Affine::of(Out.Indices.back()) : Affine();
+  };
   Tracer::Indices Thread, Block;
-  for (Variable::Kind Kind : {Variable::Thread, Variable::Block}) {
-    bool IsThread = Kind == Variable::Thread;
-    for (auto [Index, Size] :
-         zip(IsThread ? Thread : Block, IsThread ? Call.Block : Call.Grid)) {
-      Out.Indices.push_back(Out.Vars.add({Kind}, {0, Size - 1}));
-      if (Size > 1)
-        Index = Affine::of(Out.Indices.back());
-    }
-  }
-  Tracer(Kernel, Call, Data, Thread, Block, Out).run(Steps);
+  for (unsigned Axis = 0; Axis < Thread.size(); ++Axis)
+    Thread[Axis] = AddIndex(var::Thread{Axis}, Call.Block[Axis]);
+  for (unsigned Axis = 0; Axis < Block.size(); ++Axis)
+    Block[Axis] = AddIndex(var::Block{Axis}, Call.Grid[Axis]);
+  Tracer(Out, Call, Thread, Block, Log).run(Steps);
 }
 
 Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-                  Budget &Steps) {
+                  Budget &Steps, raw_ostream *Log) {
   Trace Out(Kernel, Data);
-  traceAllThreads(Kernel, Call, Data, Steps, Out);
+  executeAllThreads(Out, Call, Steps, Log);
   return Out;
 }
 
@@ -33,22 +35,22 @@ Trace traceLanes(const KernelModel &Kernel, const Launch &Call, Scenario Data,
                  Budget &Steps) {
   Trace Out(Kernel, Data);
   Out.FollowsLanes = true;
-  traceAllThreads(Kernel, Call, Data, Steps, Out);
+  executeAllThreads(Out, Call, Steps);
   return Out;
 }
 
 Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call,
                    Budget *Allowance) {
-  constexpr int64_t SketchSteps = 20000;
-  Budget Steps(SketchSteps, Allowance);
+  Budget Steps(budget::SizingSteps, Allowance);
   Trace Out(Kernel, Scenario::Typical);
   Out.IgnoresWrap = true;
-  traceAllThreads(Kernel, Call, Scenario::Typical, Steps, Out);
+  executeAllThreads(Out, Call, Steps);
   return Out;
 }
 
-void traceThread(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-                 Integer Number, Budget &Steps, Trace &Into) {
+void traceThread(const Launch &Call, Integer Number, Budget &Steps,
+                 Trace &Into) {
+  assert(Into.Indices.empty() && "it already stands for all threads");
   auto Digits = [&](const Dim3 &Sizes) {
     Tracer::Indices Result;
     for (auto [Index, Size] : zip(Result, Sizes)) {
@@ -58,15 +60,9 @@ void traceThread(const KernelModel &Kernel, const Launch &Call, Scenario Data,
     return Result;
   };
   Tracer::Indices Thread = Digits(Call.Block), Block = Digits(Call.Grid);
-  Tracer(Kernel, Call, Data, Thread, Block, Into).run(Steps);
+  assert(Number == 0 && "the launch has no such thread");
+  Tracer(Into, Call, Thread, Block).run(Steps);
 }
-
-Tracer::Tracer(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-               Indices Thread, Indices Block, Trace &Out)
-    : Kernel(Kernel), Flow(Kernel.flow()),
-      Followed(Out.FollowsLanes ? Kernel.sharedSlice() : Kernel.slice()),
-      Call(Call), Data(Data), Thread(std::move(Thread)),
-      Block(std::move(Block)), Out(Out), Vars(Out.Vars) {}
 
 void Tracer::run(Budget &Steps) {
   SaveAndRestore Metered(Vars.Steps, &Steps);
@@ -77,7 +73,19 @@ void Tracer::run(Budget &Steps) {
 }
 
 Arithmetic Tracer::arithmetic(const Frame &F, const Instruction &At) {
-  return {Out, Kernel, At, F.SeeksWrap};
+  return {Out, At, F.SeeksWrap};
+}
+
+LoopSolution &Tracer::solve(Frame &Parent, const Loop &L) {
+  assert(L.getParentLoop() == Parent.Level && "the loop is not of this frame");
+  std::shared_ptr<LoopSolution> &Known = Parent.Children[&L];
+  if (!Known) {
+    Known = std::make_shared<LoopSolution>();
+    Known->Entry = reach(Parent, *L.getLoopPreheader());
+    Known->Domain = domain(Parent, *L.getLoopPreheader());
+    LoopSolver(*this, Out, Parent, L, *Known).solve();
+  }
+  return *Known;
 }
 
 void Tracer::walk(Frame &F) {
@@ -85,6 +93,8 @@ void Tracer::walk(Frame &F) {
   for (const BasicBlock *Node : Flow.nodes(F.Level)) {
     if (const Loop *Child = Flow.childHolding(F.Level, *Node)) {
       LoopSolution &Solution = solve(F, *Child);
+      if (Log)
+        Solution.print(*Log, Vars, *Child);
       recordUnreached(*Child, Solution.NoMore);
       for (Frame &Body : Solution.Bodies)
         walk(Body);
@@ -96,27 +106,9 @@ void Tracer::walk(Frame &F) {
       if (Out.FollowsLanes)
         Out.Blocks.emplace_back(Node, Entry->second);
       if (Work)
-        record(F, *Work, Entry->second);
+        record(F, *Node, *Work, Entry->second);
     }
   }
-}
-
-/// Replaces a region that has grown too intricate by a guess.
-void Tracer::limit(Region &Where, const Instruction &At) {
-  if (Vars.charge(Where.Pieces.size()) && Where.Pieces.size() <= MaxPieces)
-    return;
-  if (Where.Pieces.size() < 2)
-    return;
-  Arithmetic Math(Out, Kernel, At);
-  Region Guess =
-      Math.toss(Math.unknown({}, Cause::Nonlinear).Pieces[0].Form).where(1);
-  for (const Band &Shared : Where.Pieces[0].When)
-    if (all_of(Where.Pieces,
-               [&](const Piece &P) { return is_contained(P.When, Shared); }))
-      for (Piece &P : Guess.Pieces)
-        narrow(P.When, Shared, Vars.box());
-  Guess.RestsOn |= Where.RestsOn;
-  Where = std::move(Guess);
 }
 
 const Region &Tracer::reach(Frame &F, const BasicBlock &Block) {
@@ -133,7 +125,7 @@ const Region &Tracer::reach(Frame &F, const BasicBlock &Block) {
     Where.coalesce(Vars);
     if (Where.Pieces.size() > 1)
       prune(Vars, Where, F.Domain);
-    limit(Where, *First.getTerminator());
+    Arithmetic(Out, *First.getTerminator()).limit(Where);
   }
   return F.Reach[&First] = std::move(Where);
 }
@@ -144,7 +136,7 @@ const Region &Tracer::domain(Frame &F, const BasicBlock &Block) {
     return Known->second;
   Region Where = restrictTo(Vars, F.Domain, reach(F, First));
   prune(Vars, Where);
-  limit(Where, *First.getTerminator());
+  Arithmetic(Out, *First.getTerminator()).limit(Where);
   return F.Domains[&First] = std::move(Where);
 }
 
@@ -155,17 +147,17 @@ Region Tracer::branch(Frame &F, const BasicBlock &From, const BasicBlock &To) {
   if (Here.empty() || all_equal(successors(&From)))
     return Here;
   Piecewise Condition = condition(F, *Branch.getCondition(), Branch);
+  assert(Condition.isPiecewiseConstant() && "a condition is 1 or 0");
 
-  // Tossing for a loop's entry and exits would contradict its assumed length.
+  // A random entry or exit would contradict the loop's assumed trip count.
   const BasicBlock *Usual = Flow.guardedEntry(From);
   if (F.IgnoresDataExits && F.Level->isLoopExiting(&From))
     Usual =
         Branch.getSuccessor(F.Level->contains(Branch.getSuccessor(0)) ? 0 : 1);
   if (Usual) {
     for (Piece &P : Condition.Pieces)
-      if (any_of(P.When, [&](const Band &B) {
-            return Vars.has(B.Form, Variable::Coin);
-          }))
+      if (any_of(P.When,
+                 [&](const Band &B) { return Vars.has<var::Random>(B.Form); }))
         P.Form = Affine(Usual == Branch.getSuccessor(0) ? 1 : 0);
     Condition.coalesce(Vars);
   }

@@ -1,4 +1,8 @@
-#include "passes/symbolic/Tracer.h"
+#include "passes/symbolic/TripCount.h"
+
+#include "passes/Budgets.h"
+
+#include "llvm/Analysis/LoopInfo.h"
 
 using namespace llvm;
 
@@ -6,7 +10,7 @@ namespace roofline {
 namespace {
 
 /// Finds the first value of a counter at which one of some guards holds. The
-/// result is only a guess; the tracer checks it.
+/// result is only a guess; the loop solver checks it.
 class FirstExit {
 public:
   FirstExit(Space &Vars, Var Counter, const Region &Context)
@@ -20,7 +24,7 @@ public:
       Affine Rest = B.Form;
       if (Rest.take(Counter) == 0)
         Invariant.Pieces[0].When.push_back(B);
-      if (Vars.has(Rest, Variable::OpenCounter) && involvesCounter(Rest))
+      if (Vars.has<var::OpenCounter>(Rest) && involvesCounter(Rest))
         return false;
       collectBounds(B, Counter, Vars.box(), On);
     }
@@ -45,7 +49,7 @@ public:
     }
     Found.append(std::move(Earlier));
     tidy(Found);
-    return Found.Pieces.size() + Never.Pieces.size() <= MaxPieces;
+    return Found.Pieces.size() + Never.Pieces.size() <= budget::Pieces;
   }
 
   Space &Vars;
@@ -57,8 +61,7 @@ public:
 
 private:
   bool involvesCounter(const Affine &Form) const {
-    return Vars.any(Form,
-                    [&](const Variable &V) { return &V == &Vars[Counter]; });
+    return Vars.anyVar(Form, [&](Var V) { return V == Counter; });
   }
 
   void tidy(Piecewise &Value) const {
@@ -95,58 +98,36 @@ private:
 
 } // namespace
 
-Region Tracer::exits(Frame &Body) {
-  SmallVector<Loop::Edge> Edges;
-  Body.Level->getExitEdges(Edges);
-  Region Where;
-  for (auto [From, To] : Edges)
-    Where.append(edge(Body, *From, *To));
-  return Where;
-}
-
-Tracer::TripGuess Tracer::guessTrips(Frame &Parent, const Loop &L,
-                                     const LoopSolution &Solution,
-                                     bool SeeksWrap) {
-  Frame Open;
-  enter(Open, Parent, L, Solution.Domain);
-  // A loop that ends repeats no state, so its carried values bound its length.
-  unsigned Widest = 32;
-  for (const auto &[Phi, Step] : Solution.Steps)
-    Widest = std::max(Widest, widthOf(*Phi));
-  Var Counter =
-      Vars.add({Variable::OpenCounter, &L}, {0, Integer::powerOfTwo(Widest)});
-  Open.Counters.push_back(Counter);
-  Open.Solution = &Solution;
-  Open.Iteration = Affine::of(Counter);
-  Open.SeeksWrap = SeeksWrap;
-
-  Region Exits = exits(Open);
+TripGuess findFirstExit(Space &Vars, Var Counter, Region Exits,
+                        const Region &Entered) {
+  const Loop &L = *Vars.scopeOf(Counter);
   TripGuess Guess;
   Guess.RestsOn = Exits.RestsOn;
-  FirstExit First(Vars, Counter, Solution.Domain);
-  bool Affine = true;
+  FirstExit First(Vars, Counter, Entered);
+  bool IsAffine = true;
   for (Piece &Exit : Exits.Pieces) {
     size_t Bands = Exit.When.size();
     erase_if(Exit.When, [&](const Band &B) {
-      const Variable &Coin = Vars[B.Form.terms()[0].V];
-      if (Coin.Is != Variable::Coin || !L.contains(Coin.Scope))
+      const var::Random *Draw = Vars.randomOf(B);
+      if (!Draw || !L.contains(Draw->Scope))
         return false;
-      Guess.Nonlinear |= Coin.Because == Cause::Nonlinear;
-      if (!Guess.Coin || Coin.Because > Guess.Coin->Because)
-        Guess.Coin = &Coin;
+      Guess.HasNonlinearExit |= Draw->Because == Cause::Nonlinear;
+      if (!Guess.RandomExit ||
+          isWorse(Draw->Because, Guess.RandomExit->Because))
+        Guess.RandomExit = Draw;
       return true;
     });
-    // An exit that needs a coin bounds the loop only if it also needs the
+    // A random exit bounds the loop only if it also needs the
     // counter to have come far enough.
     VariableBounds On;
     for (const Band &B : Exit.When)
       collectBounds(B, Counter, Vars.box(), On);
     if (Bands == Exit.When.size() || !On.Lower.empty())
-      Affine = Affine && Vars.charge(First.Found.Pieces.size() + 1) &&
-               First.add(Exit.When);
+      IsAffine = IsAffine && Vars.charge(First.Found.Pieces.size() + 1) &&
+                 First.add(Exit.When);
   }
-  if (Affine && isEmpty(restrictTo(Vars, First.Never, Solution.Domain))) {
-    simplifyWithin(Vars, First.Found, Solution.Domain);
+  if (IsAffine && neverHolds(Vars, restrictTo(Vars, First.Never, Entered))) {
+    simplifyWithin(Vars, First.Found, Entered);
     First.Found.RestsOn = Exits.RestsOn;
     Guess.LastIteration = std::move(First.Found);
   }

@@ -1,5 +1,6 @@
 #include "passes/symbolic/Tracer.h"
 
+#include "passes/Budgets.h"
 #include "passes/ir/Markers.h"
 #include "passes/ir/MathLibrary.h"
 
@@ -9,10 +10,6 @@
 using namespace llvm;
 
 namespace roofline {
-
-unsigned Tracer::widthOf(const Value &V) const {
-  return V.getType()->isPointerTy() ? 64 : V.getType()->getScalarSizeInBits();
-}
 
 static bool isScalar(const Type *T) {
   return T->isIntOrPtrTy() || T->isFloatingPointTy();
@@ -55,12 +52,12 @@ const Piecewise &Tracer::value(Frame &F, const Value &V) {
         P.Form = P.Form.wrapped(widthOf(*I));
   size_t Size = Result.Pieces.size();
   bool Affordable = Vars.charge(2 * Size);
-  if (Size > 1 && (!Affordable || Size > 4 * MaxPieces))
+  if (Size > 1 && (!Affordable || Size > 4 * budget::Pieces))
     Result = Math.unknown(Result, Cause::Nonlinear);
   else
     simplifyWithin(Vars, Result,
                    Size > 1 ? domain(*Owner, *I->getParent()) : Region());
-  if (Result.Pieces.size() > MaxPieces)
+  if (Result.Pieces.size() > budget::Pieces)
     Result = Math.unknown(Result, Cause::Nonlinear);
   if (I->getType()->isIntegerTy(1) && !Result.isPiecewiseConstant())
     Result = Math.compare(CmpInst::ICMP_NE, Result, Affine(), 1);
@@ -93,7 +90,7 @@ Piecewise Tracer::evaluateOutside(const Value &V) {
   }
   if (const auto *Cast = dyn_cast<PtrToIntOperator>(&V))
     return value(Root, *Cast->getPointerOperand());
-  return Affine::of(Vars.add({Variable::Unknown}, {0, INT32_MAX}));
+  return Affine::of(Vars.add(var::Unknown{}, {0, INT32_MAX}));
 }
 
 Piecewise Tracer::evaluate(Frame &F, const Instruction &I) {
@@ -148,13 +145,13 @@ Piecewise Tracer::binaryByLanes(Frame &F, const BinaryOperator &I) {
   if (A.constant() || B.constant() || Kernel.slice().contains(I)) {
     Piecewise Result = Math.binary(Op, A, B, widthOf(I));
     if (none_of(Result.Pieces, [&](const Piece &P) {
-          const Variable *Worst = Math.gravest(P.Form);
+          const Uncertainty *Worst = Vars.worstCause(P.Form);
           return Worst && Worst->Because == Cause::Nonlinear;
         }))
       return Result;
   }
   Piecewise Result = Math.unknown({A, B}, Cause::Nonlinear);
-  if (Variable &New = Vars[Result.Pieces[0].Form.terms()[0].V];
+  if (auto &New = Vars.get<var::Unknown>(Result.Pieces[0].Form.firstVar());
       New.Because == Cause::Nonlinear)
     New.Computed = std::make_shared<Recipe>(Recipe{&I, A, B});
   return Result;
@@ -164,9 +161,27 @@ Piecewise Tracer::varyingUnknown(Frame &F, const Instruction &I, Cause Why) {
   Affine Everything;
   bool IsUniform = Out.FollowsLanes && !Kernel.slice().dependsOnThread(I);
   for (Var V : concat<const Var>(Out.Indices, F.Counters))
-    if (!IsUniform || Vars[V].Is != Variable::Thread)
+    if (!IsUniform || !Vars.is<var::Thread>(V))
       Everything.addTerm(V, 1);
   return arithmetic(F, I).unknown(Piecewise(Everything), Why);
+}
+
+Piecewise Tracer::carried(Frame &F, const PHINode &Phi) {
+  auto Start = [&]() -> const Piecewise & {
+    return value(*F.Parent,
+                 *Phi.getIncomingValueForBlock(F.Level->getLoopPreheader()));
+  };
+  if (F.Solution)
+    if (auto Step = F.Solution->Steps.find(&Phi);
+        Step != F.Solution->Steps.end())
+      return sum(Vars, Start(),
+                 arithmetic(F, Phi).multiply(F.Iteration, Step->second));
+  if (Kernel.slice().dependsOnData(Phi))
+    return varyingUnknown(F, Phi, Cause::Data);
+  Piecewise Result = arithmetic(F, Phi).unknown(
+      {Start(), varyingUnknown(F, Phi, Cause::Nonlinear)}, Cause::Nonlinear);
+  // A pointer that moves unevenly stays in its array.
+  return Phi.getType()->isPointerTy() ? sum(Vars, Start(), Result) : Result;
 }
 
 Piecewise Tracer::merge(Frame &F, const PHINode &Phi) {
@@ -275,14 +290,14 @@ bool Tracer::isWarpUniform(const Piecewise &Value) {
   bool RowsAreWarps = Call.Block[0] % Lanes == 0;
   std::function<bool(const Affine &)> IsUniform = [&](const Affine &Part) {
     return all_of(Part.terms(), [&](const Term &T) {
-      const Variable &V = Vars[T.V];
-      if (V.Is != Variable::Quotient)
-        return V.Is == Variable::Block ||
-               (V.Is == Variable::Thread && RowsAreWarps &&
+      const auto *V = Vars.as<var::Quotient>(T.V);
+      if (!V)
+        return Vars.is<var::Block>(T.V) ||
+               (Vars.is<var::Thread>(T.V) && RowsAreWarps &&
                 T.V != Out.Indices[0]);
       bool OfLanes =
-          V.Numerator == Linear || (RowsAreWarps && V.Numerator == Thread[0]);
-      return (OfLanes && V.Divisor % Lanes == 0) || IsUniform(V.Numerator);
+          V->Numerator == Linear || (RowsAreWarps && V->Numerator == Thread[0]);
+      return (OfLanes && V->Divisor % Lanes == 0) || IsUniform(V->Numerator);
     });
   };
   return IsUniform(*Form);
@@ -356,7 +371,7 @@ Piecewise Tracer::foldByCases(Frame &F, const Instruction &I) {
     Type *T = Operand->getType();
     std::optional<Piecewise> Few = Math.enumerate(Each);
     if (!Few || !isScalar(T) || T->isPointerTy() ||
-        Cases.size() * Few->Pieces.size() > 16 * MaxPieces)
+        Cases.size() * Few->Pieces.size() > 16 * budget::Pieces)
       return GiveUp();
     Result.RestsOn |= Each.RestsOn;
     for (const Case &Earlier : std::exchange(Cases, {}))

@@ -26,8 +26,7 @@ Shifts shiftsOf(const Space &Vars, const RequestGroup &Group,
   Weights[0] = 1;
   for (const Term &T : Address.Pieces[0].Form.terms()) {
     int64_t Step = Integer(mod(T.Coeff, Integer(SectorBytes))).toInt64();
-    bool Moves =
-        Vars[T.V].Is == Variable::Block || Vars[T.V].Is == Variable::Counter;
+    bool Moves = Vars.is<var::Block, var::Counter>(T.V);
     if (Step == 0 || !Moves || Shaping.contains(T.V) ||
         is_contained(Group.Unrolled, T.V))
       continue;
@@ -49,8 +48,8 @@ class SampleCosts {
 public:
   SampleCosts(const Trace &Of, const Touch &Lead, const WarpSample &Sample)
       : Sizes(Of.sizes()), Lead(Lead), Sample(Sample),
-        IsHashed(
-            Of.Vars.any(Lead.Address.Pieces[0].Form, [](const Variable &V) {
+        IsHashed(Of.Vars.any<var::Unknown>(
+            Lead.Address.Pieces[0].Form, [](const var::Unknown &V) {
               return V.IsScrambled && V.Because != Cause::Nonlinear;
             })) {}
 

@@ -1,5 +1,6 @@
 #include "passes/warp/Inspection.h"
 
+#include "passes/Budgets.h"
 #include "passes/count/WorkingSets.h"
 
 using namespace llvm;
@@ -35,11 +36,11 @@ void Inspection::addArrays() {
 /// L1 passes every write on. It keeps what one block reads, as far as that
 /// fits, and blocks are taken to share nothing in it.
 void Inspection::addL2Traffic() {
-  constexpr int64_t StepsForOneBlock = 60000;
-  Budget Own(StepsForOneBlock);
+
+  Budget Own(budget::L1Steps);
   WorkingSets Sets(Of, Call, Own);
   Limits Middle = Sets.window(1).first;
-  Tally InBlock(Of, Kernel.where(), Data, Own, Middle);
+  Tally InBlock(Of, Own, Middle);
 
   std::map<std::string, Traffic> AtL1;
   std::set<std::string> Scattered;

@@ -1,5 +1,7 @@
 #include "passes/warp/Inspection.h"
 
+#include "passes/Budgets.h"
+#include "passes/Guesses.h"
 #include "passes/count/Footprint.h"
 
 #include "llvm/Analysis/CFG.h"
@@ -30,15 +32,13 @@ void Inspection::findImpossibleOccasions() {
 bool Inspection::restsOnGuess(const Touch &T, const AccessCost &Cost) const {
   if (Impossible.contains(T.OccasionIndex))
     return true;
-  // A large array that data fill and walk is a stack or a list, and a huge one
-  // fits no shared memory: neither has anywhere else to go.
-  constexpr int64_t Large = 256, Huge = 8192;
+
   if (Cost.Space == Storage::Local)
     return Kernel.spilledArray(*T.Op)->Bytes >
-           (restsOn(Of.Occasions[T.OccasionIndex].Domain.RestsOn,
+           (restsOn(Of.Occasions[T.OccasionIndex].Points.RestsOn,
                     Assumption::Data)
-                ? Large
-                : Huge);
+                ? guess::StackArrayBytes
+                : guess::HugeArrayBytes);
 
   // How rows share a warp depends on the block's shape; a wide stride along a
   // row does not.
@@ -63,20 +63,22 @@ bool Inspection::restsOnGuess(const Touch &T, const AccessCost &Cost) const {
 static bool mayReadOwnWrites(ArrayRef<const Instruction *> Loads,
                              ArrayRef<const Instruction *> Stores,
                              const ControlFlow &Flow) {
-  // Unrolled code has many of both, and the first store tells most.
-  constexpr size_t MostTried = 8;
+
   return !Loads.empty() &&
-         any_of(Stores.take_front(MostTried), [&](const Instruction *Store) {
-           auto Precedes = [&](const Instruction *Load) {
-             return Load == Store || Flow.dominators().dominates(Load, Store);
-           };
-           auto Follows = [&](const Instruction *Load) {
-             return isPotentiallyReachable(Store, Load, nullptr,
-                                           &Flow.dominators(), &Flow.loops());
-           };
-           return none_of(Loads, Precedes) &&
-                  any_of(Loads.take_back(MostTried), Follows);
-         });
+         any_of(Stores.take_front(budget::StoresTried),
+                [&](const Instruction *Store) {
+                  auto Precedes = [&](const Instruction *Load) {
+                    return Load == Store ||
+                           Flow.dominators().dominates(Load, Store);
+                  };
+                  auto Follows = [&](const Instruction *Load) {
+                    return isPotentiallyReachable(Store, Load, nullptr,
+                                                  &Flow.dominators(),
+                                                  &Flow.loops());
+                  };
+                  return none_of(Loads, Precedes) &&
+                         any_of(Loads.take_back(budget::StoresTried), Follows);
+                });
 }
 
 CertainTraffic Inspection::certainTraffic() {
@@ -93,8 +95,7 @@ CertainTraffic Inspection::certainTraffic() {
       Into.Places.push_back(S.Of->Op->At);
   }
 
-  constexpr int64_t StepsForFootprints = 150000;
-  Budget Own(StepsForFootprints);
+  Budget Own(budget::FootprintSteps);
   bool IsBounded = Work.first(Assumption::Approximation) &&
                    Work.Accuracies[UniqueBytes] != Accuracy::Exact;
   CertainTraffic Certain;

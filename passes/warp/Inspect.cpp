@@ -1,6 +1,7 @@
 #include "passes/warp/Inspection.h"
 
 #include "model/rules/Advice.h"
+#include "passes/Budgets.h"
 #include "passes/count/Count.h"
 #include "passes/count/Footprint.h"
 #include "passes/ir/Names.h"
@@ -10,15 +11,12 @@ using namespace llvm;
 
 namespace roofline {
 
-/// A step is one constraint or address, for one warp.
-constexpr int64_t WarpSteps = 100000;
-
 Inspection::Inspection(const KernelModel &Kernel, const Gpu &On,
                        const Launch &Call, Counts &Work, Scenario Data)
     : Kernel(Kernel), Sizes(Kernel.sizes()), On(On), Call(Call), Work(Work),
-      Data(Data), ForTrace(TraceSteps), Steps(CountSteps), ForWarps(WarpSteps),
-      Of(traceLanes(Kernel, Call, Data, ForTrace)),
-      Times(Of, Kernel.where(), Data, Steps), Warps(Of.Occasions.size()) {}
+      ForTrace(budget::ExecutionSteps), Steps(budget::CountSteps),
+      ForWarps(budget::WarpSteps), Of(traceLanes(Kernel, Call, Data, ForTrace)),
+      Times(Of, Steps), Warps(Of.Occasions.size()) {}
 
 const Integer &Inspection::warpsOf(size_t OccasionIndex) {
   std::optional<Integer> &Known = Warps[OccasionIndex];
@@ -28,7 +26,7 @@ const Integer &Inspection::warpsOf(size_t OccasionIndex) {
   if (*Known == 0)
     return *Known;
   WarpSample Sample =
-      sampleWarps(Of, Call.Block, Of.Occasions[OccasionIndex].Domain, ForWarps);
+      sampleWarps(Of, Call.Block, Of.Occasions[OccasionIndex].Points, ForWarps);
   // What no sampled warp runs is so rare that a lane runs it alone.
   if (Sample.Lanes != 0)
     Known = ceilDiv(*Known * static_cast<int64_t>(Sample.Warps.size()),

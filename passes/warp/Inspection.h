@@ -55,7 +55,6 @@ private:
   const Gpu &On;
   const Launch &Call;
   Counts &Work;
-  Scenario Data;
   Budget ForTrace, Steps, ForWarps;
   Trace Of;
   Tally Times;

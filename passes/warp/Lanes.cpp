@@ -48,7 +48,7 @@ LaneMask WarpEvaluator::holds(const Guard &When, LaneMask Among) {
     return lesser(greater(Limit, INT64_MIN), INT64_MAX).toInt64();
   };
   for (const Band &B : When) {
-    if (Among.none() || Vars[B.Form.terms().front().V].Is == Variable::Coin)
+    if (Among.none() || Vars.randomOf(B))
       continue;
     LaneValues Values = evaluate(B.Form);
     int64_t Lo = Clamped(B.Allowed.Lo), Hi = Clamped(B.Allowed.Hi);
@@ -127,7 +127,7 @@ LaneValues WarpEvaluator::compute(const Recipe &How) {
 
 /// Lanes with the same inputs get the same value, and others the next in order.
 LaneValues WarpEvaluator::guess(Var V) {
-  const Variable &Unknown = Vars[V];
+  const auto &Unknown = *Vars.as<var::Unknown>(V);
   std::array<uint64_t, MaxWarpSize> Keys;
   Keys.fill(V);
   for (Var Input : Unknown.VariesWith) {
@@ -148,28 +148,28 @@ LaneValues WarpEvaluator::guess(Var V) {
 const LaneValues &WarpEvaluator::valueOf(Var V) {
   if (auto Found = Known.find(V); Found != Known.end())
     return Found->second;
-  const Variable &Of = Vars[V];
+  const auto *Opaque = Vars.as<var::Unknown>(V);
   LaneValues Result{};
-  if (Of.Is == Variable::Quotient) {
-    Result = evaluate(Of.Numerator);
-    int64_t Divisor = lesser(Of.Divisor, INT64_MAX).toInt64();
+  if (const auto *Q = Vars.as<var::Quotient>(V)) {
+    Result = evaluate(Q->Numerator);
+    int64_t Divisor = lesser(Q->Divisor, INT64_MAX).toInt64();
     for (int64_t &Value : MutableArrayRef(Result).take_front(Sizes.WarpSize))
       Value = isPowerOf2_64(Divisor) ? Value >> Log2_64(Divisor)
                                      : divideFloorSigned(Value, Divisor);
-  } else if (Of.Is == Variable::Address) {
+  } else if (Vars.is<var::Address>(V)) {
     // Arrays lie far apart, in units of their alignment.
     Result.fill((int64_t{V} + 1) << 32);
-  } else if (Of.Computed) {
-    Result = compute(*Of.Computed);
-    OnData |=
-        any_of(concat<const Piece>(Of.Computed->Left.Pieces,
-                                   Of.Computed->Right.Pieces),
-               [&](const Piece &P) {
-                 return Vars.any(P.Form, [](const Variable &Input) {
-                   return Input.Is == Variable::Unknown && !Input.Computed;
-                 });
-               });
-  } else if (Of.Is == Variable::Unknown) {
+  } else if (Opaque && Opaque->Computed) {
+    Result = compute(*Opaque->Computed);
+    OnData |= any_of(concat<const Piece>(Opaque->Computed->Left.Pieces,
+                                         Opaque->Computed->Right.Pieces),
+                     [&](const Piece &P) {
+                       return Vars.any<var::Unknown>(
+                           P.Form, [](const var::Unknown &Input) {
+                             return !Input.Computed;
+                           });
+                     });
+  } else if (Opaque) {
     Result = guess(V);
   }
   return Known[V] = Result;

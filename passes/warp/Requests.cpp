@@ -1,5 +1,7 @@
 #include "passes/warp/Requests.h"
 
+#include "passes/Budgets.h"
+#include "passes/Guesses.h"
 #include "passes/warp/WarpSample.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -90,9 +92,9 @@ public:
 
 private:
   void split(Span Whole, int64_t Alignment, std::vector<Request> &Into) const {
-    constexpr int64_t MostParts = 64;
+
     int64_t Unit = std::min(Alignment, WidestRequest);
-    int64_t Bytes = std::min(Whole.Bytes, Unit * MostParts);
+    int64_t Bytes = std::min(Whole.Bytes, Unit * budget::RequestsPerCopy);
     for (int64_t Done = 0; Done < Bytes;) {
       auto Width = static_cast<int64_t>(
           bit_floor<uint64_t>(std::min(Unit, Bytes - Done)));
@@ -149,14 +151,12 @@ private:
 
   /// Copies \p Spans for the iterations of the unrolled loops round them.
   void unroll(std::vector<Span> &Spans, RequestGroup &Into) {
-    // The first iterations of a long loop stand for the rest. Four is what
-    // compilers make of an innermost loop whose length they do not know.
-    constexpr int64_t MostIterations = 64, Partly = 4, MostSpans = 4096,
-                      Near = int64_t{1} << 40;
+
+    constexpr int64_t Near = int64_t{1} << 40;
     const Touch &Lead = *Into.Lead;
     auto Shaping = shapingVariables(Of.Vars, Lead.Address);
     for (Var Counter : reverse(Of.Occasions[Lead.OccasionIndex].Counters)) {
-      const Loop *L = Of.Vars[Counter].Scope;
+      const Loop *L = Of.Vars.scopeOf(Counter);
       if (L && Into.Unrolled.empty() && all_of(Spans, [&](const Span &S) {
             return staysInRegister(*L, *S.From);
           }))
@@ -170,12 +170,14 @@ private:
       bool Fully = Kernel.unrolling().unrolls(*L);
       if (!Fully && (!L->isInnermost() || Lead.Space != Memory::Shared))
         return;
-      int64_t Trips = lesser(valuesTaken(Of.Vars, Lead.Address, Counter),
-                             Fully ? MostIterations : Partly)
-                          .toInt64();
+      int64_t Trips =
+          lesser(valuesTaken(Of.Vars, Lead.Address, Counter),
+                 Fully ? budget::JoinedIterations : guess::PartialUnrolling)
+              .toInt64();
       size_t Before = Spans.size();
       if (!Shaping.contains(Counter) && !changesUnknown(Lead, Counter) &&
-          abs(Step) < Near && (Step == 0 || Before * Trips <= MostSpans)) {
+          abs(Step) < Near &&
+          (Step == 0 || Before * Trips <= budget::JoinedAccesses)) {
         for (int64_t Trip = 1; Trip < Trips && Step != 0; ++Trip)
           for (size_t I = 0; I < Before; ++I)
             Spans.push_back({Spans[I].Offset + Trip * Step.toInt64(),
@@ -183,7 +185,7 @@ private:
         Into.Unrolled.push_back(Counter);
         Into.Iterations *= Trips;
       }
-      if (!Fully || Into.Iterations > MostSpans)
+      if (!Fully || Into.Iterations > budget::JoinedAccesses)
         return;
     }
   }
@@ -198,11 +200,10 @@ private:
   }
 
   bool changesUnknown(const Touch &T, Var Counter) const {
-    const Loop *L = Of.Vars[Counter].Scope;
+    const Loop *L = Of.Vars.scopeOf(Counter);
     return any_of(T.Address.Pieces, [&](const Piece &P) {
-      return Of.Vars.any(P.Form, [&](const Variable &V) {
-        return V.Is == Variable::Unknown && L->contains(V.Scope);
-      });
+      return Of.Vars.any<var::Unknown>(
+          P.Form, [&](const var::Unknown &V) { return L->contains(V.Scope); });
     });
   }
 

@@ -1,5 +1,7 @@
 #include "passes/warp/StoredType.h"
 
+#include "passes/Budgets.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Instructions.h"
 
@@ -24,11 +26,12 @@ static bool computes(const Value &V) {
 }
 
 int64_t realBytesOf(const Instruction &Access) {
-  constexpr size_t MostFollowed = 64;
+
   const auto *Store = dyn_cast<StoreInst>(&Access);
   SmallSetVector<const Value *, 8> Copies;
   Copies.insert(Store ? Store->getValueOperand() : &Access);
-  for (size_t Next = 0; Next < std::min(Copies.size(), MostFollowed); ++Next) {
+  for (size_t Next = 0; Next < std::min(Copies.size(), budget::CopiesFollowed);
+       ++Next) {
     const Value &Copy = *Copies[Next];
     int64_t Bytes = realBytesOf(Copy);
     if (Store) {

@@ -1,5 +1,6 @@
 #include "passes/warp/WarpSample.h"
 
+#include "passes/Budgets.h"
 #include "passes/count/Tally.h"
 
 #include <random>
@@ -13,8 +14,8 @@ namespace roofline {
 static bool capsCounter(const Space &Vars, const Piecewise &Address,
                         const Band &B) {
   return Address.Pieces.size() == 1 && B.Form.terms().size() == 1 &&
-         B.Form == Affine::of(B.Form.terms()[0].V) &&
-         Vars[B.Form.terms()[0].V].Is == Variable::Counter && B.Allowed.Lo <= 0;
+         B.Form == Affine::of(B.Form.firstVar()) &&
+         Vars.is<var::Counter>(B.Form.firstVar()) && B.Allowed.Lo <= 0;
 }
 
 Integer valuesTaken(const Space &Vars, const Piecewise &Address, Var V) {
@@ -31,9 +32,7 @@ SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
     for (const Term &T : Form.terms())
       Seen.insert(T.V);
   };
-  auto IsIndex = [&](Var V) {
-    return Vars[V].Is == Variable::Block || Vars[V].Is == Variable::Counter;
-  };
+  auto IsIndex = [&](Var V) { return Vars.is<var::Block, var::Counter>(V); };
   for (const Piece &P : Address.Pieces) {
     for (const Band &B : P.When)
       if (!capsCounter(Vars, Address, B))
@@ -45,13 +44,15 @@ SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
   }
   SmallSetVector<Var, 8> Shaping;
   for (size_t Next = 0; Next < Seen.size(); ++Next) {
-    const Variable &V = Vars[Seen[Next]];
-    if (IsIndex(Seen[Next]))
-      Shaping.insert(Seen[Next]);
-    Add(V.Numerator);
-    if (V.Computed)
-      for (const Piece &P : concat<const Piece>(V.Computed->Left.Pieces,
-                                                V.Computed->Right.Pieces)) {
+    Var V = Seen[Next];
+    if (IsIndex(V))
+      Shaping.insert(V);
+    if (const auto *Q = Vars.as<var::Quotient>(V))
+      Add(Q->Numerator);
+    if (const auto *Opaque = Vars.as<var::Unknown>(V);
+        Opaque && Opaque->Computed)
+      for (const Piece &P : concat<const Piece>(
+               Opaque->Computed->Left.Pieces, Opaque->Computed->Right.Pieces)) {
         for (const Band &B : P.When)
           Add(B.Form);
         Add(P.Form);
@@ -82,18 +83,21 @@ static bool fitsMachineWords(const Space &Vars, const Piecewise &Address) {
   auto Overflows = [&](const Affine &Form) {
     return !Word.contains(Form.range(Vars.box()));
   };
-  auto InQuotient = [&](const Variable &V) { return Overflows(V.Numerator); };
+  auto InQuotient = [&](const var::Quotient &V) {
+    return Overflows(V.Numerator);
+  };
   return none_of(Address.Pieces, [&](const Piece &P) {
-    return Vars.any(P.Form, InQuotient) || any_of(P.When, [&](const Band &B) {
-             return Overflows(B.Form) || Vars.any(B.Form, InQuotient);
+    return Vars.any<var::Quotient>(P.Form, InQuotient) ||
+           any_of(P.When, [&](const Band &B) {
+             return Overflows(B.Form) ||
+                    Vars.any<var::Quotient>(B.Form, InQuotient);
            });
   });
 }
 
 WarpSample sampleWarps(const Trace &Of, const Dim3 &Block,
                        const Piecewise &Address, Budget &Steps) {
-  constexpr int64_t MostEnumerated = 256, Wanted = 32, TriesPerHit = 8,
-                    Hurried = 4;
+
   auto Shaping = shapingVariables(Of.Vars, Address).takeVector();
   SmallVector<Range> Ranges;
   if (!Shaping.empty())
@@ -105,17 +109,18 @@ WarpSample sampleWarps(const Trace &Of, const Dim3 &Block,
     Points *= Each.size();
 
   WarpSample Sample;
-  bool Enumerates = Points <= (Steps.exhausted() ? Hurried : MostEnumerated);
+  bool Enumerates = Points <= (Steps.exhausted() ? budget::FewWarps
+                                                 : budget::EnumeratedWarps);
   Sample.IsComplete = Enumerates && fitsMachineWords(Of.Vars, Address);
-  int64_t Hits = Enumerates          ? MostEnumerated
-                 : Steps.exhausted() ? Hurried
-                                     : Wanted;
-  int64_t Tries = Enumerates ? Points.toInt64() : Hits * TriesPerHit;
+  int64_t Hits = Enumerates          ? budget::EnumeratedWarps
+                 : Steps.exhausted() ? budget::FewWarps
+                                     : budget::SampledWarps;
+  int64_t Tries = Enumerates ? Points.toInt64() : Hits * budget::TriesPerWarp;
   size_t Effort = 0;
   for (const Piece &P : Address.Pieces)
     Effort += 1 + P.When.size();
 
-  std::mt19937_64 Random(Wanted);
+  std::mt19937_64 Random(budget::SampledWarps);
   SmallVector<std::pair<Var, int64_t>> Point;
   // A sample ends with a whole block, since its warps often differ.
   for (int64_t Try = 0; Try < Tries; ++Try) {

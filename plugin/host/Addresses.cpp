@@ -2,6 +2,7 @@
 
 #include "plugin/host/BodyIndex.h"
 
+#include "passes/Budgets.h"
 #include "plugin/Places.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -117,7 +118,7 @@ bool BodyIndex::isReadOnlyAsConst(const Expr &Use, QualType T) const {
 
 /// Whether \p Array is given to the runtime, or to a helper that does no more.
 bool BodyIndex::goesToLaunch(const Expr &Array) const {
-  constexpr int MostHelpers = 8;
+
   const Expr &Given = converted(Array);
   const Stmt *User = parent(Given);
   // A graph node's parameters hold it until the runtime has read it.
@@ -131,7 +132,7 @@ bool BodyIndex::goesToLaunch(const Expr &Array) const {
       calleeName(*Call).starts_with("cuLaunch"))
     return true;
   const FunctionDecl *Helper = definitionCalledBy(*Call);
-  if (!Helper || Others.LoanDepth >= MostHelpers)
+  if (!Helper || Others.LoanDepth >= budget::HelperDepth)
     return false;
   llvm::SaveAndRestore Deeper(Others.LoanDepth, Others.LoanDepth + 1);
   for (auto [Argument, Parameter] :

@@ -2,6 +2,7 @@
 
 #include "plugin/host/BodyIndex.h"
 
+#include "passes/Budgets.h"
 #include "plugin/Places.h"
 
 #include "clang/AST/ASTContext.h"
@@ -14,8 +15,6 @@
 using namespace clang;
 
 namespace roofline {
-
-constexpr int MaxLoanDepth = 8;
 
 bool isInNamespace(const Decl *D, StringRef Outermost) {
   StringRef Name;
@@ -141,7 +140,8 @@ BodyIndex::changesByHelper(const Expr &Reference, const Place &Given) const {
   bool IsObject = isa<MemberExpr>(Use);
   const auto *Call = dyn_cast_or_null<CallExpr>(IsObject ? parent(*Use) : Use);
   const FunctionDecl *Helper = Call ? definitionCalledBy(*Call) : nullptr;
-  if (!Helper || Others.LoanDepth == MaxLoanDepth || isInSystemHeader(*Helper))
+  if (!Helper || Others.LoanDepth == budget::HelperDepth ||
+      isInSystemHeader(*Helper))
     return std::nullopt;
   const VarDecl *As = nullptr;
   for (auto [Argument, Parameter] :

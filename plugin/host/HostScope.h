@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_PLUGIN_HOST_HOSTSCOPE_H
 #define ROOFLINE_PLUGIN_HOST_HOSTSCOPE_H
 
+#include "passes/Budgets.h"
 #include "plugin/host/BodyIndex.h"
 
 #include "llvm/ADT/FoldingSet.h"
@@ -118,7 +119,8 @@ private:
   /// Shared with the callers, so that no host code takes long or fills the
   /// stack.
   struct Allowance {
-    int Calls = 256, Depth = 256, OpenReturns = 256, Candidates = 4096;
+    int Calls = budget::HostCalls, Depth = budget::HostDepth,
+        OpenReturns = budget::HostReturns, Candidates = budget::HostCandidates;
     /// The allocations that globals hold or are, which all calls see alike.
     std::map<std::tuple<const void *, MemberPath, bool>, Size> Arrays;
   };

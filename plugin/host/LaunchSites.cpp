@@ -1,5 +1,6 @@
 #include "plugin/host/LaunchSites.h"
 
+#include "passes/Budgets.h"
 #include "plugin/Places.h"
 
 #include "clang/AST/ASTContext.h"
@@ -13,9 +14,6 @@ using namespace clang;
 
 namespace roofline {
 namespace {
-
-constexpr size_t MaxLaunchesPerKernel = 8, MaxCallersFollowed = 4;
-constexpr int MaxCallDepth = 3;
 
 /// Where a launch keeps its parts.
 struct LaunchSyntax {
@@ -258,12 +256,12 @@ LaunchSites::LaunchSites(ASTContext &Ast) { Collector(*this).TraverseAST(Ast); }
 void LaunchSites::forEachScope(const FunctionDecl &Function, int Depth,
                                llvm::function_ref<void(HostScope &)> Visit) {
   size_t Followed = 0;
-  if (Depth < MaxCallDepth &&
+  if (Depth < budget::CallerDepth &&
       (!Function.param_empty() || Function.isCXXInstanceMember()))
     for (const Call &From : Callers.lookup(Function.getCanonicalDecl())) {
       if (From.In == &Function || Callers.contains(From.InLambda) ||
           Indexes.of(*From.In).isDead(*From.At) ||
-          ++Followed > MaxCallersFollowed)
+          ++Followed > budget::CallersFollowed)
         continue;
       forEachScope(*From.In, Depth + 1, [&](HostScope &Outer) {
         HostScope Scope(Indexes, Function, &Outer, From.At);
@@ -321,13 +319,13 @@ std::vector<LaunchPlan> LaunchSites::plans(const FunctionDecl &Kernel,
   SharedOptIn OptIn = optInOf(Kernel);
   for (const Call &Site : Candidates) {
     std::optional<LaunchSyntax> Syntax = launchSyntax(*Site.At);
-    if (!Syntax || Plans.size() == MaxLaunchesPerKernel ||
+    if (!Syntax || Plans.size() == budget::LaunchesPerKernel ||
         Callers.contains(Site.InLambda) ||
         Indexes.of(*Site.In).isDead(*Site.At))
       continue;
     forEachScope(*Site.In, 0, [&](HostScope &Scope) {
       llvm::DenseSet<const FunctionDecl *> Chosen;
-      if (Plans.size() < MaxLaunchesPerKernel)
+      if (Plans.size() < budget::LaunchesPerKernel)
         Scope.addFunctions(*Syntax->Kernel, {}, Chosen);
       if (!Chosen.contains(Kernel.getCanonicalDecl()))
         return;

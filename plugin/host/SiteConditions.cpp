@@ -2,6 +2,8 @@
 
 #include "plugin/host/HostScope.h"
 
+#include "passes/Budgets.h"
+
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -172,11 +174,12 @@ std::vector<SiteCondition> HostScope::conditionsOf(const Stmt &At) {
     } else if (const auto *Block = dyn_cast<CompoundStmt>(Round)) {
       if (Switch && Switch->getBody() == Block)
         Found.push_back(inSwitch(*Switch, *S));
-      constexpr size_t MostStatements = 256;
+
       ArrayRef<const Stmt *> Before(Block->body_begin(),
                                     llvm::find(Block->body(), S));
       const Stmt *Later = S;
-      for (const Stmt *Each : llvm::reverse(Before.take_back(MostStatements))) {
+      for (const Stmt *Each :
+           llvm::reverse(Before.take_back(budget::GuardingStatements))) {
         // A jump to a label passes none of the tests before it.
         if (isa<SwitchCase, LabelStmt>(std::exchange(Later, Each)))
           break;
