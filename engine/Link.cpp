@@ -8,10 +8,9 @@ using namespace llvm;
 namespace roofline {
 
 /// No file of the user's defines these, so none is searched for them.
-static bool comesWithToolkit(StringRef Name) {
-  return Name.starts_with("llvm.") || Name.starts_with("roofline.") ||
-         Name.starts_with("__") || Name.starts_with("cuda") ||
-         is_contained({"vprintf", "malloc", "free"}, Name);
+static bool comesWithToolkit(const Function &F) {
+  return F.isIntrinsic() || F.getName().starts_with("roofline.") ||
+         Target::of(F).isRuntimeFunction(F);
 }
 
 static bool isKernelOf(const FileModel &Model, const Function &F) {
@@ -25,7 +24,7 @@ LinkSymbols symbolsOf(const FileModel &Model) {
     return Symbols;
   for (const Function &F : *Model.Ir)
     if (F.isDeclaration()) {
-      if (!F.use_empty() && !comesWithToolkit(F.getName()))
+      if (!F.use_empty() && !comesWithToolkit(F))
         Symbols.Undefined.push_back(F.getName().str());
     } else if (!F.isDiscardableIfUnused() && !isKernelOf(Model, F)) {
       (F.hasExternalLinkage() ? Symbols.Strong : Symbols.Weak)

@@ -2,6 +2,7 @@
 
 #include "engine/RecordedLaunches.h"
 #include "model/rules/Rules.h"
+#include "passes/Budgets.h"
 #include "runtime/format/KernelName.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -199,10 +200,10 @@ Session::answer(const FileModel &File, const SourceKernel &Kernel,
   std::vector<LaunchPlan> Plans =
       plans(Kernel, File.inputsOf(Kernel), Settings);
   if (Asked.OnlyFindings && !Settings.Expected) {
-    // Hundreds of instantiations seldom show more than the first few do.
-    constexpr size_t MostLaunches = 12;
+
     size_t &Assessed = LaunchesAssessed[{Entry.Where, Entry.Name}];
-    Plans.resize(std::min(Plans.size(), MostLaunches - Assessed));
+    Plans.resize(
+        std::min(Plans.size(), budget::LaunchesPerTemplate - Assessed));
     Assessed += Plans.size();
     if (Plans.empty())
       return Given;

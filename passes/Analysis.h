@@ -1,9 +1,30 @@
 #ifndef ROOFLINE_PASSES_ANALYSIS_H
 #define ROOFLINE_PASSES_ANALYSIS_H
 
-// All that a front end needs: a kernel becomes a model once, and the model
-// answers for any launch.
+// The interface of passes/, which turns LLVM IR into counts. A kernel becomes a
+// model once, and the model answers for any launch:
+//
+//   Normalizer Cleaner(Module);
+//   Cleaner.run(Kernel);
+//   auto Model = buildModel({&Kernel, Where, inputsFromIr(Kernel)},
+//                           Cleaner.passes());
+//   Counts Work = count(*Model, Call, H100);             // every size is given
+//   Expected<LaunchReport> R = assess(*Model, Plan, H100); // some may be open
+//
+// Each folder is one step. Its main header says more:
+//
+//   target/Target.h         what depends on the instruction set
+//   ir/Normalizer.h         brings a kernel into the form that is counted
+//   launch/LaunchPlan.h     chooses the sizes that nobody gave
+//   symbolic/Execution.h    executes all threads at once
+//   count/Count.h           adds up FLOPs, bytes and footprints,
+//   lattice/Polytope.h      by counting the points of polytopes
+//   warp/Inspector.h        forms requests, sectors and wavefronts
+//   formula/Resizer.h       counts at other sizes, for formulas and crossovers
+//
+// Guesses.h has all that is assumed, and Budgets.h all limits on the work.
 
+#include "model/Minimum.h"
 #include "model/ScalarType.h"
 #include "model/settings/Annotation.h"
 #include "passes/ir/Normalizer.h"
@@ -21,7 +42,6 @@ namespace roofline {
 /// A scalar that the host sets: a parameter, a member of one, or (part of) a
 /// device variable.
 struct KernelInput {
-
   /// As in the source: "n", "p.n", "dims[2]".
   std::string Name;
   /// The argument or global variable that holds it, and where.
@@ -73,24 +93,38 @@ enum class Scenario : uint8_t {
 };
 
 /// Counts a whole launch, in a number of steps that is bounded and does not
-/// follow the launch's size. \p On matters to the DRAM estimate only.
+/// follow the launch's size. \p On matters to the DRAM estimate only. \p Log
+/// is told how each figure came about.
 Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
-             Scenario Data = Scenario::Typical);
+             Scenario Data = Scenario::Typical,
+             llvm::raw_ostream *Log = nullptr);
 
-/// Follows a counted and judged launch warp by warp, and adds its breakdown,
-/// its roofs, its minimum time and advice. \p Lean has the counts of that
-/// scenario, if data decide any.
-void inspect(const KernelModel &Kernel, const Gpu &On, LaunchReport &Report,
-             std::optional<Counts> Lean);
+/// What following a launch warp by warp adds to its counts.
+struct Inspection {
+  Breakdown Detail;
+  CertainTraffic Certain;
+  /// Those that only sectors and wavefronts rest on.
+  std::vector<Assumption> Assumptions;
+};
+
+/// \p Work is what count() gave for the same launch and scenario.
+Inspection inspect(const KernelModel &Kernel, const Launch &Call,
+                   const Counts &Work, const Gpu &On,
+                   Scenario Data = Scenario::Typical);
 
 /// Counts the launch at other sizes, and adds its formulas and crossovers.
 /// \p Thorough allows ten times the steps.
 void generalize(const KernelModel &Kernel, const LaunchPlan &Plan,
                 const Gpu &On, bool Thorough, LaunchReport &Report);
 
+/// The file in ROOFLINE_DEBUG, to which assess() appends the log of each count
+/// that it reports; empty if there is none.
+std::string debugLogPath();
+
 /// Fills in what \p Plan leaves open, counts, judges and inspects. The verdict
 /// is `depends` unless it holds for all plausible sizes and data. An error
-/// means that a value which the user gave does not fit its argument.
+/// means that a value which the user gave does not fit its argument, or that
+/// the debug log cannot be written.
 llvm::Expected<LaunchReport> assess(const KernelModel &Kernel,
                                     const LaunchPlan &Plan, const Gpu &On);
 

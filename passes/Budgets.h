@@ -158,6 +158,9 @@ inline constexpr size_t CopiesFollowed = 64;
 
 // Choosing launches (launch/) and finding formulas (formula/).
 
+/// The launches of one name that are judged where only findings are wanted.
+/// Hundreds of instantiations seldom show more than the first few do.
+inline constexpr size_t LaunchesPerTemplate = 12;
 /// Tightening the range of one address, which need not be the tightest.
 inline constexpr int64_t RangeSteps = 200;
 /// The nodes and the choices of one host pointer. Shared nodes could make a

@@ -5,6 +5,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
@@ -60,6 +61,8 @@ KernelModel::KernelModel(KernelSource From, PassRunner &Passes)
     : Source(std::move(From)), Arch(Target::of(*Source.Body)),
       Flow(*Source.Body), Unrolled(*Source.Body, Flow),
       Emitted(*Source.Body, Flow, Unrolled, Passes) {
+  assert(none_of(instructions(body()), IsaPred<SwitchInst>) &&
+         "the kernel is not normalised");
   SmallPtrSet<const Value *, 8> Read;
   for (const BasicBlock &Block : body()) {
     BlockWork Found = classify(Block);

@@ -41,10 +41,12 @@ static std::optional<fs::path> replaceableFile(fs::path Path) {
   return Path;
 }
 
-static std::error_code writeInPlace(StringRef Path, StringRef Contents) {
+static std::error_code
+writeInPlace(StringRef Path, StringRef Contents,
+             sys::fs::CreationDisposition Opening = sys::fs::CD_OpenExisting) {
   int File = -1;
-  if (std::error_code Failure = sys::fs::openFileForWrite(
-          Path, File, sys::fs::CD_OpenExisting, sys::fs::OF_Append))
+  if (std::error_code Failure =
+          sys::fs::openFileForWrite(Path, File, Opening, sys::fs::OF_Append))
     return Failure;
   std::error_code Failure = writeAll(File, Contents);
   close(File);
@@ -97,6 +99,10 @@ Error writeFile(StringRef Path, StringRef Contents) {
   std::optional<fs::path> Target = replaceableFile(Path.str());
   return outcome(Path, Target ? replace(*Target, Contents, Purpose::Result)
                               : writeInPlace(Path, Contents));
+}
+
+Error appendToFile(StringRef Path, StringRef Contents) {
+  return outcome(Path, writeInPlace(Path, Contents, sys::fs::CD_OpenAlways));
 }
 
 Error writeCacheFile(StringRef Path, StringRef Contents) {

@@ -17,6 +17,10 @@ llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 /// a loss of power.
 llvm::Error writeCacheFile(llvm::StringRef Path, llvm::StringRef Contents);
 
+/// Adds to the end of \p Path in one write, so that the parts of several
+/// processes do not mix. The file need not exist.
+llvm::Error appendToFile(llvm::StringRef Path, llvm::StringRef Contents);
+
 /// Whether writeFile would succeed now, for a result that takes long to get.
 llvm::Error checkWritable(llvm::StringRef Path);
 

@@ -1,5 +1,6 @@
 #include "passes/count/Count.h"
 
+#include "passes/count/CountLog.h"
 #include "passes/count/Dram.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -22,20 +23,25 @@ Metric metricOf(Memory Space) {
 using WorkSet = SmallPtrSet<const BlockWork *, 16>;
 
 /// Adds up counts, and with them the assumptions that they rest on.
-class Ledger {
+class CountsBuilder {
 public:
-  explicit Ledger(const KernelModel &Kernel) : Kernel(Kernel) {}
+  /// \p Log may be null.
+  CountsBuilder(const KernelModel &Kernel, CountLog *Log)
+      : Kernel(Kernel), Log(Log) {}
 
   void note(const Assumption &A, MetricSet Affects) {
     for (auto [Index, Current] : enumerate(Result.Accuracies))
-      if (Affects[Index])
-        Current = std::max(Current, A.accuracy());
+      if (Affects[Index]) {
+        Current = worseOf(Current, A.accuracy());
+        if (Log)
+          Log->addCause(static_cast<Metric>(Index), A);
+      }
     if (!is_contained(Result.Assumptions, A))
       Result.Assumptions.push_back(A);
   }
 
-  void note(const Trace &Of, const Doubts &RestsOn, Metric Affects) {
-    Doubts New = RestsOn;
+  void note(const Execution &Of, const AssumptionSet &RestsOn, Metric Affects) {
+    AssumptionSet New = RestsOn;
     New.reset(Noted[{&Of, Affects}]);
     Noted[{&Of, Affects}] |= New;
     for (size_t Place : New.set_bits())
@@ -43,14 +49,14 @@ public:
   }
 
   /// The blocks that \p Wanted picks, with every count times \p Scale.
-  void addWork(const Trace &Of, Tally &Times, double Scale,
+  void addWork(const Execution &Of, DomainCounter &Times, double Scale,
                function_ref<bool(const BlockWork *)> Wanted) {
     Counts Part;
     for (const BlockRun &Run : Of.Runs) {
       if (!Wanted(Run.Work) ||
           (!Run.Work->hasFlops() && Run.Work->Caveats.empty()))
         continue;
-      const Tally::Times &Often = Times[Run.OccasionIndex];
+      const DomainCounter::Times &Often = Times[Run.DomainIndex];
       for (Precision P : AllPrecisions) {
         Part.Flops[P] += Often.Count * Run.Work->Flops[P];
         auto Add = [&](Integer &To, int64_t Flops) {
@@ -65,14 +71,14 @@ public:
         note(Of, Often.RestsOn, FlopsMetric);
       addCaveats(Of, Run, Often);
     }
-    for (const Touch &T : Of.Touches)
+    for (const SymbolicAccess &T : Of.Accesses)
       if (Wanted(T.Work) && Of.isInMemory(T)) {
         Part.Bytes[metricOf(T.Space)].side(T.Op->IsWrite) += Times.bytes(T);
-        note(Of, Times[T.OccasionIndex].RestsOn, metricOf(T.Space));
+        note(Of, Times[T.DomainIndex].RestsOn, metricOf(T.Space));
         // An access that may go anywhere leaves every memory in doubt.
         if (T.Op->Space == Memory::Generic)
           for (Metric M : ByteMetrics)
-            note(Of, Times[T.OccasionIndex].RestsOn, M);
+            note(Of, Times[T.DomainIndex].RestsOn, M);
       }
 
     for (Precision P : AllPrecisions) {
@@ -93,6 +99,14 @@ public:
         Integer &Unique = Result.Bytes[UniqueBytes].side(IsWrite);
         Unique = lesser(Unique, Result.Bytes[RequestedBytes].side(IsWrite));
       }
+    assert((Result.Accuracies[RequestedBytes] != Accuracy::Exact ||
+            Result.Bytes[UniqueBytes].total() <=
+                Result.Bytes[RequestedBytes].total()) &&
+           "more distinct bytes than were requested");
+    assert((!Result.Assumptions.empty() ||
+            all_of(Result.Accuracies,
+                   [](Accuracy Label) { return Label == Accuracy::Exact; })) &&
+           "a label with no assumption behind it");
     sort(Result.Assumptions, [](const Assumption &A, const Assumption &B) {
       return std::tie(A.Where, A.Message) < std::tie(B.Where, B.Message);
     });
@@ -102,11 +116,11 @@ public:
   Counts Result;
 
 private:
-  void addCaveats(const Trace &Of, const BlockRun &Run,
-                  const Tally::Times &Often) {
+  void addCaveats(const Execution &Of, const BlockRun &Run,
+                  const DomainCounter::Times &Often) {
     bool Reached =
-        Often.Count != 0 || (Often.RestsOn.any() &&
-                             !Of.Occasions[Run.OccasionIndex].Points.empty());
+        Often.Count != 0 ||
+        (Often.RestsOn.any() && !Of.Domains[Run.DomainIndex].Points.empty());
     for (const Caveat &C : Run.Work->Caveats) {
       if (Reached)
         note({C.Why, Kernel.locate(C.At->getDebugLoc()), C.Message}, C.Affects);
@@ -117,27 +131,28 @@ private:
   }
 
   const KernelModel &Kernel;
-  std::map<std::pair<const Trace *, Metric>, Doubts> Noted;
+  CountLog *Log;
+  std::map<std::pair<const Execution *, Metric>, AssumptionSet> Noted;
 };
 
 /// The blocks whose counts, or else addresses, single threads could settle.
-WorkSet unsettledWork(const Trace &Of, bool ByAddress) {
+WorkSet unsettledWork(const Execution &Of, bool ByAddress) {
   WorkSet Found;
-  auto Check = [&](const BlockWork *Work, const Doubts &RestsOn) {
+  auto Check = [&](const BlockWork *Work, const AssumptionSet &RestsOn) {
     if (Of.Assumptions.anySampleable(RestsOn))
       Found.insert(Work);
   };
   for (const BlockRun &Run : Of.Runs)
-    Check(Run.Work, Of.Occasions[Run.OccasionIndex].Points.RestsOn);
-  for (const Touch &T : Of.Touches)
+    Check(Run.Work, Of.Domains[Run.DomainIndex].Points.RestsOn);
+  for (const SymbolicAccess &T : Of.Accesses)
     Check(T.Work, ByAddress ? T.Address.RestsOn
-                            : Of.Occasions[T.OccasionIndex].Points.RestsOn);
+                            : Of.Domains[T.DomainIndex].Points.RestsOn);
   return Found;
 }
 
 /// Follows all threads of a small launch, or a seeded sample. Returns how many;
 /// 0 if they are too costly or settle nothing.
-int64_t followThreads(const Launch &Call, Budget *Allowance, Trace &Into) {
+int64_t followThreads(const Launch &Call, Budget *Allowance, Execution &Into) {
 
   bool All = Call.threads() <= budget::SampledThreads;
   std::mt19937_64 Random(budget::SampledThreads);
@@ -152,7 +167,7 @@ int64_t followThreads(const Launch &Call, Budget *Allowance, Trace &Into) {
     Integer Drawn = Integer(static_cast<int64_t>(Random() >> 1)) *
                     Call.threads() / Integer::powerOfTwo(63);
     int64_t Before = Steps.left();
-    traceThread(Call, All ? Integer(Followed) : Drawn, Steps, Into);
+    executeThread(Call, All ? Integer(Followed) : Drawn, Steps, Into);
     Costliest = std::max(Costliest, Before - Steps.left());
     if (Followed == 0 && !unsettledWork(Into, false).empty())
       return 0;
@@ -165,55 +180,71 @@ int64_t followThreads(const Launch &Call, Budget *Allowance, Trace &Into) {
 } // namespace
 
 Counts count(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
-             Scenario Data) {
-  return countWithin(Kernel, Call, On, Data, nullptr);
+             Scenario Data, raw_ostream *Log) {
+  return countWithin(Kernel, Call, On, Data, nullptr, Log);
 }
 
 Counts countWithin(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
-                   Scenario Data, Budget *Allowance) {
-  Budget ForTrace(budget::ExecutionSteps, Allowance),
+                   Scenario Data, Budget *Allowance, raw_ostream *LogTo) {
+  assert(Call.threads() > 0 && "an empty launch");
+  std::optional<CountLog> Log;
+  if (LogTo)
+    Log.emplace(*LogTo, Kernel, Call);
+  Budget ForExecution(budget::ExecutionSteps, Allowance),
       Steps(budget::CountSteps, Allowance);
-  Trace Whole = traceLaunch(Kernel, Call, Data, ForTrace), Sample(Kernel, Data);
+  Execution Whole = executeLaunch(Kernel, Call, Data, ForExecution, LogTo),
+            Sample(Kernel, Data);
   WorkSet Unsettled = unsettledWork(Whole, false);
   int64_t Followed = 0;
   if (!Unsettled.empty() || !unsettledWork(Whole, true).empty())
     Followed = followThreads(Call, Allowance, Sample);
   bool FollowedAll = Followed == Call.threads();
 
-  Trace &Main = FollowedAll ? Sample : Whole;
-  Tally Times(Main, Steps);
-  Ledger Books(Kernel);
+  Execution &Main = FollowedAll ? Sample : Whole;
+  DomainCounter Times(Main, Steps);
+  CountsBuilder Totals(Kernel, Log ? &*Log : nullptr);
   auto IsSampled = [&](const BlockWork *Work) {
     return Followed != 0 && !FollowedAll && Unsettled.contains(Work);
   };
-  Books.addWork(Main, Times, 1, std::not_fn(IsSampled));
+  Totals.addWork(Main, Times, 1, std::not_fn(IsSampled));
+  std::optional<DomainCounter> SampleTimes;
   if (Followed != 0 && !FollowedAll && !Unsettled.empty()) {
-    Tally SampleTimes(Sample, Steps);
-    Books.addWork(Sample, SampleTimes,
-                  Call.threads().toDouble() / static_cast<double>(Followed),
-                  IsSampled);
+    Totals.addWork(Sample, SampleTimes.emplace(Sample, Steps),
+                   Call.threads().toDouble() / static_cast<double>(Followed),
+                   IsSampled);
     Whole.Assumptions.settle(formatv("sampled on {0} threads", Followed).str());
-    // No counts, but the places that made sampling necessary.
-    Books.addWork(Whole, Times, 0, IsSampled);
+    // This adds no counts, only the assumptions that made sampling necessary.
+    Totals.addWork(Whole, Times, 0, IsSampled);
   }
 
-  std::vector<Bundle> Bundles = bundleGlobalAccesses(Main);
+  std::vector<AccessGroup> Groups = groupGlobalAccesses(Main);
   Footprint Reached =
-      footprintOf(Main, Bundles, Times, Call.threads(),
+      footprintOf(Main, Groups, Times, Call.threads(),
                   Followed != 0 ? reachOf(Sample) : SampledReach(), Steps);
-  Books.note(Main, Reached.RestsOn, UniqueBytes);
-  Books.Result.Bytes[UniqueBytes] = Reached.Unique;
+  Totals.note(Main, Reached.RestsOn, UniqueBytes);
+  Totals.Result.Bytes[UniqueBytes] = Reached.Unique;
   DramEstimate Dram(Call, On, Main, Times);
-  Books.Result.DramBytes = Dram.total(Bundles, Reached);
-  Books.Result.Footprints = std::move(Reached.ByName);
-  Books.Result.SpilledDramBytes = Dram.spilled();
+  Totals.Result.DramBytes = Dram.total(Groups, Reached);
+  Totals.Result.Footprints = std::move(Reached.ByName);
+  Totals.Result.SpilledDramBytes = Dram.spilled();
   if (Dram.overflowsCache())
-    Books.note({Assumption::Cache, Kernel.where(),
-                "not all that is reused stays in L2, so DRAM traffic exceeds "
-                "the footprint",
-                "", "how much of what it reuses stays in cache"},
-               {});
-  return Books.finish();
+    Totals.note({Assumption::Cache, Kernel.where(),
+                 "not all that is reused stays in L2, so DRAM traffic exceeds "
+                 "the footprint",
+                 "", "how much of what it reuses stays in cache"},
+                {});
+  Counts Work = Totals.finish();
+  if (Log) {
+    Log->printBlocks(FollowedAll ? "blocks, thread by thread" : "blocks", Main,
+                     Times, std::not_fn(IsSampled));
+    if (SampleTimes)
+      Log->printBlocks("blocks in a sample of " + Twine(Followed) +
+                           " threads, which is scaled to " +
+                           Call.threads().str(),
+                       Sample, *SampleTimes, IsSampled);
+    Log->printTotals(Work);
+  }
+  return Work;
 }
 
 } // namespace roofline

@@ -7,8 +7,8 @@ using namespace llvm;
 
 namespace roofline {
 
-DramEstimate::DramEstimate(const Launch &Call, const Gpu &On, const Trace &Of,
-                           Tally &Times)
+DramEstimate::DramEstimate(const Launch &Call, const Gpu &On,
+                           const Execution &Of, DomainCounter &Times)
     : Call(Call), Of(Of), Times(Times),
       CacheBytes(Integer::fromDouble(On.L2Bytes)), Steps(budget::L2Steps),
       Sets(Of, Call, Steps) {
@@ -21,16 +21,17 @@ DramEstimate::DramEstimate(const Launch &Call, const Gpu &On, const Trace &Of,
   BlocksInFlight = lesser(Call.blocks(), PerSm * Integer::fromDouble(On.Sms));
 }
 
-Integer DramEstimate::rereads(ArrayRef<Bundle> Bundles, const Integer &Once) {
+Integer DramEstimate::rereads(ArrayRef<AccessGroup> Groups,
+                              const Integer &Once) {
   if (Once <= CacheBytes)
     return 0;
-  Streams Regular;
+  PiecesByArray Regular;
   Integer Requested = 0;
-  for (const Bundle &B : Bundles)
+  for (const AccessGroup &B : Groups)
     if (B.isRegular()) {
-      Regular.push_back(B.Strands);
-      const Touch *Last = nullptr;
-      for (const Strand &S : B.Strands)
+      Regular.push_back(B.Pieces);
+      const SymbolicAccess *Last = nullptr;
+      for (const AccessPiece &S : B.Pieces)
         if (std::exchange(Last, S.Of) != S.Of)
           Requested += Times.bytes(*S.Of);
     }
@@ -80,7 +81,7 @@ Integer DramEstimate::spills() {
   if (InFlight <= CacheBytes)
     return 0;
   Traffic Local;
-  for (const Touch &T : Of.Touches)
+  for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Local && Of.Kernel.isSpilled(*T.Op))
       Local.side(T.Op->IsWrite) += Times.bytes(T);
   Integer Arrays = Call.threads() * PerThread;
@@ -91,7 +92,7 @@ Integer DramEstimate::spills() {
          lesser(Local.Read, Written) * (InFlight - CacheBytes) / InFlight;
 }
 
-Integer DramEstimate::total(ArrayRef<Bundle> Bundles,
+Integer DramEstimate::total(ArrayRef<AccessGroup> Groups,
                             const Footprint &Reached) {
   Integer Bytes = Reached.InSectors.total();
   if (CacheBytes == 0 || BlocksInFlight == 0 || Of.Indices.empty())
@@ -106,7 +107,7 @@ Integer DramEstimate::total(ArrayRef<Bundle> Bundles,
   if (Of.Data == Scenario::Lean)
     Bytes += Misses(Reached.ByData);
   Spilled = spills();
-  Overflow = rereads(Bundles, Reached.Regular.value_or(0)) + Spilled;
+  Overflow = rereads(Groups, Reached.Regular.value_or(0)) + Spilled;
   return Bytes + Overflow / guess::CacheGain[Of.Data];
 }
 

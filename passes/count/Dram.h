@@ -9,22 +9,22 @@ namespace roofline {
 /// has to be moved again because it does not stay in L2.
 class DramEstimate {
 public:
-  DramEstimate(const Launch &Call, const Gpu &On, const Trace &Of,
-               Tally &Times);
+  DramEstimate(const Launch &Call, const Gpu &On, const Execution &Of,
+               DomainCounter &Times);
 
-  Integer total(llvm::ArrayRef<Bundle> Bundles, const Footprint &Reached);
+  Integer total(llvm::ArrayRef<AccessGroup> Groups, const Footprint &Reached);
   /// Whether the total rests on how much stays in L2.
   bool overflowsCache() const { return Overflow != 0; }
   /// The part of the total that per-thread arrays cause.
   const Integer &spilled() const { return Spilled; }
 
 private:
-  Integer rereads(llvm::ArrayRef<Bundle> Bundles, const Integer &Once);
+  Integer rereads(llvm::ArrayRef<AccessGroup> Groups, const Integer &Once);
   Integer spills();
 
   const Launch &Call;
-  const Trace &Of;
-  Tally &Times;
+  const Execution &Of;
+  DomainCounter &Times;
 
   Integer CacheBytes, BlocksInFlight, Overflow, Spilled;
   Budget Steps;

@@ -1,7 +1,7 @@
 #include "passes/count/Footprint.h"
 
 #include "passes/Budgets.h"
-#include "passes/ir/Names.h"
+
 #include "passes/lattice/Image.h"
 
 using namespace llvm;
@@ -29,47 +29,48 @@ AddressParts::AddressParts(const Space &Vars, const Affine &Address)
 std::string arrayName(const Space &Vars, const Affine &Address) {
   for (const Term &T : Address.terms())
     if (const auto *V = Vars.as<var::Address>(T.V))
-      return V->InputName.empty() && V->Object ? sourceName(*V->Object)
-                                               : V->InputName;
+      return V->name();
   return "";
 }
 
-std::vector<Bundle> bundleGlobalAccesses(const Trace &Of) {
-  std::map<std::tuple<bool, Affine, Affine>, Bundle> ByKey;
-  for (const Touch &T : Of.Touches)
+std::vector<AccessGroup> groupGlobalAccesses(const Execution &Of) {
+  std::map<std::tuple<bool, Affine, Affine>, AccessGroup> ByKey;
+  for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Global && T.Bytes != 0)
       for (const Piece &P : T.Address.Pieces) {
         AddressParts Parts(Of.Vars, P.Form);
         ByKey
             .try_emplace({T.Op->IsWrite, Parts.Array, Parts.Unknown},
                          T.Op->IsWrite, Parts.Array, Parts.Unknown)
-            .first->second.Strands.push_back({&T, &P.When, Parts.Offset});
+            .first->second.Pieces.push_back({&T, &P.When, Parts.Offset});
       }
-  std::vector<Bundle> Bundles;
+  std::vector<AccessGroup> Groups;
   for (auto &[Key, B] : ByKey) {
     for (const Term &T : concat<const Term>(B.Array.terms(), B.Unknown.terms()))
       append_range(B.VariesWith, Of.Vars.variesWith(T.V));
     sort(B.VariesWith);
     B.VariesWith.erase(unique(B.VariesWith), B.VariesWith.end());
-    Bundles.push_back(std::move(B));
+    Groups.push_back(std::move(B));
   }
-  return Bundles;
+  return Groups;
 }
 
-static std::optional<Image> imageOf(const Trace &Of, ArrayRef<Strand> Strands,
-                                    Budget &Steps, const Limits &Within) {
+static std::optional<Image> imageOf(const Execution &Of,
+                                    ArrayRef<AccessPiece> Pieces, Budget &Steps,
+                                    const Limits &Within) {
   Image Reached;
-  for (const Strand &S : Strands)
-    if (!Reached.add(Of.Vars.polytope(withoutCoins(Of.Vars, *S.When), {},
+  for (const AccessPiece &S : Pieces)
+    if (!Reached.add(Of.Vars.polytope(withoutRandom(Of.Vars, *S.When), {},
                                       S.Offset, Within),
                      S.Of->Bytes, Steps))
       return std::nullopt;
   return Reached;
 }
 
-std::optional<Integer> sectorsOf(const Trace &Of, ArrayRef<Strand> Strands,
-                                 Budget &Steps, const Limits &Within) {
-  std::optional<Image> Reached = imageOf(Of, Strands, Steps, Within);
+std::optional<Integer> sectorsOf(const Execution &Of,
+                                 ArrayRef<AccessPiece> Pieces, Budget &Steps,
+                                 const Limits &Within) {
+  std::optional<Image> Reached = imageOf(Of, Pieces, Steps, Within);
   if (!Reached)
     return std::nullopt;
   Budget ForSectors(budget::SectorSteps, &Steps);
@@ -78,9 +79,9 @@ std::optional<Integer> sectorsOf(const Trace &Of, ArrayRef<Strand> Strands,
   return Bytes ? Bytes : Reached->size(Steps);
 }
 
-SampledReach reachOf(const Trace &Sample) {
+SampledReach reachOf(const Execution &Sample) {
   SampledReach Seen;
-  for (const Touch &T : Sample.Touches)
+  for (const SymbolicAccess &T : Sample.Accesses)
     for (const Piece &P : T.Address.Pieces) {
       AddressParts Parts(Sample.Vars, P.Form);
       Range Here = Sample.Vars.range(Parts.Offset + Parts.Unknown);
@@ -96,9 +97,9 @@ struct Extent {
   Integer Bytes, InSectors;
 };
 
-std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
-                               Budget &Steps) {
-  std::optional<Image> Reached = imageOf(Of, Strands, Steps, {});
+std::optional<Extent> extentOf(const Execution &Of,
+                               ArrayRef<AccessPiece> Pieces, Budget &Steps) {
+  std::optional<Image> Reached = imageOf(Of, Pieces, Steps, {});
   std::optional<Integer> Bytes = Reached ? Reached->size(Steps) : std::nullopt;
   if (!Bytes)
     return std::nullopt;
@@ -108,12 +109,12 @@ std::optional<Extent> extentOf(const Trace &Of, ArrayRef<Strand> Strands,
                     .value_or(*Bytes)};
 }
 
-struct BundleDemand {
+struct GroupDemand {
   Integer Bytes, Accesses;
   Range Hull;
 };
 
-/// What the bundles of one array and direction reach together.
+/// What the groups of one array and direction reach together.
 struct ArrayReach {
   void add(const Extent &Reached, const Range &Within, bool IsOnlyBounded) {
     Largest = {greater(Largest.Bytes, Reached.Bytes),
@@ -136,12 +137,12 @@ struct ArrayReach {
   std::optional<Range> Hull;
 };
 
-BundleDemand demandOf(const Trace &Of, const Bundle &B,
-                      const SampledReach &Seen, Tally &Times) {
-  BundleDemand Total;
+GroupDemand demandOf(const Execution &Of, const AccessGroup &B,
+                     const SampledReach &Seen, DomainCounter &Times) {
+  GroupDemand Total;
   std::optional<Range> Hull;
-  const Touch *Last = nullptr;
-  for (const Strand &S : B.Strands) {
+  const SymbolicAccess *Last = nullptr;
+  for (const AccessPiece &S : B.Pieces) {
     Range Reach = Of.Vars.range(S.Offset + B.Unknown);
     if (auto Sampled = Seen.find(S.Of->Op);
         Sampled != Seen.end() && !B.Unknown.isConstant())
@@ -150,17 +151,17 @@ BundleDemand demandOf(const Trace &Of, const Bundle &B,
     Hull = Hull ? Hull->hull(Reach) : Reach;
     if (std::exchange(Last, S.Of) != S.Of) {
       Total.Bytes += Times.bytes(*S.Of);
-      Total.Accesses += Times[S.Of->OccasionIndex].Count;
+      Total.Accesses += Times[S.Of->DomainIndex].Count;
     }
   }
   Total.Hull = Hull.value_or(Range{1, 0});
   return Total;
 }
 
-/// How many values the unknown part of a bundle's addresses takes. An index
+/// How many values the unknown part of a group's addresses takes. An index
 /// that comes from memory is taken to point into an array of at most \p
 /// Elements.
-Integer distinctUnknowns(const Trace &Of, const Bundle &B,
+Integer distinctUnknowns(const Execution &Of, const AccessGroup &B,
                          const Integer &Elements) {
   Integer Most = 1;
   for (Var V : B.VariesWith)
@@ -169,11 +170,11 @@ Integer distinctUnknowns(const Trace &Of, const Bundle &B,
       Of.Vars.any<var::Unknown>(B.Array + B.Unknown, [](const var::Unknown &V) {
         return V.Because == Cause::Data;
       });
-  const Instruction *At = B.Strands.front().Of->Op->At;
+  const Instruction *At = B.Pieces.front().Of->Op->At;
   return FromData && !isa<StoreInst>(At) ? lesser(Most, Elements) : Most;
 }
 
-bool isOnlyBounded(const Trace &Of, const Bundle &B) {
+bool isOnlyBounded(const Execution &Of, const AccessGroup &B) {
   return !Of.Vars.any<var::Unknown>(
       B.Array + B.Unknown,
       [](const var::Unknown &V) { return V.Because != Cause::Nonlinear; });
@@ -181,38 +182,38 @@ bool isOnlyBounded(const Trace &Of, const Bundle &B) {
 
 } // namespace
 
-Footprint footprintOf(Trace &Of, ArrayRef<Bundle> Bundles, Tally &Times,
-                      const Integer &Threads, const SampledReach &Seen,
-                      Budget &Steps) {
+Footprint footprintOf(Execution &Of, ArrayRef<AccessGroup> Groups,
+                      DomainCounter &Times, const Integer &Threads,
+                      const SampledReach &Seen, Budget &Steps) {
   Footprint Result;
-  for (const Touch &T : Of.Touches)
+  for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Global) {
-      Result.RestsOn |= Of.Occasions[T.OccasionIndex].Points.RestsOn;
-      Doubts OfBytes = T.Address.RestsOn;
+      Result.RestsOn |= Of.Domains[T.DomainIndex].Points.RestsOn;
+      AssumptionSet OfBytes = T.Address.RestsOn;
       for (size_t Place : T.Address.RestsOn.set_bits())
         OfBytes[Place] = !Of.Assumptions[Place].IsOfAlignment;
       Result.RestsOn |= OfBytes;
     }
 
-  SmallVector<BundleDemand> Demands;
+  SmallVector<GroupDemand> Demands;
   Integer Elements = Threads;
-  for (const Bundle &B : Bundles) {
-    const BundleDemand &Asked =
+  for (const AccessGroup &B : Groups) {
+    const GroupDemand &Asked =
         Demands.emplace_back(demandOf(Of, B, Seen, Times));
     if (B.IsWrite && B.VariesWith.empty())
       Elements =
           greater(Elements, lesser(Asked.Accesses,
-                                   Asked.Hull.size() / B.Strands[0].Of->Bytes));
+                                   Asked.Hull.size() / B.Pieces[0].Of->Bytes));
   }
 
   std::map<std::pair<bool, Affine>, ArrayReach> ByArray;
-  for (const auto &[B, Asked] : zip(Bundles, Demands)) {
+  for (const auto &[B, Asked] : zip(Groups, Demands)) {
 
     Budget Own(budget::FootprintSteps, &Steps);
-    std::optional<Extent> Known = extentOf(Of, B.Strands, Own);
+    std::optional<Extent> Known = extentOf(Of, B.Pieces, Own);
     bool Certain =
-        Known && B.isRegular() && all_of(B.Strands, [&](const Strand &S) {
-          return Times[S.Of->OccasionIndex].RestsOn.none();
+        Known && B.isRegular() && all_of(B.Pieces, [&](const AccessPiece &S) {
+          return Times[S.Of->DomainIndex].RestsOn.none();
         });
     if (B.isRegular() && Result.Regular)
       Result.Regular =

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_COUNT_FOOTPRINT_H
 #define ROOFLINE_PASSES_COUNT_FOOTPRINT_H
 
-#include "passes/count/Tally.h"
+#include "passes/count/DomainCounter.h"
 
 namespace roofline {
 
@@ -15,17 +15,17 @@ struct AddressParts {
 std::string arrayName(const Space &Vars, const Affine &Address);
 
 /// One piece of a global access.
-struct Strand {
-  const Touch *Of;
+struct AccessPiece {
+  const SymbolicAccess *Of;
   const Guard *When;
   Affine Offset;
 };
 
-/// The strands of one direction that share their array and unknown part.
-struct Bundle {
+/// The pieces of one direction that share their array and unknown part.
+struct AccessGroup {
   bool IsWrite;
   Affine Array, Unknown;
-  std::vector<Strand> Strands;
+  std::vector<AccessPiece> Pieces;
   /// The unknowns of Array and Unknown change with these variables.
   llvm::SmallVector<Var> VariesWith;
 
@@ -33,13 +33,13 @@ struct Bundle {
   bool isRegular() const { return VariesWith.empty() && Unknown.isConstant(); }
 };
 
-std::vector<Bundle> bundleGlobalAccesses(const Trace &Of);
+std::vector<AccessGroup> groupGlobalAccesses(const Execution &Of);
 
-/// The bytes of the sectors that the known offsets of \p Strands reach, with
+/// The bytes of the sectors that the known offsets of \p Pieces reach, with
 /// some variables held to narrower ranges. Nothing if the budget ends.
-std::optional<Integer> sectorsOf(const Trace &Of,
-                                 llvm::ArrayRef<Strand> Strands, Budget &Steps,
-                                 const Limits &Within);
+std::optional<Integer> sectorsOf(const Execution &Of,
+                                 llvm::ArrayRef<AccessPiece> Pieces,
+                                 Budget &Steps, const Limits &Within);
 
 struct Scatter {
   /// What the accesses move if no two share a sector, beyond their footprint.
@@ -51,20 +51,20 @@ struct Scatter {
 struct Footprint {
   Traffic Unique, InSectors;
   std::map<std::string, ArrayFootprint> ByName;
-  /// The sectors' bytes of the regular bundles, if they could all be counted.
+  /// The sectors' bytes of the regular groups, if they could all be counted.
   std::optional<Integer> Regular = 0;
   /// Small accesses whose addresses come from data, and from hashes.
   Scatter ByData, ByHash;
-  Doubts RestsOn;
+  AssumptionSet RestsOn;
 };
 
 /// The offsets in its array that each access was seen to reach.
 using SampledReach = llvm::DenseMap<const Access *, Range>;
-SampledReach reachOf(const Trace &Sample);
+SampledReach reachOf(const Execution &Sample);
 
-Footprint footprintOf(Trace &Of, llvm::ArrayRef<Bundle> Bundles, Tally &Times,
-                      const Integer &Threads, const SampledReach &Seen,
-                      Budget &Steps);
+Footprint footprintOf(Execution &Of, llvm::ArrayRef<AccessGroup> Groups,
+                      DomainCounter &Times, const Integer &Threads,
+                      const SampledReach &Seen, Budget &Steps);
 
 } // namespace roofline
 

@@ -19,32 +19,32 @@ std::pair<Limits, Integer> WorkingSets::window(const Integer &Blocks) const {
   return {Within, Taken};
 }
 
-Integer WorkingSets::size(const Streams &All, const Limits &Within) {
+Integer WorkingSets::size(const PiecesByArray &All, const Limits &Within) {
   Integer Bytes = 0;
-  for (const std::vector<Strand> &Strands : All) {
-    if (Strands.empty() || Steps.exhausted())
+  for (const std::vector<AccessPiece> &Pieces : All) {
+    if (Pieces.empty() || Steps.exhausted())
       continue;
-    auto &Earlier =
-        Known[map_to_vector(Strands, [](const Strand &S) { return S.When; })];
+    auto &Earlier = Known[map_to_vector(
+        Pieces, [](const AccessPiece &S) { return S.When; })];
     auto *Same = find_if(Earlier, [&](auto &E) { return E.first == Within; });
     if (Same == Earlier.end())
       Same = &Earlier.emplace_back(
-          Within, sectorsOf(Of, Strands, Steps, Within).value_or(0));
+          Within, sectorsOf(Of, Pieces, Steps, Within).value_or(0));
     Bytes += Same->second;
   }
   return Bytes;
 }
 
-Integer WorkingSets::sweep(const Streams &All, const Limits &Within,
+Integer WorkingSets::sweep(const PiecesByArray &All, const Limits &Within,
                            const Integer &CacheBytes, size_t Depth) {
   Integer Whole = size(All, Within);
   if (Whole <= CacheBytes)
     return Whole;
-  std::map<std::optional<Var>, Streams> ByLoop;
-  for (const auto &[Index, Strands] : enumerate(All))
-    for (const Strand &S : Strands) {
-      ArrayRef<Var> Counters = Of.Occasions[S.Of->OccasionIndex].Counters;
-      Streams &Phase =
+  std::map<std::optional<Var>, PiecesByArray> ByLoop;
+  for (const auto &[Index, Pieces] : enumerate(All))
+    for (const AccessPiece &S : Pieces) {
+      ArrayRef<Var> Counters = Of.Domains[S.Of->DomainIndex].Counters;
+      PiecesByArray &Phase =
           ByLoop[Depth < Counters.size() ? std::optional(Counters[Depth])
                                          : std::nullopt];
       Phase.resize(All.size());

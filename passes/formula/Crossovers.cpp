@@ -26,8 +26,10 @@ public:
     const Probe Here = describe(Sizes.origin()[Index], Work);
     Overwrites = overwritesOf(Work);
     Demanded = demandOf(Work);
-    // Any kernel's fixed work can outweigh a few elements, which is no news.
-    // One for whole tiles does nothing at the smallest sizes.
+    // Only a compute-bound launch is searched downwards: at tiny sizes any
+    // kernel's
+    // fixed work outweighs its bytes. A kernel that works on whole tiles has no
+    // counts at the smallest sizes, which are skipped.
     for (Integer Size = 1;
          Size < Here.Size && Here.Bound == Boundedness::Compute; Size *= Growth)
       if (std::optional<Probe> Small = probe(Size)) {
@@ -80,7 +82,9 @@ private:
         (Size > Sizes.origin()[Index] &&
          Work->Bytes[UniqueBytes].total() > guess::LargestFootprint))
       return std::nullopt;
-    // A pitch changes no work, and rows that outgrow it are written over.
+    // The size is only a pitch if it changes no work, and has outgrown its
+    // pitch if
+    // rows are written over.
     if (overwritesOf(*Work) > guess::OverwriteRatio * Overwrites ||
         demandOf(*Work) == Demanded)
       return std::nullopt;

@@ -22,8 +22,8 @@ struct Axis {
   unsigned Degree = 0;
 };
 
-/// Round values are whole tiles. Going down keeps within the launch's other
-/// sizes, such as a pitch.
+/// Picks round values, which are whole tiles. It steps down where it can, so as
+/// not to outgrow the launch's other sizes, such as a pitch.
 Axis downFrom(const Integer &Size, int64_t Tile) {
   constexpr int64_t Nodes = 8;
   if (Size < Nodes * Tile)

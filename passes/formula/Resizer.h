@@ -1,6 +1,14 @@
 #ifndef ROOFLINE_PASSES_FORMULA_RESIZER_H
 #define ROOFLINE_PASSES_FORMULA_RESIZER_H
 
+// This folder says how counts follow the sizes, by counting the launch again at
+// other ones. For a matrix product, Interpolation.h fits and confirms
+//
+//   fp32 = 2*M*N*K
+//
+// and Crossovers.h bisects for the K at which memory-bound turns into
+// compute-bound. Generalize.cpp drives both.
+
 #include "passes/launch/GridFit.h"
 
 namespace roofline {

@@ -17,9 +17,9 @@ ControlFlow::ControlFlow(Function &Kernel)
     if (Loops.isLoopHeader(Block))
       Nodes[Level->getParentLoop()].push_back(Block);
   }
-  findTwins(nullptr);
+  findEquivalents(nullptr);
   for (const Loop *L : Loops.getLoopsInPreorder()) {
-    findTwins(L);
+    findEquivalents(L);
     findGuard(*L);
   }
 }
@@ -36,13 +36,13 @@ const Loop *ControlFlow::childHolding(const Loop *Level,
   return Child == Level ? nullptr : Child;
 }
 
-const BasicBlock &ControlFlow::firstTwin(const BasicBlock &Block) const {
-  return *lookupOr(Twins, &Block, &Block);
+const BasicBlock &ControlFlow::firstEquivalent(const BasicBlock &Block) const {
+  return *lookupOr(Equivalents, &Block, &Block);
 }
 
-// A block is the twin of its dominator if it post-dominates it within one
+// A block is equivalent to its dominator if it post-dominates it within one
 // iteration. LLVM's post-dominators look across iterations, so do not serve.
-void ControlFlow::findTwins(const Loop *Level) {
+void ControlFlow::findEquivalents(const Loop *Level) {
   ArrayRef<const BasicBlock *> Order = nodes(Level);
   const size_t End = Order.size();
   DenseMap<const BasicBlock *, size_t> Position;
@@ -74,7 +74,8 @@ void ControlFlow::findTwins(const Loop *Level) {
     const BasicBlock *Above = Dominators[Block]->getIDom()->getBlock();
     const Loop *Child = childHolding(Level, *Above);
     if (Join[Position[Child ? Child->getHeader() : Above]] == Position[Block])
-      Twins[Block] = &firstTwin(Child ? *Child->getLoopPreheader() : *Above);
+      Equivalents[Block] =
+          &firstEquivalent(Child ? *Child->getLoopPreheader() : *Above);
   }
 }
 

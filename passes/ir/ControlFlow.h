@@ -20,23 +20,24 @@ public:
   /// The loop directly in \p Level that holds \p Block, if any.
   const llvm::Loop *childHolding(const llvm::Loop *Level,
                                  const llvm::BasicBlock &Block) const;
-  /// The first block of the level that runs exactly when \p Block does.
-  const llvm::BasicBlock &firstTwin(const llvm::BasicBlock &Block) const;
+  /// The first block of the level that is control equivalent to \p Block: each
+  /// runs exactly when the other does.
+  const llvm::BasicBlock &firstEquivalent(const llvm::BasicBlock &Block) const;
   /// If \p Block only tests whether a loop runs at all: the way into it.
   const llvm::BasicBlock *guardedEntry(const llvm::BasicBlock &Block) const {
     return Guards.lookup(&Block);
   }
 
 private:
-  void findTwins(const llvm::Loop *Level);
+  void findEquivalents(const llvm::Loop *Level);
   void findGuard(const llvm::Loop &L);
 
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;
   llvm::DenseMap<const llvm::Loop *, std::vector<const llvm::BasicBlock *>>
       Nodes;
-  llvm::DenseMap<const llvm::BasicBlock *, const llvm::BasicBlock *> Twins,
-      Guards;
+  llvm::DenseMap<const llvm::BasicBlock *, const llvm::BasicBlock *>
+      Equivalents, Guards;
 };
 
 } // namespace roofline

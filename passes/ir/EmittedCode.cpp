@@ -96,8 +96,8 @@ static void selectInsteadOfBranching(Function &F) {
 
 namespace {
 
-/// The copy of a kernel, with a call in each block that matters to say whose
-/// copy that is.
+/// A copy of a kernel. Each block that has arithmetic, or leads into a loop,
+/// starts with a call that names the kernel's block it came from.
 class WorkingCopy {
 public:
   WorkingCopy(Function &Kernel, const LoopInfo &Loops, PassRunner &Passes)
@@ -115,7 +115,9 @@ public:
   WorkingCopy(const WorkingCopy &) = delete;
   ~WorkingCopy() { Body.eraseFromParent(); }
 
-  /// Copies of guarded work could not be shared once they are unrolled.
+  /// Runs before unrolling, after which the guarded copies of an invariant
+  /// could
+  /// no longer be merged.
   void hoist() {
     std::vector<std::pair<WeakVH, MDNode *>> Marks;
     for (Instruction &I : instructions(Body))
@@ -230,16 +232,17 @@ private:
       I.setHasAllowReciprocal(false);
     }
     // A compiler inlines the math library, whose arithmetic is safe to run
-    // early. The kernel's own clean-up must not know, so the copy calls twins.
+    // early. The kernel's own clean-up must not do that, so the copy calls
+    // speculatable duplicates of the functions.
     if (auto *Call = dyn_cast<CallBase>(&I);
         Call && !mathFunctionName(*Call).empty() &&
         !Call->getCalledFunction()->isIntrinsic()) {
       const Function &Plain = *Call->getCalledFunction();
-      FunctionCallee Twin = Body.getParent()->getOrInsertFunction(
+      FunctionCallee Early = Body.getParent()->getOrInsertFunction(
           (Plain.getName() + ".early").str(), Plain.getFunctionType(),
           Plain.getAttributes());
-      cast<Function>(Twin.getCallee())->setSpeculatable();
-      Call->setCalledFunction(Twin);
+      cast<Function>(Early.getCallee())->setSpeculatable();
+      Call->setCalledFunction(Early);
       Call->dropUBImplyingAttrsAndUnknownMetadata(
           {Body.getContext().getMDKindID(SourceKind)});
     }

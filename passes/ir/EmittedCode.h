@@ -7,8 +7,7 @@
 //   for (int k = 24; k >= 1; k--) v = v * x + 1.f / (k * k);
 //
 // A copy of the kernel is optimised in that way, and the arithmetic that is
-// left is charged to the blocks of the kernel itself, whose runs the tracer
-// counts.
+// left is charged to the blocks of the kernel itself, whose runs are counted.
 
 #include "passes/ir/Unrolling.h"
 #include "passes/ir/Work.h"

@@ -29,14 +29,14 @@ InstructionCosts::InstructionCosts(const Function &Kernel,
 InstructionCosts::Change InstructionCosts::changeOf(const Value &V,
                                                     const Loop &L) const {
   return L.isLoopInvariant(&V) ? Change::Never
-                               : lookupOr(Changes, &V, Change::Anyhow);
+                               : lookupOr(Changes, &V, Change::Irregularly);
 }
 
 InstructionCosts::Change InstructionCosts::findChange(const Instruction &I,
                                                       const Loop &L) const {
   if (const auto *Phi = dyn_cast<PHINode>(&I)) {
     if (Phi->getParent() != L.getHeader())
-      return Change::Anyhow;
+      return Change::Irregularly;
     const auto *Next =
         dyn_cast<Instruction>(Phi->getIncomingValueForBlock(L.getLoopLatch()));
     bool Steps = Next &&
@@ -44,24 +44,27 @@ InstructionCosts::Change InstructionCosts::findChange(const Instruction &I,
                   isa<GetElementPtrInst>(Next)) &&
                  Next->getOperand(0) == Phi &&
                  !isa<LoadInst>(Next->getOperand(1));
-    return Steps ? Change::Evenly : Change::Anyhow;
+    return Steps ? Change::Evenly : Change::Irregularly;
   }
   if (specialRegisterOf(I))
     return Change::Never;
   if (I.mayReadOrWriteMemory())
-    return Change::Anyhow;
-  Change Most = Change::Never;
+    return Change::Irregularly;
   unsigned Changing = 0;
   for (const Value *Operand : I.operand_values()) {
-    Most = std::max(Most, changeOf(*Operand, L));
-    Changing += changeOf(*Operand, L) == Change::Never ? 0 : 1;
+    Change How = changeOf(*Operand, L);
+    if (How == Change::Irregularly)
+      return How;
+    Changing += How == Change::Evenly ? 1 : 0;
   }
+  if (Changing == 0)
+    return Change::Never;
   bool IsLinear =
       isa<CastInst, GetElementPtrInst>(I) ||
       is_contained({Instruction::Add, Instruction::Sub}, I.getOpcode()) ||
       (Changing == 1 &&
        is_contained({Instruction::Mul, Instruction::Shl}, I.getOpcode()));
-  return Most == Change::Never || IsLinear ? Most : Change::Anyhow;
+  return IsLinear ? Change::Evenly : Change::Irregularly;
 }
 
 /// Whether a multiplication becomes part of the addition that uses it.
@@ -144,8 +147,9 @@ double InstructionCosts::overheadOf(const Instruction &I) const {
   if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) ||
       (!I.mayHaveSideEffects() && (I.use_empty() || Unrolled.isConstant(I))))
     return 0;
-  if (Change How = L ? lookupOr(Changes, &I, Change::Anyhow) : Change::Anyhow;
-      How != Change::Anyhow)
+  if (Change How =
+          L ? lookupOr(Changes, &I, Change::Irregularly) : Change::Irregularly;
+      How != Change::Irregularly)
     return How == Change::Evenly && isa<GetElementPtrInst>(I) &&
                    !Unrolled.unrolls(*L)
                ? 1 / Copies

@@ -23,7 +23,7 @@ public:
 
 private:
   /// How an integer or a pointer changes from one iteration to the next.
-  enum class Change : uint8_t { Never, Evenly, Anyhow };
+  enum class Change : uint8_t { Never, Evenly, Irregularly };
 
   Change changeOf(const llvm::Value &V, const llvm::Loop &L) const;
   Change findChange(const llvm::Instruction &I, const llvm::Loop &L) const;

@@ -42,7 +42,7 @@ private:
 };
 
 /// A use of \p Integer that the optimiser must keep. It yields the same value,
-/// which only the tracer knows.
+/// which only symbolic execution knows.
 llvm::CallInst *annotate(llvm::Value *Integer, llvm::Instruction *Before);
 
 /// Adds a marker's work to \p Into. False if \p Call is not a marker.

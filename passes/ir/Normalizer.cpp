@@ -44,7 +44,7 @@ constexpr StringRef Canonicalize = "fix-irreducible,loop-simplify,lcssa";
 /// A failed assertion or a trap ends the launch, so what is counted is the path
 /// past it. The condition stays alive, with the loads that feed it.
 static void assumeChecksPass(Function &F) {
-  SmallPtrSet<BasicBlock *, 8> Doomed;
+  SmallPtrSet<BasicBlock *, 8> Failing;
   for (BasicBlock *Block : post_order(&F)) {
     Instruction *Last = Block->getTerminator();
     auto Fails = [](Instruction &I) {
@@ -52,18 +52,18 @@ static void assumeChecksPass(Function &F) {
       return Call && (Call->getIntrinsicID() == Intrinsic::trap ||
                       Target::of(I).kindOf(*Call) == CallKind::FailedAssertion);
     };
-    auto IsDoomed = [&](BasicBlock *B) { return Doomed.contains(B); };
+    auto IsFailing = [&](BasicBlock *B) { return Failing.contains(B); };
     if (any_of(*Block, Fails) ||
-        (!succ_empty(Block) && all_of(successors(Block), IsDoomed))) {
-      Doomed.insert(Block);
+        (!succ_empty(Block) && all_of(successors(Block), IsFailing))) {
+      Failing.insert(Block);
       continue;
     }
     auto *Branch = dyn_cast<BranchInst>(Last);
-    if (!Branch || none_of(successors(Block), IsDoomed))
+    if (!Branch || none_of(successors(Block), IsFailing))
       continue;
     annotate(Branch->getCondition(), Branch);
     Branch->setCondition(ConstantInt::getBool(
-        F.getContext(), IsDoomed(Branch->getSuccessor(1))));
+        F.getContext(), IsFailing(Branch->getSuccessor(1))));
   }
   removeUnreachableBlocks(F);
 }
@@ -145,7 +145,8 @@ public:
         continue;
       unsigned Added = flattenedSize(*Callee);
       InlineFunctionInfo Info;
-      // The user's compiler pays for these too, or they are cheap.
+      // These are not charged: they are small, or the user's compiler inlines
+      // them too.
       bool IsFree = Added <= budget::SmallCallee ||
                     Callee->hasFnAttribute(Attribute::AlwaysInline);
       if (Size + Added > budget::FunctionInstructions ||

@@ -48,7 +48,7 @@ struct Access {
   uint64_t Alignment = 1;
 };
 
-/// What running an instruction leaves in doubt.
+/// An assumption that applies whenever an instruction runs.
 struct Caveat {
   const llvm::Instruction *At;
   Assumption::Kind Why;

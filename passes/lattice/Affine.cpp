@@ -1,6 +1,7 @@
 #include "passes/lattice/Affine.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 
@@ -105,6 +106,35 @@ bool Affine::operator<(const Affine &Other) const {
       return Mine.Coeff < Theirs.Coeff;
   }
   return Constant < Other.Constant;
+}
+
+raw_ostream &operator<<(raw_ostream &OS, const Range &Of) {
+  return OS << Of.Lo.str() << ".." << Of.Hi.str();
+}
+
+void Affine::print(raw_ostream &OS, VarNamer Name) const {
+  bool IsFirst = true;
+  auto PrintSign = [&](const Integer &Of) {
+    if (std::exchange(IsFirst, false))
+      OS << (Of < 0 ? "-" : "");
+    else
+      OS << (Of < 0 ? " - " : " + ");
+  };
+  for (const Term &T : Terms) {
+    PrintSign(T.Coeff);
+    if (Integer Size = abs(T.Coeff); Size != 1)
+      OS << Size.str() << '*';
+    OS << (Name ? Name(T.V) : "v" + std::to_string(T.V));
+  }
+  if (Constant != 0 || isConstant()) {
+    PrintSign(Constant);
+    OS << Integer(abs(Constant)).str();
+  }
+}
+
+LLVM_DUMP_METHOD void Affine::dump() const {
+  print(errs());
+  errs() << '\n';
 }
 
 } // namespace roofline

@@ -4,7 +4,10 @@
 #include "support/Integer.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
+
+#include <cassert>
 
 namespace roofline {
 
@@ -32,6 +35,11 @@ struct Range {
   Range solvedFor(const Integer &Factor) const;
   bool operator==(const Range &Other) const = default;
 };
+
+llvm::raw_ostream &operator<<(llvm::raw_ostream &OS, const Range &Of);
+
+/// Names the variables of a printed form. Without one, they are v0, v1, ...
+using VarNamer = llvm::function_ref<std::string(Var)>;
 
 /// The range of each variable, by number.
 using Box = llvm::ArrayRef<Range>;
@@ -87,6 +95,10 @@ public:
   }
   bool operator==(const Affine &Other) const = default;
   bool operator<(const Affine &Other) const;
+
+  /// "4*v0 - v2 + 8".
+  void print(llvm::raw_ostream &OS, VarNamer Name = {}) const;
+  void dump() const;
 
 private:
   llvm::SmallVector<Term, 3> Terms;

@@ -79,14 +79,14 @@ public:
     Failed |= Steps.exhausted() || Depth > budget::SplitDepth;
     if (Failed || !reduce(P, Steps))
       return 0;
-    if (P.Bands.empty())
+    if (P.Constraints.empty())
       return sumOverBox(P, Weight);
     if (!P.Tracked.empty())
       return sumByCases(P, Weight, Depth + 1);
 
     Integer Product = Weight.constant();
-    while (!P.Bands.empty() && Product != 0) {
-      Polytope Part = P.takeComponent(P.Bands[0].Form.firstVar());
+    while (!P.Constraints.empty() && Product != 0) {
+      Polytope Part = P.takeComponent(P.Constraints[0].Form.firstVar());
       SmallVector<Var> Coupled = Part.constrainedVariables();
       Product *= Coupled.size() == 2
                      ? countPolygon(Part, Coupled[0], Coupled[1])
@@ -116,7 +116,8 @@ private:
   static std::optional<std::pair<Var, Integer>> summable(const Polytope &P) {
     std::optional<std::pair<Var, Integer>> Best;
     for (Var V : P.constrainedVariables()) {
-      if (any_of(P.Bands, [V](auto &B) { return abs(B.Form.coeff(V)) > 1; }))
+      if (any_of(P.Constraints,
+                 [V](auto &B) { return abs(B.Form.coeff(V)) > 1; }))
         continue;
       VariableBounds On = P.boundsOn(V);
       auto Pairs = static_cast<int64_t>(On.Lower.size() * On.Upper.size());
@@ -148,7 +149,7 @@ private:
     Integer Total = 0;
     forEachTightestPair(
         P, V, [&](Polytope Part, const Bound &Lower, const Bound &Upper) {
-          Steps.spend(4 * Part.Bands.size());
+          Steps.spend(4 * Part.Constraints.size());
           Polynomial Rest = Direct.sumOver(V, Lower.Limit, Upper.Limit, Steps);
           for (Var Used : Rest.variables()) {
             Part.Tracked.resize(Used + 1);
@@ -176,7 +177,7 @@ std::optional<Integer> countPoints(Polytope P, Budget &Steps) {
 // Knuth's estimator: fix one variable after another at random, and multiply
 // the number of choices on the way.
 Integer estimatePoints(const Polytope &P, int64_t Walks) {
-  std::mt19937_64 Random(P.Bands.size());
+  std::mt19937_64 Random(P.Constraints.size());
   Integer Total = 0;
   for (int64_t Walk = 0; Walk < Walks; ++Walk) {
     Polytope Path = P;

@@ -60,7 +60,7 @@ static Polytope meeting(Polytope A, const Polytope &B) {
     return Moved;
   };
   append_range(A.Bounds, B.Bounds);
-  for (const Band &Theirs : B.Bands)
+  for (const Constraint &Theirs : B.Constraints)
     A.require(Shifted(Theirs.Form), Theirs.Allowed);
   A.require(address(A) - Shifted(address(B)), {0, 0});
   return A;
@@ -107,13 +107,13 @@ bool Image::add(Polytope Points, const Integer &Bytes, Budget &Steps) {
     Moving.push_back(T.V);
   Polytope P = Points.takeComponent(Moving);
   P.Tracked = Points.Tracked;
-  if (!Points.Bands.empty()) {
+  if (!Points.Constraints.empty()) {
     std::optional<Integer> Others = countPoints(std::move(Points), Steps);
     if (!Others || *Others == 0)
       return Others.has_value();
   }
 
-  if (!P.Bands.empty())
+  if (!P.Constraints.empty())
     return addConstrained(P, Bytes, Steps);
   Boxes.push_back(toPattern(P, Bytes));
   return true;

@@ -4,12 +4,13 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallBitVector.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 
 namespace roofline {
 
-bool narrow(Guard &Bands, Band New, Box Bounds) {
+bool narrow(Guard &Constraints, Constraint New, Box Bounds) {
   Range Natural = New.Form.range(Bounds);
   if (New.Allowed.contains(Natural))
     return true;
@@ -26,16 +27,17 @@ bool narrow(Guard &Bands, Band New, Box Bounds) {
     New.Allowed = New.Allowed.solvedFor(Unit);
   }
 
-  auto *At =
-      partition_point(Bands, [&](const Band &B) { return B.Form < New.Form; });
-  if (At != Bands.end() && At->Form == New.Form)
+  auto *At = partition_point(
+      Constraints, [&](const Constraint &B) { return B.Form < New.Form; });
+  if (At != Constraints.end() && At->Form == New.Form)
     At->Allowed = At->Allowed.intersect(New.Allowed);
   else
-    At = Bands.insert(At, std::move(New));
+    At = Constraints.insert(At, std::move(New));
   return !At->Allowed.empty();
 }
 
-void collectBounds(const Band &B, Var V, Box Bounds, VariableBounds &Into) {
+void collectBounds(const Constraint &B, Var V, Box Bounds,
+                   VariableBounds &Into) {
   Affine Rest = B.Form;
   Integer Coeff = Rest.take(V);
   if (Coeff == 0)
@@ -58,7 +60,7 @@ Var Polytope::addVariable(Range Of) {
 }
 
 void Polytope::require(Affine Form, Range Allowed) {
-  Bands.push_back({std::move(Form), std::move(Allowed)});
+  Constraints.push_back({std::move(Form), std::move(Allowed)});
 }
 
 void Polytope::requireNonNegative(const Affine &Form) {
@@ -72,7 +74,7 @@ static void foldFixedVariables(Affine &Form, Box Bounds) {
 }
 
 /// Shrinks each variable's range to what \p B leaves it.
-static bool propagate(const Band &B, MutableArrayRef<Range> Bounds,
+static bool propagate(const Constraint &B, MutableArrayRef<Range> Bounds,
                       bool &Changed) {
   Range Whole = B.Form.range(Bounds);
   for (const Term &T : B.Form.terms()) {
@@ -94,13 +96,13 @@ bool Polytope::simplify() {
     return false;
 
   for (int Round = 0;; ++Round) {
-    for (Band &B : std::exchange(Bands, {})) {
+    for (Constraint &B : std::exchange(Constraints, {})) {
       foldFixedVariables(B.Form, Bounds);
-      if (!narrow(Bands, std::move(B), Bounds))
+      if (!narrow(Constraints, std::move(B), Bounds))
         return false;
     }
     bool Changed = false;
-    for (const Band &B : Bands)
+    for (const Constraint &B : Constraints)
       if ((Round < budget::PropagationRounds || B.Form.terms().size() == 1) &&
           !propagate(B, Bounds, Changed))
         return false;
@@ -117,12 +119,12 @@ size_t Polytope::effort() const {
   constexpr int64_t Large = int64_t{1} << 44;
   constexpr size_t Slowdown = 8;
   size_t Steps = 1;
-  for (const Band &B : Bands) {
+  for (const Constraint &B : Constraints) {
     bool IsSlow = !Range{-Large, Large}.contains(B.Allowed);
     Steps += 2 * B.Form.terms().size() * (IsSlow ? Slowdown : 1);
   }
   // Constraints that are many keep tightening one another.
-  return Steps * (1 + Bands.size() / 8);
+  return Steps * (1 + Constraints.size() / 8);
 }
 
 bool Polytope::isTracked(Var V) const {
@@ -130,12 +132,13 @@ bool Polytope::isTracked(Var V) const {
 }
 
 bool Polytope::isConstrained(Var V) const {
-  return any_of(Bands, [V](const Band &B) { return B.Form.uses(V); });
+  return any_of(Constraints,
+                [V](const Constraint &B) { return B.Form.uses(V); });
 }
 
 SmallVector<Var> Polytope::constrainedVariables() const {
   SmallVector<Var> Variables;
-  for (const Band &B : Bands)
+  for (const Constraint &B : Constraints)
     for (const Term &T : B.Form.terms())
       Variables.push_back(T.V);
   sort(Variables);
@@ -144,7 +147,7 @@ SmallVector<Var> Polytope::constrainedVariables() const {
 }
 
 void Polytope::substitute(Var V, const Affine &Replacement) {
-  for (Band &B : Bands)
+  for (Constraint &B : Constraints)
     B.Form.substitute(V, Replacement);
   for (Affine &Form : Tracked)
     Form.substitute(V, Replacement);
@@ -154,13 +157,13 @@ void Polytope::changeVariable(Var V, const Affine &Replacement,
                               Range NewRange) {
   // A side that only restates the old box would look binding in the new one.
   SmallVector<std::pair<bool, bool>> Slack;
-  for (const Band &B : Bands) {
+  for (const Constraint &B : Constraints) {
     Range Natural = B.Form.range(Bounds);
     Slack.emplace_back(B.Allowed.Lo <= Natural.Lo, B.Allowed.Hi >= Natural.Hi);
   }
   substitute(V, Replacement);
   Range Old = std::exchange(Bounds[V], std::move(NewRange));
-  for (auto [B, Sides] : zip(Bands, Slack)) {
+  for (auto [B, Sides] : zip(Constraints, Slack)) {
     Range Natural = B.Form.range(Bounds);
     if (Sides.first)
       B.Allowed.Lo = Natural.Lo;
@@ -178,13 +181,13 @@ VariableBounds Polytope::boundsOn(Var V) const {
   VariableBounds Found;
   Found.Lower.push_back({1, Bounds[V].Lo});
   Found.Upper.push_back({1, Bounds[V].Hi});
-  for (const Band &B : Bands)
+  for (const Constraint &B : Constraints)
     collectBounds(B, V, Bounds, Found);
   return Found;
 }
 
 void Polytope::forget(Var V) {
-  erase_if(Bands, [V](const Band &B) { return B.Form.uses(V); });
+  erase_if(Constraints, [V](const Constraint &B) { return B.Form.uses(V); });
   Bounds[V] = {0, 0};
 }
 
@@ -194,21 +197,49 @@ Polytope Polytope::takeComponent(ArrayRef<Var> Seeds) {
     Linked.set(V);
   Polytope Part;
   Part.Bounds.assign(Bounds.size(), {0, 0});
-  auto Absorb = [&](const Band &B) {
+  auto Absorb = [&](const Constraint &B) {
     if (none_of(B.Form.terms(), [&](const Term &T) { return Linked[T.V]; }))
       return false;
     for (const Term &T : B.Form.terms())
       Linked.set(T.V);
-    Part.Bands.push_back(B);
+    Part.Constraints.push_back(B);
     return true;
   };
-  for (size_t Before = 0; Before != Bands.size();) {
-    Before = Bands.size();
-    erase_if(Bands, Absorb);
+  for (size_t Before = 0; Before != Constraints.size();) {
+    Before = Constraints.size();
+    erase_if(Constraints, Absorb);
   }
   for (Var V : Linked.set_bits())
     std::swap(Part.Bounds[V], Bounds[V]);
   return Part;
+}
+
+void printGuard(raw_ostream &OS, const Guard &When, VarNamer Name) {
+  if (When.empty())
+    OS << "always";
+  interleave(
+      When, OS,
+      [&](const Constraint &B) {
+        B.Form.print(OS, Name);
+        OS << " in " << B.Allowed;
+      },
+      " and ");
+}
+
+void Polytope::print(raw_ostream &OS) const {
+  OS << "{ ";
+  for (auto [V, Of] : enumerate(Bounds))
+    OS << (V == 0 ? "v" : ", v") << V << " in " << Of;
+  OS << " : ";
+  printGuard(OS, Constraints);
+  OS << " }";
+  for (const Affine &Form : Tracked)
+    Form.print(OS << " -> ");
+}
+
+LLVM_DUMP_METHOD void Polytope::dump() const {
+  print(errs());
+  errs() << '\n';
 }
 
 } // namespace roofline

@@ -9,9 +9,9 @@ namespace roofline {
 /// One step of Euclid's algorithm on an equality's coefficients. Once one of
 /// them is a unit, its variable is solved for.
 static bool solveEquality(Polytope &P) {
-  auto *Equality =
-      find_if(P.Bands, [](const Band &B) { return B.Allowed.isPoint(); });
-  if (Equality == P.Bands.end())
+  auto *Equality = find_if(
+      P.Constraints, [](const Constraint &B) { return B.Allowed.isPoint(); });
+  if (Equality == P.Constraints.end())
     return false;
   Term Pivot = *min_element(Equality->Form.terms(), [&](auto &A, auto &B) {
     if (abs(A.Coeff) != abs(B.Coeff))
@@ -26,13 +26,14 @@ static bool solveEquality(Polytope &P) {
   return true;
 }
 
-/// Drops a quotient that nothing uses: its band gives it one value per point.
+/// Drops a quotient that nothing uses: its constraint gives it one value per
+/// point.
 static bool dropQuotient(Polytope &P) {
-  for (Band &B : P.Bands)
+  for (Constraint &B : P.Constraints)
     for (Term T : B.Form.terms()) {
-      auto Uses = [&](const Band &Other) { return Other.Form.uses(T.V); };
+      auto Uses = [&](const Constraint &Other) { return Other.Form.uses(T.V); };
       if (B.Allowed.size() != abs(T.Coeff) || P.isTracked(T.V) ||
-          count_if(P.Bands, Uses) != 1)
+          count_if(P.Constraints, Uses) != 1)
         continue;
       Range Own = std::exchange(P.Bounds[T.V], {0, 0}).times(T.Coeff);
       B.Form.take(T.V);
@@ -44,7 +45,7 @@ static bool dropQuotient(Polytope &P) {
 
 /// Fuses two variables that only ever appear as Low + size(Low) * High.
 static bool fuseDigits(Polytope &P) {
-  for (const Band &B : P.Bands)
+  for (const Constraint &B : P.Constraints)
     for (Term Low : B.Form.terms())
       for (Term High : B.Form.terms()) {
         Integer Radix = P.Bounds[Low.V].size();
@@ -55,7 +56,8 @@ static bool fuseDigits(Polytope &P) {
           return Form.coeff(High.V) == Form.coeff(Low.V) * Ratio;
         };
         if (!all_of(P.Tracked, Agrees) ||
-            !all_of(P.Bands, [&](const Band &O) { return Agrees(O.Form); }))
+            !all_of(P.Constraints,
+                    [&](const Constraint &O) { return Agrees(O.Form); }))
           continue;
         P.Bounds[Low.V] =
             Affine::of(Low.V).addTerm(High.V, Ratio).range(P.Bounds);
@@ -66,12 +68,12 @@ static bool fuseDigits(Polytope &P) {
   return false;
 }
 
-/// Trades a wide variable for the value of a narrow two-sided band: i for
+/// Trades a wide variable for the value of a narrow two-sided constraint: i for
 /// i - d * (i / d). The box shrinks each time, so this ends.
 static bool nameRemainder(Polytope &P) {
-  const Band *Best = nullptr;
+  const Constraint *Best = nullptr;
   Term Wide{};
-  for (const Band &B : P.Bands) {
+  for (const Constraint &B : P.Constraints) {
     Range Natural = B.Form.range(P.Bounds);
     if (B.Allowed.Lo <= Natural.Lo && B.Allowed.Hi >= Natural.Hi)
       continue;

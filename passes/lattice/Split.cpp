@@ -7,10 +7,10 @@ using namespace llvm;
 namespace roofline {
 namespace {
 
-/// A band read as Modulus * High + Low.
+/// A constraint read as Modulus * High + Low.
 class CarryView {
 public:
-  CarryView(const Band &B, const Integer &Modulus, Box Bounds)
+  CarryView(const Constraint &B, const Integer &Modulus, Box Bounds)
       : Low(B.Form), High(Low.takeMultiples(Modulus)),
         LowRange(Low.range(Bounds)), HighRange(High.range(Bounds)),
         Allowed(B.Allowed), Modulus(Modulus) {
@@ -69,7 +69,7 @@ SmallVector<Integer> magnitudesDescending(const Affine &Form) {
 
 std::optional<Split> cheapestCarrySplit(const Polytope &P) {
   std::optional<Split> Best;
-  for (const auto &[Index, B] : enumerate(P.Bands)) {
+  for (const auto &[Index, B] : enumerate(P.Constraints)) {
     Integer Common = 0;
     for (const Integer &Magnitude : magnitudesDescending(B.Form)) {
       Integer Modulus = gcd(Common, Magnitude);
@@ -88,7 +88,7 @@ Split valueSplit(const Polytope &P, Var V) {
 
 Split cheapestSplit(const Polytope &P) {
   std::optional<Split> Best = cheapestCarrySplit(P);
-  for (const Band &B : P.Bands) {
+  for (const Constraint &B : P.Constraints) {
     Integer Largest = magnitudesDescending(B.Form).front();
     for (const Term &T : B.Form.terms()) {
       keepCheaper(Best, valueSplit(P, T.V));
@@ -103,11 +103,11 @@ Split cheapestSplit(const Polytope &P) {
 
 static bool forEachCarry(const Polytope &P, const Split &By,
                          function_ref<bool(Polytope)> Visit) {
-  CarryView View(P.Bands[By.Subject], By.Modulus, P.Bounds);
+  CarryView View(P.Constraints[By.Subject], By.Modulus, P.Bounds);
   for (Integer At = View.LowRange.Lo; At <= View.LowRange.Hi;) {
     Integer End = View.endOfRun(At);
     Polytope Part = P;
-    Part.Bands[By.Subject] = {View.Low, {At, End}};
+    Part.Constraints[By.Subject] = {View.Low, {At, End}};
     Part.require(View.High, View.highGiven(At));
     if (!Visit(std::move(Part)))
       return false;

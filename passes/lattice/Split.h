@@ -10,7 +10,8 @@ namespace roofline {
 /// A way to cut a polytope into disjoint, simpler parts.
 struct Split {
   enum Kind : uint8_t {
-    /// Separates a band's multiples of Modulus from its other terms, with a
+    /// Separates a constraint's multiples of Modulus from its other terms, with
+    /// a
     /// part for each carry between them.
     Carry,
     /// A part for each value of a variable.
@@ -19,16 +20,16 @@ struct Split {
     Residue
   };
   Kind How;
-  /// A band's index for Carry, otherwise a variable.
+  /// A constraint's index for Carry, otherwise a variable.
   unsigned Subject;
   Integer Modulus;
   /// About how many parts there are.
   Integer Cost;
 };
 
-/// The cheapest Carry split of a band, if there is any.
+/// The cheapest Carry split of a constraint, if there is any.
 std::optional<Split> cheapestCarrySplit(const Polytope &P);
-/// The cheapest split of any kind. \p P must have a band.
+/// The cheapest split of any kind. \p P must have a constraint.
 Split cheapestSplit(const Polytope &P);
 Split valueSplit(const Polytope &P, Var V);
 

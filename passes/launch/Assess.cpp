@@ -1,9 +1,12 @@
 #include "passes/launch/Planner.h"
 
+#include "model/rules/Advice.h"
 #include "passes/Guesses.h"
+#include "support/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -132,6 +135,50 @@ std::optional<Counts> probe(const KernelModel &Kernel, const Gpu &On,
   return Lean;
 }
 
+Integer sectorBytes(const Counts &Work) {
+  Integer Sum = 0;
+  for (const ArrayFootprint &Array : make_second_range(Work.Footprints))
+    Sum += Array.InSectors.total();
+  return Sum;
+}
+
+/// Adds all that takes a look at the warps. \p Lean has the counts of that
+/// scenario, if data decide any.
+void addBreakdown(const KernelModel &Kernel, const Gpu &On,
+                  const std::optional<Counts> &Lean, LaunchReport &Report) {
+  const Launch &Call = Report.Call;
+  Inspection Typical = inspect(Kernel, Call, Report.Work, On);
+  for (Assumption &Each : Typical.Assumptions)
+    if (!is_contained(Report.Work.Assumptions, Each))
+      Report.Work.Assumptions.push_back(std::move(Each));
+  const Breakdown &Detail = Report.Detail.emplace(std::move(Typical.Detail));
+  if (Report.Result.Bound != Boundedness::Unknown) {
+    Report.Roofs = Demand(Call, Report.Work, Detail).roofs(On);
+    double Minimum =
+        minimumSeconds(Call, Report.Work, Detail, Typical.Certain, On);
+    if (Lean && (Report.Work.first(Assumption::Data) ||
+                 sectorBytes(*Lean) < sectorBytes(Report.Work))) {
+      Inspection Least = inspect(Kernel, Call, *Lean, On, Scenario::Lean);
+      Minimum = std::min(Minimum, minimumSeconds(Call, *Lean, Least.Detail,
+                                                 Least.Certain, On));
+    }
+    Report.Result.MinimumSeconds = Minimum;
+  }
+  Report.Advised = advise(Report, On);
+}
+
+Expected<Counts> countAndLog(const KernelModel &Kernel, const Launch &Call,
+                             const Gpu &On) {
+  std::string Path = debugLogPath(), Text;
+  if (Path.empty())
+    return count(Kernel, Call, On);
+  raw_string_ostream Log(Text);
+  Counts Work = count(Kernel, Call, On, Scenario::Typical, &Log);
+  if (Error Wrong = appendToFile(Path, Text))
+    return inputError("ROOFLINE_DEBUG: " + llvm::toString(std::move(Wrong)));
+  return Work;
+}
+
 /// Whether guessed sizes may be why a launch does nothing.
 bool isIdleByGuess(const LaunchReport &Report) {
   return Report.Result.Bound == Boundedness::Unknown &&
@@ -158,7 +205,8 @@ bool forgetFormulas(LaunchPlan &Plan) {
                    }) > 0;
 }
 
-/// Only a launch that the program avoids has constants that cannot be launched.
+/// Forgets the grid and the block, or else the arguments. Constants that cannot
+/// be launched belong to a launch that the program avoids.
 bool forgetConstants(LaunchPlan &Plan) {
   if (!Plan.Grid && !Plan.Block)
     return !std::exchange(Plan.Args, {}).empty();
@@ -179,7 +227,8 @@ Expected<LaunchReport> assessAs(const KernelModel &Kernel,
     for (Usual.Scale = Sizes.largeScale(true);
          !(Call = Sizes.launch(Usual)) && Usual.Scale > 1;)
       Usual.Scale /= 2;
-  // No guess suits the site's arithmetic, so the site is let go piece by piece.
+  // No guess makes the site's arithmetic launchable, so less of the site is
+  // used.
   if (!Call) {
     LaunchPlan Looser = Plan;
     if (!forgetFormulas(Looser) && !forgetConstants(Looser))
@@ -187,16 +236,20 @@ Expected<LaunchReport> assessAs(const KernelModel &Kernel,
     return assessAs(Kernel, Looser, On, Offsets);
   }
 
-  LaunchReport Report{*Call, count(Kernel, *Call, On)};
+  Expected<Counts> Work = countAndLog(Kernel, *Call, On);
+  if (!Work)
+    return Work.takeError();
+  LaunchReport Report{*Call, std::move(*Work)};
   Report.Result = judge(Report.Work, On);
   std::optional<Counts> Lean;
   if (Report.Result.Bound != Boundedness::Unknown)
     Lean = probe(Kernel, On, Sizes, Usual, Report);
   else if (isIdleByGuess(Report))
     Report.Result.Reason += " at the assumed sizes";
-  inspect(Kernel, On, Report, std::move(Lean));
-  // Those are no guesses, though the last block may be ragged and so the counts
-  // stay assumed.
+  addBreakdown(Kernel, On, Lean, Report);
+  // Sizes that were solved from a given grid are not shown as guesses. The
+  // counts
+  // stay assumed, since the grid does not say how full its last block is.
   if (Sizes.isSolved())
     std::erase_if(Report.Call.Assumed, [&](const std::string &Name) {
       return Report.Call.Args.contains(Name);
@@ -205,6 +258,10 @@ Expected<LaunchReport> assessAs(const KernelModel &Kernel,
 }
 
 } // namespace
+
+std::string debugLogPath() {
+  return sys::Process::GetEnv("ROOFLINE_DEBUG").value_or("");
+}
 
 Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
                               const Gpu &On) {
@@ -216,7 +273,8 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
       expectedToOptional(assessAs(Kernel, Plan, On, Role::Start));
   if (FromZero && !isIdleByGuess(*FromZero))
     return std::move(*FromZero);
-  // So can the site's formulas, such as end - start with one guess for both.
+  // The site's formulas can idle it too, as end - start does with one guess for
+  // both.
   LaunchPlan Looser = Plan;
   if (!forgetFormulas(Looser))
     return Usual;

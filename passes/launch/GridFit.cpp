@@ -12,15 +12,15 @@ namespace roofline {
 
 /// The blocks along one axis that reach some access in the given direction, if
 /// any access is guarded.
-static std::optional<int64_t> guardedLength(const Trace &Of, unsigned Axis,
+static std::optional<int64_t> guardedLength(const Execution &Of, unsigned Axis,
                                             bool IsWrite) {
   Var Index = Of.blockIndex(Axis);
   std::optional<int64_t> Length;
-  for (const Touch &T : Of.Touches)
+  for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Global && T.Op->IsWrite == IsWrite)
-      for (const Piece &P : Of.Occasions[T.OccasionIndex].Points.Pieces) {
+      for (const Piece &P : Of.Domains[T.DomainIndex].Points.Pieces) {
         Polytope Points = Of.Vars.polytope(P.When, Index);
-        // A test for the first block picks one out and bounds nothing.
+        // blockIdx == 0 singles out one block, and says nothing of the length.
         if (Points.simplify() &&
             Points.Bounds[0].Hi < Of.Vars.box()[Index].Hi &&
             (Points.Bounds[0].Hi > 0 ||
@@ -32,10 +32,10 @@ static std::optional<int64_t> guardedLength(const Trace &Of, unsigned Axis,
 }
 
 /// In out[row * pitch + blockIdx.x * 128 + ...], pitch / 128.
-static std::optional<int64_t> disjointLength(const Trace &Of, unsigned Axis,
+static std::optional<int64_t> disjointLength(const Execution &Of, unsigned Axis,
                                              bool IsWrite) {
   std::optional<Integer> Length;
-  for (const Touch &T : Of.Touches)
+  for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Global && T.Op->IsWrite == IsWrite)
       for (const Piece &P : T.Address.Pieces) {
         Affine Offset = AddressParts(Of.Vars, P.Form).Offset;
@@ -67,7 +67,7 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
                    Call.Grid[0] * Headroom,
                    guess::ImplausibleSize / Call.Block[0], MaxGrid[0])),
                Known[1].value_or(MaxGrid[1]), Known[2].value_or(MaxGrid[2])};
-  Trace Of = sketchLaunch(Kernel, Call, Allowance);
+  Execution Of = executeForSizing(Kernel, Call, Allowance);
   PartialGrid Fitted = Known;
   // A size that the user gave may lie beyond that. So many threads are not
   // tried at first, since indices are more likely to wrap.
@@ -84,7 +84,7 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
     Integer Threads =
         Size <= INT32_MAX ? Integer::powerOfTwo(31) : Integer(Size * Headroom);
     Call.Grid[0] = lesser(Threads / Call.Block[0], MaxGrid[0]).toInt64();
-    Trace Wider = sketchLaunch(Kernel, Call, Allowance);
+    Execution Wider = executeForSizing(Kernel, Call, Allowance);
     for (bool IsWrite : {true, false})
       if (!Fitted[0])
         Fitted[0] = guardedLength(Wider, 0, IsWrite);
@@ -129,8 +129,8 @@ std::optional<int64_t> shorterFit(const KernelModel &Kernel, const Launch &Call,
 }
 
 bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes) {
-  Trace Of = sketchLaunch(Kernel, Call);
-  for (const Touch &T : Of.Touches)
+  Execution Of = executeForSizing(Kernel, Call);
+  for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Global)
       for (const Piece &P : T.Address.Pieces) {
         AddressParts Parts(Of.Vars, P.Form);

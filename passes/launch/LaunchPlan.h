@@ -1,6 +1,17 @@
 #ifndef ROOFLINE_PASSES_LAUNCH_LAUNCHPLAN_H
 #define ROOFLINE_PASSES_LAUNCH_LAUNCHPLAN_H
 
+// This folder turns what is known of a launch, its plan, into launches that can
+// be counted. For
+//
+//   scale<<<(n + 255) / 256, 256>>>(x, n);   // n is read from a file
+//
+// the plan holds one unknown, which the grid and the argument share. Roles.h
+// finds that n bounds an index, so the Planner makes it as large as the arrays
+// plausibly are, and the grid follows. Assess.cpp counts that launch, and tries
+// other sizes and data to see whether the verdict holds. Refusal.cpp knows the
+// launches that a GPU rejects.
+
 #include "model/Launch.h"
 #include "passes/target/Target.h"
 

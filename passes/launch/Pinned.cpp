@@ -4,8 +4,9 @@ using namespace llvm;
 
 namespace roofline {
 
-// The arguments are the problem, and are pinned. The grid and the block are
-// part of the solution, so they follow the code wherever they can.
+// The arguments say which problem is solved, so they are pinned. The grid and
+// the block say how it is solved, so they follow the new code wherever they
+// can.
 Expected<LaunchReport> assessPinned(const KernelModel &Kernel, LaunchPlan Plan,
                                     const Launch &Now, const Launch &Pin,
                                     const Gpu &On) {
@@ -23,8 +24,8 @@ Expected<LaunchReport> assessPinned(const KernelModel &Kernel, LaunchPlan Plan,
   Plan.FreeThreads = Pin.Grid;
   for (auto [Threads, Width] : zip(*Plan.FreeThreads, Pin.Block))
     Threads *= Width;
-  // A grid that the user wrote is for the user's sizes. With no sizes at all,
-  // the grid is the problem.
+  // A grid that the user wrote is for the user's sizes. A kernel with no
+  // size arguments takes its problem size from the grid, which is then pinned.
   if (SizesMoved ? Plan.Given.Grid.has_value()
                  : !HasSizes && Now.Block == Pin.Block &&
                        Now.blocks() != Pin.blocks() &&

@@ -101,7 +101,9 @@ void Planner::solve(const Size &AtSite, int64_t Extent) {
 
 /// Decides, axis by axis, what is left of a grid that is for other values.
 void Planner::loosenGrid() {
-  // A macro leaves only its value behind, as in (N + 255) / 256.
+  // In (N + 255) / 256 with a macro N, only the equal value ties the axis to
+  // the
+  // argument that the user replaced.
   auto IsComputedFromReplaced = [&](const Size &Axis) {
     bool Found = false;
     visitSize(Axis, [&](const SizeExpr &Node) {
@@ -177,15 +179,15 @@ void Planner::claim(const Size &Root, Role As) {
     if (Given.contains(&Node))
       return false;
     if (Node.isUnknown())
-      Unknowns[&Node] = std::max(Unknowns[&Node], As);
+      Unknowns[&Node] = stronger(Unknowns[&Node], As);
     // What divides or shifts a size is small, whatever the size is.
-    if (As > Role::Repeats &&
+    if ((As == Role::Extent || isPartition(As)) &&
         is_contained({SizeExpr::Divide, SizeExpr::ShiftLeft,
                       SizeExpr::ShiftRight, SizeExpr::Power},
                      Node.Op))
       visitSize(Node.Operands[1], [&](const SizeExpr &Small) {
         if (Small.isUnknown() && !Given.contains(&Small))
-          Unknowns[&Small] = std::max(Unknowns[&Small], Role::Divisor);
+          Unknowns[&Small] = stronger(Unknowns[&Small], Role::Divisor);
         return true;
       });
     return true;
@@ -206,7 +208,7 @@ void Planner::assignRoles(Role Offsets) {
     for (const Size &Axis : *Plan.Grid)
       visitSize(Axis, [&](const SizeExpr &Node) {
         if (auto Known = Unknowns.find(&Node); Known != Unknowns.end())
-          Known->second = std::max(Known->second, Role::Extent);
+          Known->second = stronger(Known->second, Role::Extent);
         else if (Node.isUnknown() && Node.Value && !Given.contains(&Node))
           Unknowns[&Node] = Role::Extent;
         return !Given.contains(&Node);
@@ -262,7 +264,7 @@ SizeBindings Planner::bind(const Sizing &With) const {
       Guess = guess::Repeats;
     else if (As == Role::BlockSize)
       Guess = BlockSide;
-    bool Keeps = With.UsesDefaults || As > Role::Extent;
+    bool Keeps = With.UsesDefaults || isPartition(As);
     double Least =
         As == Role::Extent || (As == Role::BlockSize && BlockIsPlaceholder) ? 2
                                                                             : 1;
@@ -317,7 +319,7 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
   for (auto [Axis, Extent] : enumerate(Known))
     if (!Extent && !Uses.reads(SpecialRegister::BlockIndex, Axis))
       Extent = 1;
-  // A kernel that asks how many layers there are splits its work among them.
+  // A kernel that reads gridDim.z splits its work along z, so a few blocks do.
 
   if (!Known[2] && Uses.reads(SpecialRegister::GridSize, 2))
     Known[2] = guess::Batch;
@@ -419,7 +421,7 @@ bool Planner::hasUnknown(Role Wanted) const {
 
 bool Planner::hasDefaults() const {
   return any_of(Unknowns, [](auto Entry) {
-    return Entry.first->Value && Entry.second <= Role::Extent;
+    return Entry.first->Value && !isPartition(Entry.second);
   });
 }
 

@@ -63,12 +63,13 @@ private:
   LaunchPlan Plan;
   SizeBindings Given;
   llvm::MapVector<const SizeExpr *, Role> Unknowns;
-  /// Fitting a grid takes a trace, and the same sizes come up several times.
+  /// Fitting a grid takes a symbolic execution, and the same sizes come up
+  /// several times.
   mutable std::map<std::tuple<int64_t, int64_t, bool>, std::optional<Launch>>
       Launches;
   /// For an unknown dimension of the block.
   int64_t BlockSide = 1;
-  /// The block starts out as one thread, which the program then replaces.
+  /// The block's defaults are all 1, which the program is sure to overwrite.
   bool BlockIsPlaceholder = false;
   bool GridIsStale = false;
   /// The constants of the site that the user's values replace.

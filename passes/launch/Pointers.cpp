@@ -55,7 +55,7 @@ std::vector<Group> groupsOf(const std::map<std::string, Size> &Pointers,
   return Groups;
 }
 
-/// \p Parts is what is left of \p Whole when the kernel has had its say.
+/// \p Parts is \p Whole, split where the kernel's accesses do not overlap.
 void addTargets(ArrayRef<Group> Parts, const Group &Whole,
                 const std::string &MayOverlap, const TargetSizes &Sizes,
                 std::map<std::string, PointerTarget> &Into) {
@@ -110,9 +110,9 @@ bool relatesPointers(const KernelModel &Kernel) {
 std::map<std::string, Range> reachOf(const KernelModel &Kernel,
                                      const Launch &Call, Budget *Allowance) {
   const Range Anywhere{INT64_MIN, INT64_MAX};
-  Trace Of = sketchLaunch(Kernel, Call, Allowance);
+  Execution Of = executeForSizing(Kernel, Call, Allowance);
   std::map<std::string, Range> Reach;
-  for (const Touch &T : Of.Touches)
+  for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Global)
       for (const Piece &P : T.Address.Pieces) {
         AddressParts Parts(Of.Vars, P.Form);

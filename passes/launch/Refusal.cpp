@@ -30,7 +30,7 @@ int64_t staticSharedBytes(const KernelModel &Kernel) {
   return Bytes;
 }
 
-struct Breach {
+struct Violation {
   std::string Reason;
   /// The sizes that break the limit.
   std::vector<Size> Sizes;
@@ -48,15 +48,15 @@ public:
   LimitCheck(const KernelModel &Kernel, const Planner &Sizes, const Gpu &On)
       : Kernel(Kernel), Plan(Sizes.plan()), Given(Sizes.given()), On(On) {}
 
-  std::optional<Breach> breach() const {
-    std::optional<Breach> Found = ofBlock();
+  std::optional<Violation> violation() const {
+    std::optional<Violation> Found = ofBlock();
     if (!Found)
       Found = ofGrid();
     return Found ? Found : ofSharedMemory();
   }
 
   /// Whether the program may test the sizes and not launch.
-  bool mayBeAvoided(const Breach &Found) const {
+  bool mayBeAvoided(const Violation &Found) const {
     std::set<const SizeExpr *> Parts;
     std::vector<Scalar> Values;
     for (const Size &Each : Found.Sizes) {
@@ -110,21 +110,21 @@ private:
                  : std::nullopt;
   }
 
-  std::optional<Breach> ofAxes(ArrayRef<Size> Axes, StringRef What,
-                               const Dim3 &Most) const {
+  std::optional<Violation> ofAxes(ArrayRef<Size> Axes, StringRef What,
+                                  const Dim3 &Most) const {
     for (auto [Axis, Limit, Letter] : zip(Axes, Most, StringRef("xyz")))
       if (std::optional<int64_t> Extent = sure(Axis);
           Extent && (*Extent < 1 || (*Extent > Limit && On.capability() != 0)))
-        return Breach{formatv("{0}.{1} is {2}, and must be 1 to {3}", What,
-                              Letter, *Extent, Limit),
-                      {Axis}};
+        return Violation{formatv("{0}.{1} is {2}, and must be 1 to {3}", What,
+                                 Letter, *Extent, Limit),
+                         {Axis}};
     return std::nullopt;
   }
 
-  std::optional<Breach> ofBlock() const {
+  std::optional<Violation> ofBlock() const {
     if (!Plan.Block)
       return std::nullopt;
-    if (std::optional<Breach> Found = ofAxes(*Plan.Block, "block", MaxBlock))
+    if (std::optional<Violation> Found = ofAxes(*Plan.Block, "block", MaxBlock))
       return Found;
     Integer Threads = 1;
     bool IsWhole = true;
@@ -136,7 +136,7 @@ private:
     bool IsBounded = Bound > 0 && Bound < MaxBlockThreads;
     if (Threads <= (IsBounded ? Bound : MaxBlockThreads))
       return std::nullopt;
-    Breach Found{
+    Violation Found{
         formatv("the block has {0}{1} threads, and {2} {3}",
                 IsWhole ? "" : "at least ", Threads.str(),
                 IsBounded ? "__launch_bounds__ allows" : "the limit is",
@@ -147,27 +147,27 @@ private:
     return Found;
   }
 
-  std::optional<Breach> ofGrid() const {
+  std::optional<Violation> ofGrid() const {
     if (!Plan.Grid)
       return std::nullopt;
-    if (std::optional<Breach> Found = ofAxes(*Plan.Grid, "grid", MaxGrid))
+    if (std::optional<Violation> Found = ofAxes(*Plan.Grid, "grid", MaxGrid))
       return Found;
     for (auto [Axis, Cluster, Letter] :
          zip(*Plan.Grid, Kernel.target().clusterOf(Kernel.body()),
              StringRef("xyz")))
       if (std::optional<int64_t> Extent = sure(Axis);
           Extent && *Extent % Cluster != 0)
-        return Breach{formatv("grid.{0} is {1}, which is no multiple of the "
-                              "{2} in __cluster_dims__",
-                              Letter, *Extent, Cluster),
-                      {Axis},
-                      false,
-                      false,
-                      true};
+        return Violation{formatv("grid.{0} is {1}, which is no multiple of the "
+                                 "{2} in __cluster_dims__",
+                                 Letter, *Extent, Cluster),
+                         {Axis},
+                         false,
+                         false,
+                         true};
     return std::nullopt;
   }
 
-  std::optional<Breach> ofSharedMemory() const {
+  std::optional<Violation> ofSharedMemory() const {
     std::optional<SharedMemoryLimits> Limit =
         Kernel.target().sharedMemoryLimits(On);
     std::optional<int64_t> Dynamic =
@@ -175,8 +175,8 @@ private:
     if (!Limit || Dynamic <= 0)
       return std::nullopt;
     int64_t Static = staticSharedBytes(Kernel), Total = Static + *Dynamic;
-    Breach Found{formatv("a block needs {0} bytes of shared memory", Total),
-                 {Plan.SharedBytes}};
+    Violation Found{formatv("a block needs {0} bytes of shared memory", Total),
+                    {Plan.SharedBytes}};
     Found.SuitsOtherKernel = *Dynamic <= Limit->OnThisGpu;
     if (Static != 0)
       Found.Reason += formatv(" ({0} of them static)", Static);
@@ -226,7 +226,7 @@ Expected<LaunchReport> assessOrRefuse(const KernelModel &Kernel,
   if (Error Wrong = Sizes.check())
     return Wrong;
   LimitCheck Checked(Kernel, Sizes, On);
-  std::optional<Breach> Found = Checked.breach();
+  std::optional<Violation> Found = Checked.violation();
   if (Found && Plan.Doubt.empty() && !Found->MayBeLifted &&
       !Checked.mayBeAvoided(*Found)) {
     Launch Call = Checked.launch();

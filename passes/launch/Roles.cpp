@@ -55,7 +55,7 @@ Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
   for (const Value *V : Sources)
     if (const KernelInput *Input = Kernel.inputOf(*V);
         Input && isInteger(Input->Type) && Kernel.slice().contains(*V))
-      ByInput[Input] = std::max(ByInput[Input], findRole(*V));
+      ByInput[Input] = stronger(ByInput[Input], findRole(*V));
 }
 
 /// Finds the 32 in blockIdx.x * 32 + threadIdx.x.
@@ -79,7 +79,8 @@ static bool countsDown(const Instruction &Carried) {
   });
 }
 
-/// What is counted in tiles is a dimension, even if it only bounds a loop.
+/// A size that is divided into tiles is an extent, even if it only bounds a
+/// loop.
 static bool dividesIntoTiles(const Instruction &I) {
   using namespace PatternMatch;
 
@@ -151,7 +152,7 @@ Role Roles::findRole(const Value &Input) const {
         Here = Role::Distance;
       if (InTiles.contains(Derived[Next]) || dividesIntoTiles(*I))
         InTiles.insert(I);
-      Found = std::max(Found, Here);
+      Found = stronger(Found, Here);
     }
   return Found;
 }

@@ -5,8 +5,7 @@
 
 namespace roofline {
 
-/// What an integer is to a kernel, which says what to assume for it. A later
-/// role beats an earlier one.
+/// What an integer is to a kernel, which says what to assume for it.
 enum class Role : uint8_t {
   /// Decides nothing, or only through flags and modes.
   None,
@@ -25,6 +24,21 @@ enum class Role : uint8_t {
   /// A dimension of the block.
   BlockSize
 };
+
+/// The role that decides for an integer that has both.
+constexpr Role stronger(Role A, Role B) {
+  for (Role Each : {Role::BlockSize, Role::Divisor, Role::Extent, Role::Repeats,
+                    Role::Step, Role::Distance, Role::Start})
+    if (A == Each || B == Each)
+      return Each;
+  return Role::None;
+}
+
+/// Whether it says how a problem is cut up, and not how large it is. Such a
+/// value keeps the program's default while other sizes are tried.
+constexpr bool isPartition(Role As) {
+  return As == Role::Divisor || As == Role::BlockSize;
+}
 
 /// How a kernel uses its inputs and its indices.
 class Roles {

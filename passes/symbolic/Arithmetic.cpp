@@ -12,8 +12,8 @@ bool Arithmetic::isOpaque(const Affine &Form) const {
                 [&](const Term &T) { return Vars.is<var::Unknown>(T.V); });
 }
 
-Doubts Arithmetic::doubt(Assumption::Kind Why, const Twine &Message,
-                         StringRef Remedy) {
+AssumptionSet Arithmetic::assume(Assumption::Kind Why, const Twine &Message,
+                                 StringRef Remedy) {
   return Assumptions.add(
       {{Why, Kernel.locate(At.getDebugLoc()), Message.str(), Remedy.str()}});
 }
@@ -58,12 +58,12 @@ Affine Arithmetic::unknownForm(Forms From, Cause AtLeast,
 Piecewise Arithmetic::unknown(ArrayRef<Piecewise> From, Cause AtLeast,
                               const std::optional<Range> &Of) {
   SmallVector<Affine> All;
-  Doubts RestsOn;
+  AssumptionSet RestsOn;
   for (const Piecewise &Value : From) {
     RestsOn |= Value.RestsOn;
     for (const Piece &P : Value.Pieces) {
       All.push_back(P.Form);
-      for (const Band &B : P.When)
+      for (const Constraint &B : P.When)
         All.push_back(B.Form);
     }
   }
@@ -82,7 +82,9 @@ void Arithmetic::interpretPiece(const Piece &P, unsigned Width, bool Signed,
                Integer::fromBits(Signed ? APInt::getSignedMaxValue(Width)
                                         : APInt::getMaxValue(Width),
                                  false)};
-  // Nothing exact comes of an Unknown, and a Placeholder only yields a guess.
+  // An Unknown or a Placeholder needs no cases for wrapping: the first is
+  // inexact
+  // anyway, and a step that comes from the second is proved later.
   if (isOpaque(P.Form) && Width < 32 &&
       !Window.contains(P.Form.range(Vars.box())))
     return Into.Pieces.push_back(
@@ -188,10 +190,10 @@ Affine Arithmetic::floorOf(const Affine &Form, const Integer &Divisor,
   Affine Rest = Form;
   Affine Whole = Rest.takeMultiples(Divisor);
   if (Vars.has<var::Address>(Whole))
-    Into.RestsOn |= doubt(Assumption::Convention,
-                          "arrays are taken to be aligned to " +
-                              Twine(Kernel.sizes().AllocationAlignment) +
-                              " bytes, as cudaMalloc leaves them");
+    Into.RestsOn |= assume(Assumption::Convention,
+                           "arrays are taken to be aligned to " +
+                               Twine(Kernel.sizes().AllocationAlignment) +
+                               " bytes, as cudaMalloc leaves them");
   if (Vars.has<var::Address>(Rest))
     return unknownForm(Form, Cause::Data);
   if (!isOpaque(Rest))
@@ -292,9 +294,9 @@ void Arithmetic::withConstant(Instruction::BinaryOps Op, Guard When,
 void Arithmetic::noteCancellation(const Affine &Operand, const Affine &Result,
                                   Piecewise &Into) {
   if (isOpaque(Operand) && !isOpaque(Result))
-    Into.RestsOn |= doubt(Assumption::Convention,
-                          "arithmetic on an unknown value is taken not to "
-                          "overflow");
+    Into.RestsOn |= assume(Assumption::Convention,
+                           "arithmetic on an unknown value is taken not to "
+                           "overflow");
 }
 
 /// Replaces the unknowns of a long sum by one.

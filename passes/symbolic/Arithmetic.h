@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_SYMBOLIC_ARITHMETIC_H
 #define ROOFLINE_PASSES_SYMBOLIC_ARITHMETIC_H
 
-#include "passes/symbolic/Trace.h"
+#include "passes/symbolic/Execution.h"
 
 #include "llvm/IR/InstrTypes.h"
 
@@ -14,7 +14,8 @@ class Arithmetic {
 public:
   /// \p SeeksWrap lets an open counter's values wrap once, to find the loops
   /// that only end that way.
-  Arithmetic(Trace &Out, const llvm::Instruction &At, bool SeeksWrap = false)
+  Arithmetic(Execution &Out, const llvm::Instruction &At,
+             bool SeeksWrap = false)
       : Vars(Out.Vars), Assumptions(Out.Assumptions), Kernel(Out.Kernel),
         At(At), SeeksWrap(SeeksWrap), IgnoresWrap(Out.IgnoresWrap),
         FollowsLanes(Out.FollowsLanes) {}
@@ -40,12 +41,12 @@ public:
   Piecewise unknown(llvm::ArrayRef<Piecewise> From, Cause AtLeast,
                     const std::optional<Range> &Of = std::nullopt);
   /// 1 or 0 by a new Random variable, for a condition on \p On.
-  Piecewise toss(const Affine &On);
+  Piecewise randomCondition(const Affine &On);
 
   /// Replaces a region that has grown too intricate by a random one.
   void limit(Region &Where);
-  Doubts doubt(Assumption::Kind Why, const llvm::Twine &Message,
-               llvm::StringRef Remedy = "");
+  AssumptionSet assume(Assumption::Kind Why, const llvm::Twine &Message,
+                       llvm::StringRef Remedy = "");
 
 private:
   using Forms = llvm::ArrayRef<Affine>;
@@ -69,18 +70,18 @@ private:
               const Integer &Y, Piecewise &Into);
   void comparePiece(llvm::CmpInst::Predicate How, const Guard &When,
                     const Affine &X, const Affine &Y, Piecewise &Into);
-  std::optional<bool> presume(llvm::CmpInst::Predicate How,
-                              const Affine &Difference, Piecewise &Into);
+  std::optional<bool> usualOutcome(llvm::CmpInst::Predicate How,
+                                   const Affine &Difference, Piecewise &Into);
   void noteCancellation(const Affine &Operand, const Affine &Result,
                         Piecewise &Into);
 
   Space &Vars;
-  DoubtTable &Assumptions;
+  AssumptionTable &Assumptions;
   const KernelModel &Kernel;
   const llvm::Instruction &At;
   bool SeeksWrap, IgnoresWrap, FollowsLanes;
   /// One Random variable serves all pieces of a comparison.
-  std::optional<Piecewise> Tossed;
+  std::optional<Piecewise> Drawn;
 };
 
 /// In bits.

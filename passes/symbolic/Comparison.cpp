@@ -29,7 +29,7 @@ static double usualOdds(const Instruction &At, const Slice &Values) {
   auto RareIf = [&](bool Holds) {
     return Holds ? guess::RareOdds : 1 - guess::RareOdds;
   };
-  // A zero is as often a flag as a match.
+  // A test against zero is as often that of a flag, which is not rare.
   if (Test->isEquality())
     return match(Limit, m_ZeroInt()) || !Values.dependsOnData(*Data)
                ? guess::EvenOdds
@@ -45,9 +45,9 @@ static double usualOdds(const Instruction &At, const Slice &Values) {
   return guess::EvenOdds;
 }
 
-Piecewise Arithmetic::toss(const Affine &On) {
-  if (Tossed)
-    return *Tossed;
+Piecewise Arithmetic::randomCondition(const Affine &On) {
+  if (Drawn)
+    return *Drawn;
   var::Random Draw;
   Draw.Scope = Kernel.flow().loops().getLoopFor(At.getParent());
   if (const Uncertainty *Worst = Vars.worstCause(On)) {
@@ -55,12 +55,13 @@ Piecewise Arithmetic::toss(const Affine &On) {
     Draw.InputName = Worst->InputName;
   }
   Location Where = Kernel.locate(At.getDebugLoc());
-  Doubt Guess{{Assumption::Data, Where, "", "// roofline: probability=P",
-               formatv("the condition at line {0}", Where.Line)}};
+  TrackedAssumption Guess{{Assumption::Data, Where, "",
+                           "// roofline: probability=P",
+                           formatv("the condition at line {0}", Where.Line)}};
   std::string Reason = "depends on data";
   if (Draw.Because == Cause::Nonlinear) {
     Reason = "is not affine in the thread's indices";
-    Guess.Sampleable = true;
+    Guess.IsSampleable = true;
   } else if (Draw.Because == Cause::MissingInput) {
     Guess.Subject = "'" + Draw.InputName + "'";
     Reason = "depends on " + Guess.Subject + ", which nobody gave";
@@ -78,12 +79,12 @@ Piecewise Arithmetic::toss(const Affine &On) {
   Draw.HasGivenOdds = Odds.has_value();
   // Odds are rounded to one part in this many.
   constexpr int64_t Outcomes = 1000;
-  Affine Face = Affine::of(Vars.add(std::move(Draw), {0, Outcomes - 1}));
+  Affine Outcome = Affine::of(Vars.add(std::move(Draw), {0, Outcomes - 1}));
   int64_t Holding = std::lround(Odds.value_or(Usual) * Outcomes);
-  Piecewise &Result = Tossed.emplace();
+  Piecewise &Result = Drawn.emplace();
   Result.RestsOn = Assumptions.add(std::move(Guess));
-  addPiece(Vars, Result, {}, Face, std::nullopt, Holding - 1, Affine(1));
-  addPiece(Vars, Result, {}, Face, Holding, std::nullopt, Affine(0));
+  addPiece(Vars, Result, {}, Outcome, std::nullopt, Holding - 1, Affine(1));
+  addPiece(Vars, Result, {}, Outcome, Holding, std::nullopt, Affine(0));
   return Result;
 }
 
@@ -92,8 +93,9 @@ void Arithmetic::limit(Region &Where) {
     return;
   if (Where.Pieces.size() < 2)
     return;
-  Region Guess = toss(unknown({}, Cause::Nonlinear).Pieces[0].Form).where(1);
-  for (const Band &Shared : Where.Pieces[0].When)
+  Region Guess =
+      randomCondition(unknown({}, Cause::Nonlinear).Pieces[0].Form).where(1);
+  for (const Constraint &Shared : Where.Pieces[0].When)
     if (all_of(Where.Pieces,
                [&](const Piece &P) { return is_contained(P.When, Shared); }))
       for (Piece &P : Guess.Pieces)
@@ -108,9 +110,9 @@ static bool holds(CmpInst::Predicate How, int Sign) {
 }
 
 /// The comparisons that are not known but have one usual outcome.
-std::optional<bool> Arithmetic::presume(CmpInst::Predicate How,
-                                        const Affine &Difference,
-                                        Piecewise &Into) {
+std::optional<bool> Arithmetic::usualOutcome(CmpInst::Predicate How,
+                                             const Affine &Difference,
+                                             Piecewise &Into) {
   Affine Known = Difference;
   SmallVector<Term, 2> Others;
   for (const Term &T : Difference.terms())
@@ -124,9 +126,9 @@ std::optional<bool> Arithmetic::presume(CmpInst::Predicate How,
     const auto &First = *Vars.as<var::Address>(Others[0].V);
     if (Others.size() > 1)
       Into.RestsOn |=
-          doubt(Assumption::Convention, "these pointers are taken to differ");
+          assume(Assumption::Convention, "these pointers are taken to differ");
     else if (First.MayBeNull)
-      Into.RestsOn |= doubt(
+      Into.RestsOn |= assume(
           Assumption::Convention,
           (First.InputName.empty() ? "this pointer"
                                    : "'" + First.InputName + "'") +
@@ -146,9 +148,9 @@ std::optional<bool> Arithmetic::presume(CmpInst::Predicate How,
       Vars.has<var::OpenCounter>(Known) ||
       Kernel.hintAt(At.getDebugLoc()).Probability)
     return std::nullopt;
-  Into.RestsOn |= doubt(Assumption::Convention,
-                        "this bound is not known; every thread is taken to be "
-                        "within it");
+  Into.RestsOn |= assume(Assumption::Convention,
+                         "this bound is not known; every thread is taken to be "
+                         "within it");
   return holds(How, Others[0].Coeff > 0 ? 1 : -1);
 }
 
@@ -158,11 +160,11 @@ void Arithmetic::comparePiece(CmpInst::Predicate How, const Guard &When,
   Affine Difference = X - Y;
   noteCancellation(X, Difference, Into);
   if (isOpaque(Difference) || Vars.has<var::Address>(Difference)) {
-    if (std::optional<bool> Usual = presume(How, Difference, Into))
+    if (std::optional<bool> Usual = usualOutcome(How, Difference, Into))
       return Into.Pieces.push_back({When, Affine(*Usual ? 1 : 0)});
     Region Here;
     Here.Pieces.push_back({When, {}});
-    return Into.append(restrictTo(Vars, toss(Difference), Here));
+    return Into.append(restrictTo(Vars, randomCondition(Difference), Here));
   }
 
   bool Below = holds(How, -1), Equal = holds(How, 0), Above = holds(How, 1);

@@ -63,7 +63,7 @@ struct LoopSolution {
   /// Where the preheader runs: in the parent's frame, and absolutely.
   Region Entry, Domain;
   /// Why there are no iterations but those in Bodies.
-  Doubts NoMore;
+  AssumptionSet NoMore;
   /// What each carried value gains in an iteration, where that is invariant.
   llvm::SmallDenseMap<const llvm::PHINode *, Piecewise> Steps;
   /// Together, every iteration.

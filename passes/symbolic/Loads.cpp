@@ -1,4 +1,4 @@
-#include "passes/symbolic/Tracer.h"
+#include "passes/symbolic/Executor.h"
 
 #include "support/LlvmVersions.h"
 
@@ -10,8 +10,8 @@ using namespace llvm;
 
 namespace roofline {
 
-Affine Tracer::addressOf(const Value &Object, int64_t PointerOffset,
-                         const KernelInput *Input) {
+Affine Executor::addressOf(const Value &Object, int64_t PointerOffset,
+                           const KernelInput *Input) {
   auto [Entry, IsNew] = Out.Addresses.try_emplace({&Object, PointerOffset});
   if (IsNew) {
     var::Address Place;
@@ -28,7 +28,8 @@ Affine Tracer::addressOf(const Value &Object, int64_t PointerOffset,
   return Affine::of(Entry->second, Kernel.sizes().AllocationAlignment);
 }
 
-Doubts Tracer::doubtSize(StringRef Key, const Twine &Name, const Twine &Value) {
+AssumptionSet Executor::assumeSize(StringRef Key, const Twine &Name,
+                                   const Twine &Value) {
   if (!Call.Assumed.contains(Key.str()))
     return {};
   return Out.Assumptions.add(
@@ -52,9 +53,11 @@ static PointerTarget pointeeOf(const KernelInput &Pointer, const Launch &Call) {
   return lookupOr(Call.Pointers, Pointer.Name, PointerTarget{Pointer.Name});
 }
 
-static Doubts doubtTarget(const std::string &Name, const PointerTarget &To,
-                          const Location &Where, DoubtTable &Table) {
-  Doubts Found;
+static AssumptionSet assumeTarget(const std::string &Name,
+                                  const PointerTarget &To,
+                                  const Location &Where,
+                                  AssumptionTable &Table) {
+  AssumptionSet Found;
   if (To.AssumesOverlap) {
     std::string Others =
         To.MayOverlap.empty() ? "another argument" : "'" + To.MayOverlap + "'";
@@ -72,7 +75,7 @@ static Doubts doubtTarget(const std::string &Name, const PointerTarget &To,
   return Found;
 }
 
-const Piecewise &Tracer::input(const KernelInput &Input) {
+const Piecewise &Executor::input(const KernelInput &Input) {
   auto [Entry, IsNew] = Inputs.try_emplace(&Input);
   Piecewise &Result = Entry->second;
   if (!IsNew)
@@ -99,12 +102,13 @@ const Piecewise &Tracer::input(const KernelInput &Input) {
     Array.InputName = To.Array;
     Array.MayBeNull &= !IsSet;
     Result = Start + Integer(To.Offset);
-    Result.RestsOn = doubtTarget(
+    Result.RestsOn = assumeTarget(
         Input.Name, To, Call.Origin.File.empty() ? Kernel.where() : Call.Origin,
         Out.Assumptions);
   } else if (IsGiven) {
     Result = Affine(bitPattern(Given->second, Input));
-    Result.RestsOn = doubtSize(Input.Name, Input.Name, toString(Given->second));
+    Result.RestsOn =
+        assumeSize(Input.Name, Input.Name, toString(Given->second));
   } else {
     var::Unknown Missing{{Cause::MissingInput, Input.Name}};
     Result = Affine::of(Vars.add(std::move(Missing), {0, INT32_MAX}));
@@ -113,8 +117,8 @@ const Piecewise &Tracer::input(const KernelInput &Input) {
 }
 
 /// What a load finds at a fixed place in a parameter or a device variable.
-std::optional<Piecewise> Tracer::contents(const LoadInst &Load,
-                                          const Value &Holder, int64_t Offset) {
+std::optional<Piecewise>
+Executor::contents(const LoadInst &Load, const Value &Holder, int64_t Offset) {
   Arithmetic Math(Out, Load);
   const auto *Variable = dyn_cast<GlobalVariable>(&Holder);
   auto Bytes = static_cast<int64_t>(
@@ -143,7 +147,7 @@ std::optional<Piecewise> Tracer::contents(const LoadInst &Load,
     if (Initial && (Certain || !Variable->getInitializer()->isNullValue())) {
       Piecewise Result = value(Root, *Initial);
       if (!Certain)
-        Result.RestsOn |= Math.doubt(
+        Result.RestsOn |= Math.assume(
             Assumption::Convention, "this device variable is taken to keep its "
                                     "initial value");
       return Result;
@@ -169,8 +173,8 @@ std::optional<Piecewise> Tracer::contents(const LoadInst &Load,
   return Packed;
 }
 
-std::optional<Piecewise> Tracer::loadFixed(Frame &F, const LoadInst &Load,
-                                           const Piecewise &Address) {
+std::optional<Piecewise> Executor::loadFixed(Frame &F, const LoadInst &Load,
+                                             const Piecewise &Address) {
   Piecewise Result;
   for (const Piece &P : Address.Pieces) {
     const auto *Base = find_if(P.Form.terms(), [&](const Term &T) {
@@ -206,15 +210,15 @@ std::optional<Piecewise> Tracer::loadFixed(Frame &F, const LoadInst &Load,
   return Result;
 }
 
-Piecewise Tracer::load(Frame &F, const LoadInst &Load) {
+Piecewise Executor::load(Frame &F, const LoadInst &Load) {
   Arithmetic Math = arithmetic(F, Load);
   Memory From = Kernel.target().memoryOf(*Load.getPointerOperand());
   std::optional<Integer> Hinted = Kernel.hintAt(Load.getDebugLoc()).Value;
   if (Hinted && Load.getType()->isIntegerTy() && From != Memory::Parameter) {
     Piecewise Result = Affine(*Hinted);
     Result.RestsOn =
-        Math.doubt(Assumption::Convention,
-                   "this load gives the stated value " + Hinted->str());
+        Math.assume(Assumption::Convention,
+                    "this load gives the stated value " + Hinted->str());
     return Result;
   }
   if (From == Memory::Shared || From == Memory::Local || Load.isVolatile())
@@ -227,7 +231,7 @@ Piecewise Tracer::load(Frame &F, const LoadInst &Load) {
   if (Load.getType()->isIntegerTy() && widthOf(Load) < 32)
     Of = Range{0, Integer::powerOfTwo(widthOf(Load)) - 1};
   Piecewise Result = Math.unknown(Address, Cause::Data, Of);
-  // Reading a size or a pointer twice should not make two of it.
+  // Two loads from one uniform address give the same unknown.
   const Affine *Place = Address.uniqueForm();
   if (!Place || Out.Indices.empty() ||
       !Vars.variesWith(Result.Pieces[0].Form.firstVar()).empty())

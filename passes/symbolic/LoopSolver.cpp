@@ -61,8 +61,8 @@ bool LoopSolver::findSteps() {
       (Into.Steps[&Phi] = *Step).RestsOn = Change.RestsOn;
   }
 
-  // Rotation carries the i + 3 of a loop's test beside i. Such a value moves as
-  // those that it is made of do, if it also starts in step with them.
+  // Loop rotation makes a second phi of a test's i + 3, beside that of i. A phi
+  // that is a sum of others has the sum of their steps, if its start agrees.
   bool AllEven = true;
   for (const PHINode &Phi : Phis) {
     if (Into.Steps.contains(&Phi) || Out.Kernel.slice().dependsOnData(Phi))
@@ -192,10 +192,10 @@ bool LoopSolver::unroll(size_t MaxIterations) {
     Runs = restrictTo(Vars, Runs, backEdge(Body));
     prune(Vars, Runs, Parent.Domain);
 
-    size_t Bands = 0;
+    size_t Constraints = 0;
     for (const Piece &P : Runs.Pieces)
-      Bands += P.When.size();
-    if (Bands > budget::UnrolledConstraints ||
+      Constraints += P.When.size();
+    if (Constraints > budget::UnrolledConstraints ||
         (Out.Assumptions.anySampleable(Runs.RestsOn) &&
          !Out.Assumptions.anySampleable(Into.Entry.RestsOn)))
       return false;
@@ -221,15 +221,16 @@ static bool retries(const Loop &L) {
 void LoopSolver::assumeTrips(const TripGuess &Guess) {
   Into.How = LoopSolution::AssumedTrips;
   Location Where = Out.Kernel.locate(L.getStartLoc());
-  Doubt Length{{Assumption::Data, Where, "", "// roofline: trips=N",
-                formatv("the trip count of the loop at line {0}", Where.Line)}};
+  TrackedAssumption Length{
+      {Assumption::Data, Where, "", "// roofline: trips=N",
+       formatv("the trip count of the loop at line {0}", Where.Line)}};
   std::string Reason = "depends on data";
   if (L.hasNoExitBlocks()) {
     Reason = "has no end";
   } else if (!Guess.RandomExit ||
              Guess.RandomExit->Because == Cause::Nonlinear) {
     Reason = "could not be worked out";
-    Length.Sampleable = true;
+    Length.IsSampleable = true;
   } else if (Guess.RandomExit->Because == Cause::MissingInput) {
     Length.Subject = "'" + Guess.RandomExit->InputName + "'";
     Reason = "depends on " + Length.Subject + ", which nobody gave";
@@ -252,11 +253,11 @@ void LoopSolver::assumeTrips(const TripGuess &Guess) {
     Taken = "half of its limit";
   }
   Length.Message = "this loop's trip count " + Reason + "; taken as " + Taken;
-  Doubts Assumed = Out.Assumptions.add(std::move(Length), true);
+  AssumptionSet Assumed = Out.Assumptions.add(std::move(Length), true);
   LastIteration.RestsOn = Assumed;
   for (size_t Place : Guess.RestsOn.set_bits())
     if (Out.Assumptions[Place].Why == Assumption::Size)
-      LastIteration.RestsOn |= Doubts(Place + 1).set(Place);
+      LastIteration.RestsOn |= AssumptionSet(Place + 1).set(Place);
   addCountedBody(LastIteration).IgnoresDataExits = true;
 
   SmallVector<Loop::Edge> Edges;
@@ -266,12 +267,12 @@ void LoopSolver::assumeTrips(const TripGuess &Guess) {
   var::Random Exit{
       {Guess.RandomExit ? Guess.RandomExit->Because : Cause::Nonlinear},
       Parent.Level};
-  Affine Face =
+  Affine Outcome =
       Affine::of(Vars.add(std::move(Exit), {0, greater(Ways - 1, 0)}));
   Piecewise &Choice = Into.ExitChoice.emplace();
   Choice.RestsOn = Assumed;
   for (int64_t Way = 0; Way < Ways; ++Way)
-    addPiece(Vars, Choice, {}, Face, Way, Way, Affine(Way));
+    addPiece(Vars, Choice, {}, Outcome, Way, Way, Affine(Way));
 }
 
 void LoopSolver::solve() {

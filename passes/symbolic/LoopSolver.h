@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_PASSES_SYMBOLIC_LOOPSOLVER_H
 #define ROOFLINE_PASSES_SYMBOLIC_LOOPSOLVER_H
 
+#include "passes/symbolic/Execution.h"
 #include "passes/symbolic/Frame.h"
-#include "passes/symbolic/Trace.h"
 #include "passes/symbolic/TripCount.h"
 
 namespace roofline {
@@ -26,7 +26,7 @@ class LoopSolver {
 public:
   /// \p Into has its Entry and Domain, and the frames that are added to it
   /// point back at it.
-  LoopSolver(FrameEvaluator &Eval, Trace &Out, Frame &Parent,
+  LoopSolver(FrameEvaluator &Eval, Execution &Out, Frame &Parent,
              const llvm::Loop &L, LoopSolution &Into)
       : Eval(Eval), Out(Out), Vars(Out.Vars), Parent(Parent), L(L), Into(Into) {
   }
@@ -48,7 +48,7 @@ private:
   Region exits(Frame &Body);
 
   FrameEvaluator &Eval;
-  Trace &Out;
+  Execution &Out;
   Space &Vars;
   Frame &Parent;
   const llvm::Loop &L;

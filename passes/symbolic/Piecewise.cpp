@@ -43,7 +43,7 @@ Region Piecewise::where(const Integer &Constant) const {
 }
 
 /// Widens \p Into by \p Other if they differ only in adjacent ranges of one
-/// band.
+/// constraint.
 static bool join(Guard &Into, const Guard &Other, Box Bounds) {
   if (Into.size() != Other.size())
     return false;
@@ -155,7 +155,7 @@ void simplifyWithin(const Space &Vars, Piecewise &Value,
   if (Value.uniqueForm())
     Value.Pieces.truncate(1);
   Value.coalesce(Vars);
-  for (const Band &Shared : Guard(Value.Pieces.front().When))
+  for (const Constraint &Shared : Guard(Value.Pieces.front().When))
     if (all_of(Value.Pieces,
                [&](const Piece &P) { return is_contained(P.When, Shared); }))
       for (Piece &P : Value.Pieces)

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_SYMBOLIC_PIECEWISE_H
 #define ROOFLINE_PASSES_SYMBOLIC_PIECEWISE_H
 
-#include "passes/symbolic/Doubts.h"
+#include "passes/symbolic/Assumptions.h"
 #include "passes/symbolic/Space.h"
 
 namespace roofline {
@@ -16,7 +16,7 @@ struct Piece {
 /// computed, and right modulo two to its width. Floats are their bit patterns.
 struct Piecewise {
   llvm::SmallVector<Piece, 1> Pieces;
-  Doubts RestsOn;
+  AssumptionSet RestsOn;
 
   Piecewise() = default;
   Piecewise(Affine Everywhere) : Pieces{{{}, std::move(Everywhere)}} {}
@@ -33,6 +33,12 @@ struct Piecewise {
   Piecewise where(const Integer &Constant) const;
   /// Joins neighbouring pieces that have the same form.
   void coalesce(const Space &Vars);
+
+  /// "i6 if i6 in 0..3; 4 if i6 in 4..9".
+  void print(llvm::raw_ostream &OS, const Space &Vars) const;
+  /// The guards alone, as is all that a Region has.
+  void printRegion(llvm::raw_ostream &OS, const Space &Vars) const;
+  void dump(const Space &Vars) const;
 };
 
 /// A set of points, with the form 0 in each piece.

@@ -195,7 +195,8 @@ bool Space::conjoin(Guard &When, const Guard &Other) const {
     When = Other;
     return true;
   }
-  return all_of(Other, [&](const Band &B) { return narrow(When, B, Ranges); });
+  return all_of(Other,
+                [&](const Constraint &B) { return narrow(When, B, Ranges); });
 }
 
 Polytope Space::polytope(const Guard &When, ArrayRef<Var> Spanned,
@@ -218,7 +219,7 @@ Polytope Space::polytope(const Guard &When, ArrayRef<Var> Spanned,
   };
   for (Var V : Spanned)
     Renumber(Affine::of(V));
-  for (const Band &B : When)
+  for (const Constraint &B : When)
     P.require(Renumber(B.Form), B.Allowed);
   for (const Affine &Form : Tracked)
     P.Tracked.push_back(Renumber(Form));

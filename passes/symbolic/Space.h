@@ -43,7 +43,7 @@ public:
   /// The Unknown or Random variable of \p Form with the worst cause, if any.
   const Uncertainty *worstCause(const Affine &Form) const;
   /// The Random variable that \p B constrains, if it constrains one.
-  const var::Random *randomOf(const Band &B) const {
+  const var::Random *randomOf(const Constraint &B) const {
     return as<var::Random>(B.Form.firstVar());
   }
 
@@ -80,6 +80,10 @@ public:
 
   /// "threadIdx.x", "&a", "i7" for a counter, and so on.
   std::string nameOf(Var V) const;
+  /// For the printing functions of lattice/.
+  auto namer() const {
+    return [this](Var V) { return nameOf(V); };
+  }
   /// Each variable with its range and its meaning.
   void print(llvm::raw_ostream &OS) const;
   void dump() const;

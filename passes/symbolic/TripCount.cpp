@@ -20,7 +20,7 @@ public:
   bool add(const Guard &Exit) {
     VariableBounds On;
     Region Invariant = everywhere();
-    for (const Band &B : Exit) {
+    for (const Constraint &B : Exit) {
       Affine Rest = B.Form;
       if (Rest.take(Counter) == 0)
         Invariant.Pieces[0].When.push_back(B);
@@ -84,7 +84,7 @@ private:
 
   void subtract(Piecewise &From, const Guard &Hole) const {
     for (Piece &P : std::exchange(From.Pieces, {}))
-      for (const Band &B : Hole) {
+      for (const Constraint &B : Hole) {
         addPiece(Vars, From, P.When, B.Form, std::nullopt, B.Allowed.Lo - 1,
                  P.Form);
         addPiece(Vars, From, P.When, B.Form, B.Allowed.Hi + 1, std::nullopt,
@@ -106,8 +106,8 @@ TripGuess findFirstExit(Space &Vars, Var Counter, Region Exits,
   FirstExit First(Vars, Counter, Entered);
   bool IsAffine = true;
   for (Piece &Exit : Exits.Pieces) {
-    size_t Bands = Exit.When.size();
-    erase_if(Exit.When, [&](const Band &B) {
+    size_t Constraints = Exit.When.size();
+    erase_if(Exit.When, [&](const Constraint &B) {
       const var::Random *Draw = Vars.randomOf(B);
       if (!Draw || !L.contains(Draw->Scope))
         return false;
@@ -120,9 +120,9 @@ TripGuess findFirstExit(Space &Vars, Var Counter, Region Exits,
     // A random exit bounds the loop only if it also needs the
     // counter to have come far enough.
     VariableBounds On;
-    for (const Band &B : Exit.When)
+    for (const Constraint &B : Exit.When)
       collectBounds(B, Counter, Vars.box(), On);
-    if (Bands == Exit.When.size() || !On.Lower.empty())
+    if (Constraints == Exit.When.size() || !On.Lower.empty())
       IsAffine = IsAffine && Vars.charge(First.Found.Pieces.size() + 1) &&
                  First.add(Exit.When);
   }

@@ -13,7 +13,7 @@ struct TripGuess {
   /// whether any cause is Nonlinear.
   const Uncertainty *RandomExit = nullptr;
   bool HasNonlinearExit = false;
-  Doubts RestsOn;
+  AssumptionSet RestsOn;
 };
 
 /// Finds the first value of the open \p Counter that lies in \p Exits, for the

@@ -1,4 +1,4 @@
-#include "passes/symbolic/Tracer.h"
+#include "passes/symbolic/Executor.h"
 
 #include "passes/Budgets.h"
 #include "passes/ir/Markers.h"
@@ -27,7 +27,7 @@ static std::optional<Integer> bitsOf(const Constant *C) {
   return std::nullopt;
 }
 
-const Piecewise &Tracer::value(Frame &F, const Value &V) {
+const Piecewise &Executor::value(Frame &F, const Value &V) {
   const auto *I = dyn_cast<Instruction>(&V);
   Frame *Owner = &F;
   while (Owner->Level && (!I || !Owner->Level->contains(I)))
@@ -61,22 +61,23 @@ const Piecewise &Tracer::value(Frame &F, const Value &V) {
     Result = Math.unknown(Result, Cause::Nonlinear);
   if (I->getType()->isIntegerTy(1) && !Result.isPiecewiseConstant())
     Result = Math.compare(CmpInst::ICMP_NE, Result, Affine(), 1);
+  assert(!Result.empty() && "every value has a piece");
   return Owner->Values[&V] = std::move(Result);
 }
 
-Piecewise Tracer::condition(Frame &F, const Value &V, const Instruction &At) {
+Piecewise Executor::condition(Frame &F, const Value &V, const Instruction &At) {
   const Piecewise &Known = value(F, V);
   if (Known.isPiecewiseConstant())
     return Known;
-  Piecewise Tossed =
+  Piecewise Drawn =
       arithmetic(F, At).compare(CmpInst::ICMP_NE, Known, Affine(), 1);
   // A flag that nobody gave is the same wherever it is tested.
   if (isa<Argument>(V))
-    Root.Values[&V] = Tossed;
-  return Tossed;
+    Root.Values[&V] = Drawn;
+  return Drawn;
 }
 
-Piecewise Tracer::evaluateOutside(const Value &V) {
+Piecewise Executor::evaluateOutside(const Value &V) {
   if (const KernelInput *Input = Kernel.inputOf(V))
     return input(*Input);
   if (std::optional<Integer> Bits = bitsOf(dyn_cast<Constant>(&V)))
@@ -93,7 +94,7 @@ Piecewise Tracer::evaluateOutside(const Value &V) {
   return Affine::of(Vars.add(var::Unknown{}, {0, INT32_MAX}));
 }
 
-Piecewise Tracer::evaluate(Frame &F, const Instruction &I) {
+Piecewise Executor::evaluate(Frame &F, const Instruction &I) {
   Arithmetic Math = arithmetic(F, I);
   if (const auto *Load = dyn_cast<LoadInst>(&I))
     return load(F, *Load);
@@ -130,9 +131,10 @@ Piecewise Tracer::evaluate(Frame &F, const Instruction &I) {
   return foldByCases(F, I);
 }
 
-/// What is not affine gets a recipe. Where it only decides a bank, as a swizzle
-/// does, that is cheaper than splitting it into cases.
-Piecewise Tracer::binaryByLanes(Frame &F, const BinaryOperator &I) {
+/// What is not affine is left to the lanes, as a LaneOperation. Where it only
+/// decides a bank, as a swizzle does, that is cheaper than splitting it into
+/// cases.
+Piecewise Executor::binaryByLanes(Frame &F, const BinaryOperator &I) {
   Arithmetic Math = arithmetic(F, I);
   const Piecewise &A = value(F, *I.getOperand(0)),
                   &B = value(F, *I.getOperand(1));
@@ -153,11 +155,11 @@ Piecewise Tracer::binaryByLanes(Frame &F, const BinaryOperator &I) {
   Piecewise Result = Math.unknown({A, B}, Cause::Nonlinear);
   if (auto &New = Vars.get<var::Unknown>(Result.Pieces[0].Form.firstVar());
       New.Because == Cause::Nonlinear)
-    New.Computed = std::make_shared<Recipe>(Recipe{&I, A, B});
+    New.Computed = std::make_shared<LaneOperation>(LaneOperation{&I, A, B});
   return Result;
 }
 
-Piecewise Tracer::varyingUnknown(Frame &F, const Instruction &I, Cause Why) {
+Piecewise Executor::varyingUnknown(Frame &F, const Instruction &I, Cause Why) {
   Affine Everything;
   bool IsUniform = Out.FollowsLanes && !Kernel.slice().dependsOnThread(I);
   for (Var V : concat<const Var>(Out.Indices, F.Counters))
@@ -166,7 +168,7 @@ Piecewise Tracer::varyingUnknown(Frame &F, const Instruction &I, Cause Why) {
   return arithmetic(F, I).unknown(Piecewise(Everything), Why);
 }
 
-Piecewise Tracer::carried(Frame &F, const PHINode &Phi) {
+Piecewise Executor::carried(Frame &F, const PHINode &Phi) {
   auto Start = [&]() -> const Piecewise & {
     return value(*F.Parent,
                  *Phi.getIncomingValueForBlock(F.Level->getLoopPreheader()));
@@ -184,13 +186,13 @@ Piecewise Tracer::carried(Frame &F, const PHINode &Phi) {
   return Phi.getType()->isPointerTy() ? sum(Vars, Start(), Result) : Result;
 }
 
-Piecewise Tracer::merge(Frame &F, const PHINode &Phi) {
+Piecewise Executor::merge(Frame &F, const PHINode &Phi) {
   Piecewise Result;
   SmallPtrSet<const BasicBlock *, 4> Seen;
   for (auto [From, Incoming] : zip(Phi.blocks(), Phi.incoming_values())) {
     if (!Seen.insert(From).second)
       continue;
-    for (Passage &Way : passages(F, *From, *Phi.getParent())) {
+    for (EdgePath &Way : pathsAlong(F, *From, *Phi.getParent())) {
       const auto *Defined = dyn_cast<Instruction>(Incoming);
       // Reading a variable that was never set is undefined, so any value does.
       if (Way.When.empty() || isa<UndefValue>(Incoming))
@@ -212,7 +214,7 @@ Piecewise Tracer::merge(Frame &F, const PHINode &Phi) {
   return Result;
 }
 
-Piecewise Tracer::select(Frame &F, const SelectInst &Choice) {
+Piecewise Executor::select(Frame &F, const SelectInst &Choice) {
   Piecewise Condition = condition(F, *Choice.getCondition(), Choice), Result;
   Result.RestsOn = Condition.RestsOn;
   for (int64_t Outcome : {1, 0})
@@ -222,7 +224,7 @@ Piecewise Tracer::select(Frame &F, const SelectInst &Choice) {
   return Result;
 }
 
-Piecewise Tracer::offset(Frame &F, const GetElementPtrInst &Element) {
+Piecewise Executor::offset(Frame &F, const GetElementPtrInst &Element) {
   std::remove_reference_t<
       function_traits<decltype(&GetElementPtrInst::collectOffset)>::arg_t<2>>
       Scaled;
@@ -243,7 +245,7 @@ Piecewise Tracer::offset(Frame &F, const GetElementPtrInst &Element) {
   return Result;
 }
 
-Piecewise Tracer::convert(Frame &F, const CastInst &Cast) {
+Piecewise Executor::convert(Frame &F, const CastInst &Cast) {
   const Value &From = *Cast.getOperand(0);
   if (!From.getType()->isIntOrPtrTy() || !Cast.getType()->isIntOrPtrTy())
     return foldByCases(F, Cast);
@@ -255,12 +257,12 @@ Piecewise Tracer::convert(Frame &F, const CastInst &Cast) {
   return value(F, From);
 }
 
-Affine Tracer::linearThread() const {
+Affine Executor::linearThread() const {
   return Thread[0] + Thread[1] * Call.Block[0] +
          Thread[2] * (Call.Block[0] * Call.Block[1]);
 }
 
-std::optional<Affine> Tracer::specialRegister(SpecialRegister Register) {
+std::optional<Affine> Executor::specialRegister(SpecialRegister Register) {
   int64_t Lanes = Kernel.sizes().WarpSize;
   switch (Register.Is) {
   case SpecialRegister::ThreadIndex:
@@ -281,7 +283,7 @@ std::optional<Affine> Tracer::specialRegister(SpecialRegister Register) {
 }
 
 /// Whether the value is made of block indices and the warp's number.
-bool Tracer::isWarpUniform(const Piecewise &Value) {
+bool Executor::isWarpUniform(const Piecewise &Value) {
   const Affine *Form = Value.uniqueForm();
   if (!Form || Out.Indices.empty())
     return false;
@@ -303,7 +305,7 @@ bool Tracer::isWarpUniform(const Piecewise &Value) {
   return IsUniform(*Form);
 }
 
-Piecewise Tracer::call(Frame &F, const CallBase &Callee) {
+Piecewise Executor::call(Frame &F, const CallBase &Callee) {
   Arithmetic Math = arithmetic(F, Callee);
 
   auto Operand = [&](unsigned Index) -> const Piecewise & {
@@ -352,7 +354,7 @@ static Constant *constantOf(Type *T, const Integer &Bits) {
 }
 
 /// Any other operation is exact if its operands take few values.
-Piecewise Tracer::foldByCases(Frame &F, const Instruction &I) {
+Piecewise Executor::foldByCases(Frame &F, const Instruction &I) {
   Arithmetic Math = arithmetic(F, I);
   const auto *Callee = dyn_cast<CallBase>(&I);
   auto Operands = Callee ? Callee->args() : I.operands();
@@ -399,8 +401,8 @@ Piecewise Tracer::foldByCases(Frame &F, const Instruction &I) {
   }
   if (Approximate)
     Result.RestsOn |=
-        Math.doubt(Assumption::Approximation,
-                   "this function is taken to round as it does on the host");
+        Math.assume(Assumption::Approximation,
+                    "this function is taken to round as it does on the host");
   return Result;
 }
 

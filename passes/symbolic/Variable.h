@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_PASSES_SYMBOLIC_VARIABLE_H
 #define ROOFLINE_PASSES_SYMBOLIC_VARIABLE_H
 
+#include "passes/ir/Names.h"
 #include "passes/lattice/Affine.h"
 
 #include <memory>
@@ -14,7 +15,7 @@ class Value;
 
 namespace roofline {
 
-struct Recipe;
+struct LaneOperation;
 
 /// Why a value is not known.
 enum class Cause : uint8_t {
@@ -73,6 +74,11 @@ struct Address {
   /// Of the input that holds that pointer, if one does.
   std::string InputName;
   bool MayBeNull = false;
+
+  /// As in the source; empty if it has none.
+  std::string name() const {
+    return InputName.empty() && Object ? sourceName(*Object) : InputName;
+  }
 };
 
 /// A loop-carried value while its step is being found.
@@ -91,7 +97,7 @@ struct Unknown : Uncertainty {
   /// Its range follows from its operands, and is no mere guess.
   bool IsBounded = false;
   /// Set if single lanes can work it out.
-  std::shared_ptr<const Recipe> Computed;
+  std::shared_ptr<const LaneOperation> Computed;
 };
 
 /// Uniformly distributed, and decides a condition on an Unknown: one that holds

@@ -156,6 +156,8 @@ public:
 
   // Calls.
   virtual bool isOwnIntrinsic(const llvm::Function &F) const = 0;
+  /// Whether the device runtime or the math library is the one to define it.
+  virtual bool isRuntimeFunction(const llvm::Function &F) const = 0;
   virtual CallKind kindOf(const llvm::CallBase &Call) const = 0;
   virtual std::optional<SpecialRegister>
   registerReadBy(const llvm::CallBase &Call) const = 0;

@@ -1,4 +1,4 @@
-#include "passes/warp/Inspection.h"
+#include "passes/warp/Inspector.h"
 
 #include "passes/warp/StoredType.h"
 #include "passes/warp/Transactions.h"
@@ -46,7 +46,8 @@ Shifts shiftsOf(const Space &Vars, const RequestGroup &Group,
 /// The transactions of a sample of warps, for requests at any offset.
 class SampleCosts {
 public:
-  SampleCosts(const Trace &Of, const Touch &Lead, const WarpSample &Sample)
+  SampleCosts(const Execution &Of, const SymbolicAccess &Lead,
+              const WarpSample &Sample)
       : Sizes(Of.sizes()), Lead(Lead), Sample(Sample),
         IsHashed(Of.Vars.any<var::Unknown>(
             Lead.Address.Pieces[0].Form, [](const var::Unknown &V) {
@@ -74,7 +75,9 @@ private:
     Transactions Cost =
         IsShared ? wavefrontsOf(Sizes, Warp, Shift, Width, Lead.Op->How)
                  : sectorsOf(Sizes, Warp, Shift, Width);
-    // The best case keeps the minimum time a minimum; a hash has none.
+    // Addresses from data are taken to lie well, so that the minimum time stays
+    // a
+    // minimum. Those from a hash never do: each lane takes a sector.
     if (Warp.OnData)
       Cost.Used = IsHashed && !IsShared
                       ? std::max<int64_t>(Cost.Needed, Warp.Active.count())
@@ -83,7 +86,7 @@ private:
   }
 
   const TargetSizes &Sizes;
-  const Touch &Lead;
+  const SymbolicAccess &Lead;
   const WarpSample &Sample;
   bool IsHashed;
   std::map<std::pair<int64_t, int64_t>, Transactions> Known;
@@ -101,7 +104,7 @@ WarpSample loneLane() { return {{{LaneMask(1)}}, 1, false}; }
 
 } // namespace
 
-AccessCost &Inspection::accessCost(const Touch &T) {
+AccessCost &Inspector::accessCost(const SymbolicAccess &T) {
   AccessCost Blank{Kernel.locateInUserCode(T.Op->At->getDebugLoc()), nameOf(T),
                    *storageOf(T), T.Op->IsWrite};
   Blank.CalledFrom = Kernel.callSiteOf(T.Op->At->getDebugLoc());
@@ -111,10 +114,10 @@ AccessCost &Inspection::accessCost(const Touch &T) {
       .first->second;
 }
 
-void Inspection::addRequests(const RequestGroup &Group) {
-  const Touch &Lead = *Group.Lead;
+void Inspector::addRequests(const RequestGroup &Group) {
+  const SymbolicAccess &Lead = *Group.Lead;
   Integer Threads =
-      lesser(Times[Lead.OccasionIndex].Count, Times[Group.OccasionIndex].Count);
+      lesser(Times[Lead.DomainIndex].Count, Times[Group.DomainIndex].Count);
   if (Threads == 0)
     return;
   WarpSample Sample = sampleWarps(Of, Call.Block, Lead.Address, ForWarps);
@@ -124,7 +127,7 @@ void Inspection::addRequests(const RequestGroup &Group) {
   SampleCosts Costs(Of, Lead, Sample);
   Integer AllShifts =
       std::accumulate(Weights.begin(), Weights.end(), Integer());
-  std::map<const Touch *, SampleSums> ByAccess;
+  std::map<const SymbolicAccess *, SampleSums> ByAccess;
   for (const Request &Each : Group.Requests) {
     SampleSums &Sums = ByAccess[Each.From];
     Sums.Requests += AllShifts * static_cast<int64_t>(Sample.Warps.size());
@@ -173,40 +176,40 @@ void Inspection::addRequests(const RequestGroup &Group) {
                                              : Result.SectorAccuracy;
   if (!Sample.IsComplete || !Group.IsAsWritten || scaleOf(Space) != 1 ||
       !isa<Constant>(Lead.Op->Length))
-    Level = std::max(Level, Accuracy::Estimated);
+    Level = worseOf(Level, Accuracy::Estimated);
 }
 
-void Inspection::labelAccuracy(const Touch &T) {
+void Inspector::labelAccuracy(const SymbolicAccess &T) {
   bool IsShared = T.Space == Memory::Shared;
   Accuracy &Level = IsShared ? Result.WavefrontAccuracy : Result.SectorAccuracy;
-  Doubts RestsOn = Times[T.OccasionIndex].RestsOn;
+  AssumptionSet RestsOn = Times[T.DomainIndex].RestsOn;
   RestsOn |= T.Address.RestsOn;
   for (size_t Place : RestsOn.set_bits()) {
-    const Doubt &Guess = Of.Assumptions[Place];
-    Level = std::max(Level,
-                     Guess.Sampleable ? Accuracy::Estimated : Guess.accuracy());
-    if (Guess.IsOfAlignment && !is_contained(Work.Assumptions, Guess))
-      Work.Assumptions.push_back(Guess);
+    const TrackedAssumption &Guess = Of.Assumptions[Place];
+    Level = worseOf(Level, Guess.IsSampleable ? Accuracy::Estimated
+                                              : Guess.accuracy());
+    if (Guess.IsOfAlignment && !is_contained(Assumptions, Guess))
+      Assumptions.push_back(Guess);
     if (!IsShared || Guess.Why != Assumption::Address)
       continue;
     Assumption Banks{Assumption::Address, Guess.Where,
                      "this shared address is not known; taken to have no bank "
                      "conflicts but those of its known part",
                      Guess.Remedy};
-    if (!is_contained(Work.Assumptions, Banks))
-      Work.Assumptions.push_back(std::move(Banks));
+    if (!is_contained(Assumptions, Banks))
+      Assumptions.push_back(std::move(Banks));
   }
 }
 
 /// Local memory interleaves the lanes word by word, so that one subscript for
 /// all of them is coalesced.
-void Inspection::addLocalAccess(const Touch &T) {
+void Inspector::addLocalAccess(const SymbolicAccess &T) {
   constexpr int64_t Word = sizeof(uint32_t);
-  const Integer &Threads = Times[T.OccasionIndex].Count;
+  const Integer &Threads = Times[T.DomainIndex].Count;
   if (Threads == 0 || T.Bytes == 0)
     return;
   double Scale = scaleOf(Storage::Local);
-  Integer Requests = scaled(warpsOf(T.OccasionIndex) *
+  Integer Requests = scaled(warpsOf(T.DomainIndex) *
                                 ceilDiv(T.Bytes, Integer(Sizes.WidestAccess)),
                             Scale);
   Integer Sectors = greater(

@@ -1,4 +1,4 @@
-#include "passes/warp/Inspection.h"
+#include "passes/warp/Inspector.h"
 
 #include "passes/Budgets.h"
 #include "passes/count/WorkingSets.h"
@@ -7,14 +7,15 @@ using namespace llvm;
 
 namespace roofline {
 
-void Inspection::addArrays() {
-  for (const Touch &T : Of.Touches)
+void Inspector::addArrays() {
+  for (const SymbolicAccess &T : Of.Accesses)
     if (std::optional<Storage> Space = storageOf(T);
         Space && Times.bytes(T) != 0)
       array(*Space, nameOf(T)).Requested.side(T.Op->IsWrite) +=
           scaled(Times.bytes(T), scaleOf(*Space));
-  // One access can go to several arrays, and is laid to the first.
-  for (const auto &[Name, Reached] : Work.Footprints)
+  // An access that can go to several arrays was charged to the first, so the
+  // footprints may name more.
+  for (const auto &[Name, Reached] : Footprints)
     static_cast<ArrayFootprint &>(array(Storage::Global, Name)) = Reached;
 
   for (const AccessCost &Access : make_second_range(Accesses)) {
@@ -35,12 +36,12 @@ void Inspection::addArrays() {
 
 /// L1 passes every write on. It keeps what one block reads, as far as that
 /// fits, and blocks are taken to share nothing in it.
-void Inspection::addL2Traffic() {
+void Inspector::addL2Traffic() {
 
   Budget Own(budget::L1Steps);
   WorkingSets Sets(Of, Call, Own);
   Limits Middle = Sets.window(1).first;
-  Tally InBlock(Of, Own, Middle);
+  DomainCounter InBlock(Of, Own, Middle);
 
   std::map<std::string, Traffic> AtL1;
   std::set<std::string> Scattered;
@@ -53,28 +54,28 @@ void Inspection::addL2Traffic() {
     }
 
   std::map<std::string, Integer> Misses;
-  Streams Reread;
+  PiecesByArray Reread;
   Integer Held = 0;
-  for (Bundle &B : bundleGlobalAccesses(Of)) {
+  for (AccessGroup &B : groupGlobalAccesses(Of)) {
     std::string Name = arrayName(Of.Vars, B.Array);
     if (B.IsWrite || !B.isRegular() ||
-        AtL1[Name].Read <= Work.Footprints[Name].InSectors.Read)
+        AtL1[Name].Read <= Footprints[Name].InSectors.Read)
       continue;
     // The middle block may do more or less than the others.
     Integer Everywhere = 0, Here = 0;
-    const Touch *Last = nullptr;
-    for (const Strand &S : B.Strands)
+    const SymbolicAccess *Last = nullptr;
+    for (const AccessPiece &S : B.Pieces)
       if (std::exchange(Last, S.Of) != S.Of) {
         Everywhere += Times.bytes(*S.Of);
         Here += InBlock.bytes(*S.Of);
       }
-    Integer Set = Sets.size({B.Strands}, Middle);
+    Integer Set = Sets.size({B.Pieces}, Middle);
     if (Here != 0)
       Misses[Name] +=
           scaled(lesser(Set, Here * Sizes.SectorBytes) * Everywhere / Here,
                  scaleOf(Storage::Global));
     Held += Set;
-    Reread.push_back(std::move(B.Strands));
+    Reread.push_back(std::move(B.Pieces));
   }
   Integer Capacity = Integer::fromDouble(On.L1Bytes);
   double Evicted =
@@ -96,7 +97,7 @@ void Inspection::addL2Traffic() {
 /// What DRAM moves beyond the footprints goes to the arrays that are used
 /// again, and passes L2 on its way. A pass over the data costs each array its
 /// size, so a small one gets little however often it is read.
-void Inspection::shareOutDram() {
+void Inspector::shareOutDram() {
   Integer Beyond = Work.DramBytes - Work.SpilledDramBytes, Reused = 1,
           Local = 0;
   auto RepeatsOf = [](const ArrayTraffic &Array) {
@@ -133,13 +134,13 @@ void Inspection::shareOutDram() {
 }
 
 /// Compilers may combine the lanes of a warp, so only requests are counted.
-void Inspection::addSerialAtomics() {
+void Inspector::addSerialAtomics() {
   std::map<std::string, Integer> Requests;
-  for (const Touch &T : Of.Touches)
+  for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Global && T.Op->How == Transfer::AtomicRead &&
         !T.Address.empty() && !restsOn(T.Address.RestsOn, Assumption::Address))
       Requests[nameOf(T)] +=
-          scaled(warpsOf(T.OccasionIndex), scaleOf(Storage::Global));
+          scaled(warpsOf(T.DomainIndex), scaleOf(Storage::Global));
   for (const auto &[Name, Count] : Requests)
     Result.SerialAtomics =
         greater(Result.SerialAtomics,

@@ -11,7 +11,8 @@ static uint64_t lowBits(const Integer &Value) {
   return Value.fitsInt64() ? Value.toInt64() : Value.toBits(64).getZExtValue();
 }
 
-WarpEvaluator::WarpEvaluator(const Trace &Of, const Dim3 &Block, int64_t Warp,
+WarpEvaluator::WarpEvaluator(const Execution &Of, const Dim3 &Block,
+                             int64_t Warp,
                              ArrayRef<std::pair<Var, int64_t>> Point)
     : Vars(Of.Vars), Sizes(Of.sizes()) {
   std::array<LaneValues, 3> Thread{};
@@ -47,7 +48,7 @@ LaneMask WarpEvaluator::holds(const Guard &When, LaneMask Among) {
   auto Clamped = [](const Integer &Limit) {
     return lesser(greater(Limit, INT64_MIN), INT64_MAX).toInt64();
   };
-  for (const Band &B : When) {
+  for (const Constraint &B : When) {
     if (Among.none() || Vars.randomOf(B))
       continue;
     LaneValues Values = evaluate(B.Form);
@@ -114,7 +115,7 @@ static int64_t apply(unsigned Opcode, unsigned Width, uint64_t A, uint64_t B) {
   return SignExtend64(Bits(), Width);
 }
 
-LaneValues WarpEvaluator::compute(const Recipe &How) {
+LaneValues WarpEvaluator::compute(const LaneOperation &How) {
   LaneValues Result = evaluate(How.Left).Address,
              Right = evaluate(How.Right).Address;
   unsigned Width =

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_PASSES_WARP_LANES_H
 #define ROOFLINE_PASSES_WARP_LANES_H
 
-#include "passes/symbolic/Trace.h"
+#include "passes/symbolic/Execution.h"
 
 #include <bitset>
 
@@ -19,11 +19,11 @@ struct WarpAccess {
   bool OnData = false;
 };
 
-/// Computes a trace's forms for the lanes of one warp, at one iteration.
+/// Computes an execution's forms for the lanes of one warp, at one iteration.
 class WarpEvaluator {
 public:
   /// \p Point has the block's indices and the counters; the others are 0.
-  WarpEvaluator(const Trace &Of, const Dim3 &Block, int64_t Warp,
+  WarpEvaluator(const Execution &Of, const Dim3 &Block, int64_t Warp,
                 llvm::ArrayRef<std::pair<Var, int64_t>> Point);
 
   /// Conditions on data are taken to hold in every lane.
@@ -34,7 +34,7 @@ private:
   LaneMask holds(const Guard &When, LaneMask Among);
   /// The result holds until the next call.
   const LaneValues &valueOf(Var V);
-  LaneValues compute(const Recipe &How);
+  LaneValues compute(const LaneOperation &How);
   LaneValues guess(Var V);
 
   const Space &Vars;

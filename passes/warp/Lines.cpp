@@ -1,4 +1,4 @@
-#include "passes/warp/Inspection.h"
+#include "passes/warp/Inspector.h"
 
 #include "passes/ir/InstructionCosts.h"
 
@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace roofline {
 
-LineCost &Inspection::lineOf(const Instruction &I) {
+LineCost &Inspector::lineOf(const Instruction &I) {
   Location Where = Kernel.locateInUserCode(I.getDebugLoc()),
            From = Kernel.callSiteOf(I.getDebugLoc());
   Where.Column = From.Column = 0;
@@ -20,8 +20,8 @@ LineCost &Inspection::lineOf(const Instruction &I) {
       .first->second;
 }
 
-void Inspection::addBlocks() {
-  for (const Touch &T : Of.Touches)
+void Inspector::addBlocks() {
+  for (const SymbolicAccess &T : Of.Accesses)
     if (std::optional<Storage> Space = storageOf(T);
         Space && Space != Storage::Local && Times.bytes(T) != 0) {
       LineCost &Line = lineOf(*T.Op->At);
@@ -33,10 +33,10 @@ void Inspection::addBlocks() {
     Integer ByThreads, ByWarps;
   };
   MapVector<const BasicBlock *, Runs> Blocks;
-  for (auto [Block, OccasionIndex] : Of.Blocks)
-    if (Times[OccasionIndex].Count != 0) {
-      Blocks[Block].ByThreads += Times[OccasionIndex].Count;
-      Blocks[Block].ByWarps += warpsOf(OccasionIndex);
+  for (auto [Block, DomainIndex] : Of.Blocks)
+    if (Times[DomainIndex].Count != 0) {
+      Blocks[Block].ByThreads += Times[DomainIndex].Count;
+      Blocks[Block].ByWarps += warpsOf(DomainIndex);
     }
 
   InstructionCosts Costs(Kernel.body(), Kernel.flow().loops(),

@@ -17,7 +17,7 @@ namespace {
 /// Bytes that one thread moves, at an offset from its group's lead.
 struct Span {
   int64_t Offset, Bytes;
-  const Touch *From;
+  const SymbolicAccess *From;
 };
 
 /// How far the addresses of \p B lie from those of \p A, if always the same.
@@ -62,13 +62,13 @@ const KernelInput *argumentBehind(const KernelModel &Kernel, const Access &A) {
 
 class RequestFormer {
 public:
-  RequestFormer(const KernelModel &Kernel, const Trace &Of)
+  RequestFormer(const KernelModel &Kernel, const Execution &Of)
       : Kernel(Kernel), Of(Of), WidestRequest(Of.sizes().WidestAccess),
         Runs(Of.Blocks.begin(), Of.Blocks.end()) {}
 
   RequestGroup form(std::vector<Span> Spans) {
-    RequestGroup AsWritten{Spans[0].From, Spans[0].From->OccasionIndex};
-    const Touch &Lead = *AsWritten.Lead;
+    RequestGroup AsWritten{Spans[0].From, Spans[0].From->DomainIndex};
+    const SymbolicAccess &Lead = *AsWritten.Lead;
     if (Lead.Op->How != Transfer::Plain) {
       AsWritten.Requests.push_back({&Lead, 0, Spans[0].Bytes});
       AsWritten.IsAsWritten =
@@ -79,11 +79,11 @@ public:
       split(Each, Each.From->Op->Alignment, AsWritten.Requests);
     AsWritten.IsAsWritten = AsWritten.Requests.size() == Spans.size();
 
-    RequestGroup Joined{&Lead, Lead.OccasionIndex};
+    RequestGroup Joined{&Lead, Lead.DomainIndex};
     Joined.IsAsWritten = false;
     unroll(Spans, Joined);
     join(std::move(Spans), Joined);
-    return Joined.OccasionIndex != Lead.OccasionIndex ||
+    return Joined.DomainIndex != Lead.DomainIndex ||
                    Joined.Requests.size() <
                        AsWritten.Requests.size() * Joined.Iterations
                ? Joined
@@ -106,7 +106,7 @@ private:
 
   /// Whether a barrier, or an access that may overlap \p Op, keeps the
   /// iterations of \p L apart.
-  bool isInTheWay(const Loop &L, const Touch &T) {
+  bool isInTheWay(const Loop &L, const SymbolicAccess &T) {
     const Value *Object = getUnderlyingObject(T.Op->Pointer, 0);
     auto [Entry, IsNew] = Blocked.try_emplace({&L, Object, T.Op->IsWrite});
     if (!IsNew)
@@ -130,7 +130,7 @@ private:
   /// Compilers know that address spaces are apart, which the clean-up does not.
   /// So they keep a place in a register through a loop that only reaches its
   /// space at fixed distances from it.
-  bool staysInRegister(const Loop &L, const Touch &T) {
+  bool staysInRegister(const Loop &L, const SymbolicAccess &T) {
     const Value *Base = fixedBase(*T.Op);
     if (!L.isLoopInvariant(Base) || !L.getLoopLatch() ||
         !Kernel.flow().dominators().dominates(T.Op->At->getParent(),
@@ -153,15 +153,15 @@ private:
   void unroll(std::vector<Span> &Spans, RequestGroup &Into) {
 
     constexpr int64_t Near = int64_t{1} << 40;
-    const Touch &Lead = *Into.Lead;
+    const SymbolicAccess &Lead = *Into.Lead;
     auto Shaping = shapingVariables(Of.Vars, Lead.Address);
-    for (Var Counter : reverse(Of.Occasions[Lead.OccasionIndex].Counters)) {
+    for (Var Counter : reverse(Of.Domains[Lead.DomainIndex].Counters)) {
       const Loop *L = Of.Vars.scopeOf(Counter);
       if (L && Into.Unrolled.empty() && all_of(Spans, [&](const Span &S) {
             return staysInRegister(*L, *S.From);
           }))
         if (std::optional<size_t> Entries = entriesOf(*L, Lead)) {
-          Into.OccasionIndex = *Entries;
+          Into.DomainIndex = *Entries;
           continue;
         }
       if (!L || isInTheWay(*L, Lead))
@@ -190,16 +190,17 @@ private:
     }
   }
 
-  /// The occasion on which \p L is entered on the way to \p T.
-  std::optional<size_t> entriesOf(const Loop &L, const Touch &T) const {
-    auto After = Runs.upper_bound({L.getLoopPreheader(), T.OccasionIndex});
+  /// The domain on which \p L is entered on the way to \p T.
+  std::optional<size_t> entriesOf(const Loop &L,
+                                  const SymbolicAccess &T) const {
+    auto After = Runs.upper_bound({L.getLoopPreheader(), T.DomainIndex});
     if (After == Runs.begin() ||
         std::prev(After)->first != L.getLoopPreheader())
       return std::nullopt;
     return std::prev(After)->second;
   }
 
-  bool changesUnknown(const Touch &T, Var Counter) const {
+  bool changesUnknown(const SymbolicAccess &T, Var Counter) const {
     const Loop *L = Of.Vars.scopeOf(Counter);
     return any_of(T.Address.Pieces, [&](const Piece &P) {
       return Of.Vars.any<var::Unknown>(
@@ -248,7 +249,7 @@ private:
   }
 
   const KernelModel &Kernel;
-  const Trace &Of;
+  const Execution &Of;
   int64_t WidestRequest;
   std::set<std::pair<const BasicBlock *, size_t>> Runs;
   std::map<std::tuple<const Loop *, const Value *, bool>, bool> Blocked,
@@ -258,13 +259,13 @@ private:
 } // namespace
 
 std::vector<RequestGroup> formRequests(const KernelModel &Kernel,
-                                       const Trace &Of) {
+                                       const Execution &Of) {
   std::vector<std::vector<Span>> Neighbours;
   std::map<
       std::tuple<size_t, const BlockWork *, bool, const KernelInput *, Affine>,
       size_t>
       Latest;
-  for (const Touch &T : Of.Touches) {
+  for (const SymbolicAccess &T : Of.Accesses) {
     if ((T.Space != Memory::Global && T.Space != Memory::Shared) ||
         T.Address.empty() || T.Bytes == 0 || T.Op->How == Transfer::AtomicRead)
       continue;
@@ -273,8 +274,8 @@ std::vector<RequestGroup> formRequests(const KernelModel &Kernel,
       Affine Moving = T.Address.Pieces[0].Form;
       Moving.setConstant(0);
       auto [Entry, IsNew] = Latest.try_emplace(
-          {T.OccasionIndex, T.Work, T.Op->IsWrite,
-           argumentBehind(Kernel, *T.Op), std::move(Moving)});
+          {T.DomainIndex, T.Work, T.Op->IsWrite, argumentBehind(Kernel, *T.Op),
+           std::move(Moving)});
       if (!IsNew)
         if (std::optional<int64_t> Offset = distance(
                 Neighbours[Entry->second][0].From->Address, T.Address)) {

@@ -1,14 +1,14 @@
 #ifndef ROOFLINE_PASSES_WARP_REQUESTS_H
 #define ROOFLINE_PASSES_WARP_REQUESTS_H
 
-#include "passes/symbolic/Trace.h"
+#include "passes/symbolic/Execution.h"
 
 namespace roofline {
 
 /// One memory instruction of a warp.
 struct Request {
-  /// The access that it is laid to.
-  const Touch *From;
+  /// The access that it is charged to.
+  const SymbolicAccess *From;
   /// In bytes; the offset is from the address of its group's Lead.
   int64_t Offset, Width;
   /// For the start of a long copy, which stands for all of it.
@@ -17,9 +17,9 @@ struct Request {
 
 /// The instructions that a compiler makes of accesses at fixed distances.
 struct RequestGroup {
-  const Touch *Lead;
+  const SymbolicAccess *Lead;
   /// The lead's, or the entry to the loops that keep its value in a register.
-  size_t OccasionIndex;
+  size_t DomainIndex;
   std::vector<Request> Requests;
   /// The counters of loops whose iterations are among the requests, and how
   /// many iterations those are.
@@ -33,7 +33,7 @@ struct RequestGroup {
 /// one load of what the iterations of an unrolled loop share. For global and
 /// shared memory.
 std::vector<RequestGroup> formRequests(const KernelModel &Kernel,
-                                       const Trace &Of);
+                                       const Execution &Of);
 
 } // namespace roofline
 

@@ -45,6 +45,7 @@ Transactions sectorsOf(const TargetSizes &Sizes, const WarpAccess &Warp,
              [&](int64_t First, int64_t End) { Sectors += End - First; });
   forEachRun(Sorted, Width, 1,
              [&](int64_t First, int64_t End) { Bytes += End - First; });
+  assert(Bytes <= Sectors * Sizes.SectorBytes);
   return {Sectors, divideCeilSigned(Bytes, Sizes.SectorBytes)};
 }
 

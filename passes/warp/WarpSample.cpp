@@ -1,7 +1,7 @@
 #include "passes/warp/WarpSample.h"
 
 #include "passes/Budgets.h"
-#include "passes/count/Tally.h"
+#include "passes/count/DomainCounter.h"
 
 #include <random>
 
@@ -9,17 +9,17 @@ using namespace llvm;
 
 namespace roofline {
 
-/// A loop that tests at its top runs its body under such a band, which ends
-/// the counter early for all lanes alike.
+/// A loop that tests at its top runs its body under such a constraint, which
+/// ends the counter early for all lanes alike.
 static bool capsCounter(const Space &Vars, const Piecewise &Address,
-                        const Band &B) {
+                        const Constraint &B) {
   return Address.Pieces.size() == 1 && B.Form.terms().size() == 1 &&
          B.Form == Affine::of(B.Form.firstVar()) &&
          Vars.is<var::Counter>(B.Form.firstVar()) && B.Allowed.Lo <= 0;
 }
 
 Integer valuesTaken(const Space &Vars, const Piecewise &Address, Var V) {
-  for (const Band &B : Address.Pieces[0].When)
+  for (const Constraint &B : Address.Pieces[0].When)
     if (B.Form == Affine::of(V) && capsCounter(Vars, Address, B))
       return lesser(Vars.box()[V].size(), B.Allowed.Hi + 1);
   return Vars.box()[V].size();
@@ -34,7 +34,7 @@ SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
   };
   auto IsIndex = [&](Var V) { return Vars.is<var::Block, var::Counter>(V); };
   for (const Piece &P : Address.Pieces) {
-    for (const Band &B : P.When)
+    for (const Constraint &B : P.When)
       if (!capsCounter(Vars, Address, B))
         Add(B.Form);
     Add(P.Form - Address.Pieces[0].Form);
@@ -53,7 +53,7 @@ SmallSetVector<Var, 8> shapingVariables(const Space &Vars,
         Opaque && Opaque->Computed)
       for (const Piece &P : concat<const Piece>(
                Opaque->Computed->Left.Pieces, Opaque->Computed->Right.Pieces)) {
-        for (const Band &B : P.When)
+        for (const Constraint &B : P.When)
           Add(B.Form);
         Add(P.Form);
       }
@@ -67,7 +67,7 @@ static SmallVector<Range> activeRanges(const Space &Vars,
                                        ArrayRef<Var> Shaping) {
   SmallVector<Range> Hull;
   for (const Piece &P : Address.Pieces) {
-    Polytope Points = Vars.polytope(withoutCoins(Vars, P.When), Shaping);
+    Polytope Points = Vars.polytope(withoutRandom(Vars, P.When), Shaping);
     if (!Points.simplify())
       continue;
     if (Hull.empty())
@@ -88,14 +88,14 @@ static bool fitsMachineWords(const Space &Vars, const Piecewise &Address) {
   };
   return none_of(Address.Pieces, [&](const Piece &P) {
     return Vars.any<var::Quotient>(P.Form, InQuotient) ||
-           any_of(P.When, [&](const Band &B) {
+           any_of(P.When, [&](const Constraint &B) {
              return Overflows(B.Form) ||
                     Vars.any<var::Quotient>(B.Form, InQuotient);
            });
   });
 }
 
-WarpSample sampleWarps(const Trace &Of, const Dim3 &Block,
+WarpSample sampleWarps(const Execution &Of, const Dim3 &Block,
                        const Piecewise &Address, Budget &Steps) {
 
   auto Shaping = shapingVariables(Of.Vars, Address).takeVector();

@@ -27,7 +27,7 @@ struct WarpSample {
 
 /// Takes every warp of a block at every value of the shaping variables if they
 /// are few, and otherwise a seeded sample. Other variables are 0.
-WarpSample sampleWarps(const Trace &Of, const Dim3 &Block,
+WarpSample sampleWarps(const Execution &Of, const Dim3 &Block,
                        const Piecewise &Address, Budget &Steps);
 
 } // namespace roofline

@@ -29,7 +29,7 @@ const Expr *holderOfPointer(const CallExpr &Call) {
                ? Call.getArg(0)
                : nullptr;
   const CXXMethodDecl *Method = Member->getMethodDecl();
-  // A method of the user's says for itself what it gives.
+  // The body of a user's method is read, whatever the method is called.
   if (!Method || Call.getNumArgs() != 0 ||
       (definitionCalledBy(Call) && !isInSystemHeader(*Method) &&
        !isInNamespace(Method, "thrust") && !isInNamespace(Method, "at")))
@@ -132,9 +132,9 @@ bool BodyIndex::goesToLaunch(const Expr &Array) const {
       calleeName(*Call).starts_with("cuLaunch"))
     return true;
   const FunctionDecl *Helper = definitionCalledBy(*Call);
-  if (!Helper || Others.LoanDepth >= budget::HelperDepth)
+  if (!Helper || Others.HelperDepth >= budget::HelperDepth)
     return false;
-  llvm::SaveAndRestore Deeper(Others.LoanDepth, Others.LoanDepth + 1);
+  llvm::SaveAndRestore Deeper(Others.HelperDepth, Others.HelperDepth + 1);
   for (auto [Argument, Parameter] :
        llvm::zip(Call->arguments(), Helper->parameters()))
     if (Argument == &Given)

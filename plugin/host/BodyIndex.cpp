@@ -171,10 +171,11 @@ BodyIndex::Definition BodyIndex::definition(const VarDecl *Variable,
   for (const Change &C : Relevant) {
     if (!isBefore(*C.At, Where))
       continue;
-    // A helper that is given the variable twice takes it for two.
-    bool IsAliased = C.Through && Found.Last && Found.Last->Through &&
+    // A helper that is given the variable twice is read as if its two
+    // parameters did not alias.
+    bool IsAliased = C.InHelper && Found.Last && Found.Last->InHelper &&
                      Found.Last->At == C.At &&
-                     Found.Last->Through->Reference != C.Through->Reference;
+                     Found.Last->InHelper->Reference != C.InHelper->Reference;
     if (C.Escapes)
       Escaped = Escaped ? Escaped : &C;
     else if (Found.Branch && encloses(*Found.Branch, *C.At))
@@ -199,7 +200,7 @@ BodyIndex::Definition BodyIndex::definition(const VarDecl *Variable,
   auto IsLentBeside = [&](const Change &C) {
     const auto *Reference = dyn_cast<Expr>(Where.At);
     bool IsOtherName =
-        C.Through ? C.Through->Reference != Reference : C.Escapes;
+        C.InHelper ? C.InHelper->Reference != Reference : C.Escapes;
     return Reference && IsOtherName &&
            (C.Escapes ? encloses(fullExpression(*Reference), *C.At)
                       : encloses(*C.At, *Reference)) &&

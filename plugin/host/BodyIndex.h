@@ -36,14 +36,14 @@ public:
     bool Escapes = false;
 
     /// How a helper that makes the change reaches the variable.
-    struct Loan {
+    struct HelperCall {
       const clang::Expr *Reference;
       const clang::FunctionDecl *Helper;
       const clang::VarDecl *As;
       /// How much of the path leads to what the helper was given.
       size_t Prefix;
     };
-    std::optional<Loan> Through;
+    std::optional<HelperCall> InHelper;
     /// The variable is a pointer that gets a new allocation.
     bool Allocates = false;
   };
@@ -156,8 +156,8 @@ public:
   /// The functions that have been looked into.
   auto functions() const { return llvm::make_first_range(Built); }
 
-  /// Of helpers that hand a reference on, while their changes are looked for.
-  int LoanDepth = 0;
+  /// How many helpers deep a reference is being followed at the moment.
+  int HelperDepth = 0;
 
 private:
   std::map<const clang::FunctionDecl *, BodyIndex> Built;

@@ -140,7 +140,7 @@ BodyIndex::changesByHelper(const Expr &Reference, const Place &Given) const {
   bool IsObject = isa<MemberExpr>(Use);
   const auto *Call = dyn_cast_or_null<CallExpr>(IsObject ? parent(*Use) : Use);
   const FunctionDecl *Helper = Call ? definitionCalledBy(*Call) : nullptr;
-  if (!Helper || Others.LoanDepth == budget::HelperDepth ||
+  if (!Helper || Others.HelperDepth == budget::HelperDepth ||
       isInSystemHeader(*Helper))
     return std::nullopt;
   const VarDecl *As = nullptr;
@@ -151,7 +151,7 @@ BodyIndex::changesByHelper(const Expr &Reference, const Place &Given) const {
   if (IsObject ? Call->getCallee() != Use : !As)
     return std::nullopt;
 
-  llvm::SaveAndRestore Deeper(Others.LoanDepth, Others.LoanDepth + 1);
+  llvm::SaveAndRestore Deeper(Others.HelperDepth, Others.HelperDepth + 1);
   std::vector<Change> Found;
   std::set<std::pair<MemberPath, bool>> Seen;
   for (const Change &Inside : Others.of(*Helper).changes(As)) {
@@ -162,7 +162,7 @@ BodyIndex::changesByHelper(const Expr &Reference, const Place &Given) const {
     if (Seen.emplace(Path, Escapes).second)
       Found.push_back(
           {std::move(Path), Call, nullptr, Escapes,
-           Change::Loan{&Reference, Helper, As, Given.Path.size()}});
+           Change::HelperCall{&Reference, Helper, As, Given.Path.size()}});
   }
   return Found;
 }
@@ -271,7 +271,8 @@ BodyIndex::changes(const VarDecl *Variable) const {
   auto [Entry, IsNew] = Changes.try_emplace(Variable);
   if (!IsNew)
     return Entry->second;
-  // What a recursive helper sees of itself meanwhile.
+  // While the changes are collected, a recursive helper finds that the variable
+  // escapes.
   Entry->second = {{{}, Function.getBody(), nullptr, true}};
   // In n = next(n), the assignment is met first and happens last.
   std::multimap<unsigned, Change> InOrder;

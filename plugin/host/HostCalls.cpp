@@ -113,8 +113,9 @@ static std::optional<SizeExpr::Kind> mathFunction(const CallExpr &Call) {
                 .Cases({"sqrt", "sqrtf"}, SizeExpr::SquareRoot)
                 .Cases({"log2", "log2f"}, SizeExpr::Log2)
                 .Default(std::nullopt);
-  return Call.getNumArgs() == (Op < SizeExpr::Choose ? 2 : 1) ? Op
-                                                              : std::nullopt;
+  bool IsBinary =
+      Op == SizeExpr::Min || Op == SizeExpr::Max || Op == SizeExpr::Power;
+  return Call.getNumArgs() == (IsBinary ? 2 : 1) ? Op : std::nullopt;
 }
 
 Size HostScope::call(const CallExpr &Call, const MemberPath &Path) {
@@ -135,7 +136,8 @@ Size HostScope::call(const CallExpr &Call, const MemberPath &Path) {
   if (!Defined || Indexes.of(*Defined).hasLabels() ||
       Indexes.of(*Defined).hasErrors())
     return nullptr;
-  // Every return is looked at, so none would end a recursion.
+  // All returns of a function are read, so its base case would not end a
+  // recursion.
   for (const HostScope *Outer = this; Outer; Outer = Outer->Caller)
     if (&Outer->Function == Defined && !Outer->Index.runsToItsEnd())
       return nullptr;

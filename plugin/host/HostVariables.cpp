@@ -143,11 +143,11 @@ bool HostScope::isShared(const VarDecl *Variable, const MemberPath &Path) {
 }
 
 Size HostScope::changed(const BodyIndex::Change &By, const MemberPath &Path) {
-  if (By.Through) {
-    HostScope *Inside = enter(*By.Through->Helper, *cast<Expr>(By.At));
-    return Inside && By.Through->Prefix <= Path.size()
-               ? Inside->onReturn(By.Through->As,
-                                  rest(Path, By.Through->Prefix))
+  if (By.InHelper) {
+    HostScope *Inside = enter(*By.InHelper->Helper, *cast<Expr>(By.At));
+    return Inside && By.InHelper->Prefix <= Path.size()
+               ? Inside->onReturn(By.InHelper->As,
+                                  rest(Path, By.InHelper->Prefix))
                : nullptr;
   }
   if (By.Value && By.Path.size() <= Path.size())

@@ -1,6 +1,16 @@
 #ifndef ROOFLINE_PLUGIN_HOST_LAUNCHSITES_H
 #define ROOFLINE_PLUGIN_HOST_LAUNCHSITES_H
 
+// This folder reads host code for what it says of each launch. From
+//
+//   int n = argc > 1 ? atoi(argv[1]) : 4096;
+//   scale<<<(n + 255) / 256, 256>>>(x, n);
+//
+// it makes a LaunchPlan whose grid is a tree over one unknown, n, which starts
+// out as 4096. LaunchSites finds the launches, a HostScope turns expressions
+// into trees, and a BodyIndex says where variables change. It is no second
+// compiler: what it cannot be sure of stays unknown.
+
 #include "plugin/host/HostScope.h"
 
 namespace clang {

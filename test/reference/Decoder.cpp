@@ -1,7 +1,7 @@
 #include "Decoder.h"
 #include "Emitter.h"
 #include "Externals.h"
-#include "Occasions.h"
+#include "Instances.h"
 #include "Ptx.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -78,7 +78,7 @@ public:
       return Failure;
     // A thread may change a struct parameter, so it gets a copy as in any call.
     size_t Entry = Operations.size();
-    Occasion = constant(0);
+    Instance = constant(0);
     for (auto [Parameter, Value] : zip_equal(Kernel.args(), Arguments))
       pass(Parameter, Registers.constant(Value));
     emitCall(Kernel);
@@ -341,7 +341,7 @@ public:
 
 private:
   struct Frame {
-    Register ReturnAddress, Occasion, Returned;
+    Register ReturnAddress, Instance, Returned;
     std::optional<size_t> Entry;
   };
 
@@ -353,9 +353,9 @@ private:
     if (Error Failure = decodeCallees(F))
       return Failure;
     Frames[&F].Entry = Operations.size();
-    Loops.emplace(static_cast<Emitter &>(*this), F, Frames[&F].Occasion);
+    Loops.emplace(static_cast<Emitter &>(*this), F, Frames[&F].Instance);
     for (BasicBlock &Block : F) {
-      Occasion = Loops->in(&Block);
+      Instance = Loops->in(&Block);
       BlockStarts[&Block] = Operations.size();
       for (Instruction &I : Block) {
         Current = &I;
@@ -401,9 +401,9 @@ private:
 
   void emitCall(const Function &Callee) {
     const Frame &Called = Frames.at(&Callee);
-    emit({.Code = Opcode::DeriveOccasion,
-          .Result = Called.Occasion,
-          .A = Occasion,
+    emit({.Code = Opcode::DeriveInstance,
+          .Result = Called.Instance,
+          .A = Instance,
           .Immediate = int64_t(Operations.size())});
     emit({.Code = Opcode::Call,
           .Result = Called.ReturnAddress,
@@ -460,7 +460,7 @@ private:
   Memory &Device;
   /// A frame without an entry belongs to a function still being decoded.
   DenseMap<const Function *, Frame> Frames;
-  std::optional<LoopOccasions> Loops;
+  std::optional<LoopInstances> Loops;
   DenseMap<const BasicBlock *, size_t> BlockStarts;
   std::vector<std::pair<size_t, const BasicBlock *>> PendingJumps;
 };

@@ -99,7 +99,7 @@ static Opcode requestOpcode(Direction Way) {
 void Emitter::request(Direction Way, Register Address, uint64_t Size) {
   emit({.Code = requestOpcode(Way),
         .A = Address,
-        .B = Occasion,
+        .B = Instance,
         .C = constant(Size),
         .Immediate = int64_t(Size)});
 }
@@ -108,7 +108,7 @@ void Emitter::requests(Direction Way, Register Address, Register Size,
                        Align Alignment) {
   emit({.Code = requestOpcode(Way),
         .A = Address,
-        .B = Occasion,
+        .B = Instance,
         .C = Size,
         .Immediate = int64_t(std::min(Alignment.value(), WidestAccess))});
 }

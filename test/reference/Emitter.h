@@ -63,8 +63,8 @@ public:
 protected:
   std::vector<Operation> Operations;
   const llvm::Instruction *Current = nullptr;
-  /// Holds the occasion of the code being emitted.
-  Register Occasion = Registers.constant(0);
+  /// Holds the instance of the code being emitted.
+  Register Instance = Registers.constant(0);
 };
 
 } // namespace roofline::reference

@@ -1,7 +1,7 @@
 #include "Interpreter.h"
 #include "Builtins.h"
 #include "Decoder.h"
-#include "Occasions.h"
+#include "Instances.h"
 #include "Scalar.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -169,12 +169,12 @@ private:
     }
   }
 
-  void request(const Operation &Op, uint64_t Address, uint64_t Occasion,
+  void request(const Operation &Op, uint64_t Address, uint64_t Instance,
                uint64_t Size) {
     Space Where = Device.spaceAt(Address);
     if (Where != Space::Private)
       Warps.record(
-          {.Occasion = deriveOccasion(Occasion, &Op - Code.Operations.data()),
+          {.Instance = deriveInstance(Instance, &Op - Code.Operations.data()),
            .Address = Address,
            .Size = Size,
            .Width = uint64_t(Op.Immediate),
@@ -283,8 +283,8 @@ private:
       case Opcode::RequestWrite:
         request(Op, A, B, C);
         break;
-      case Opcode::DeriveOccasion:
-        Result = deriveOccasion(A, Op.Immediate);
+      case Opcode::DeriveInstance:
+        Result = deriveInstance(A, Op.Immediate);
         break;
       case Opcode::Jump:
         if (++Jumps > MaxJumps)

@@ -55,10 +55,10 @@ enum class Opcode : uint8_t {
   // Result = A, converted; Immediate is an APFloat::Semantics.
   FormatToDouble,
   DoubleToFormat,
-  // C bytes at A on occasion B, in requests of at most Immediate bytes.
+  // C bytes at A in instance B, in requests of at most Immediate bytes.
   RequestRead,
   RequestWrite,
-  DeriveOccasion,  // Result = the occasion that step Immediate leads to from A
+  DeriveInstance,  // Result = the instance that step Immediate leads to from A
   SharedToGeneric, // Result = the address whose low 32 bits are A
   JoinGroup,       // Result = rank among the Immediate threads that act as one
   Count,           // A FLOPs of the Precision in Immediate

@@ -16,8 +16,8 @@ struct WarpTraffic {
 
 /// One lane's access, to be split into requests of at most Width bytes.
 struct LaneAccess {
-  /// Equal for the lanes that make the access together; see Occasions.h.
-  uint64_t Occasion;
+  /// Equal for the lanes that make the access together; see Instances.h.
+  uint64_t Instance;
   uint64_t Address, Size, Width;
   unsigned Lane;
   Space Where;
@@ -34,16 +34,16 @@ public:
   const WarpTraffic &totals() const { return Totals; }
 
 private:
-  static constexpr uint32_t NoTouch = UINT32_MAX;
+  static constexpr uint32_t NoAddress = UINT32_MAX;
 
-  /// A request's touches form a list, as a long loop may have a single lane.
-  struct Touch {
+  /// A request's addresses form a list, as a long loop may have a single lane.
+  struct LaneAddress {
     uint64_t Address;
     uint32_t Previous;
     unsigned Lane;
   };
   struct Request {
-    uint32_t LastTouch;
+    uint32_t LastAddress;
     uint8_t Size;
     bool IsShared, IsWrite;
   };
@@ -52,7 +52,7 @@ private:
             uint8_t Size);
 
   llvm::DenseMap<uint64_t, Request> Open;
-  std::vector<Touch> Touches;
+  std::vector<LaneAddress> Addresses;
   WarpTraffic Totals;
 };
 

@@ -32,7 +32,7 @@ public:
       int64_t Lo = between(-3, 3);
       P.addVariable({Lo, Lo + between(0, Variables > 2 ? 8 : 60)});
     }
-    for (int64_t Bands = between(0, 3); Bands > 0; --Bands) {
+    for (int64_t Constraints = between(0, 3); Constraints > 0; --Constraints) {
       Affine Form = form(Variables, {0, 0, 1, 1, -1, -1, 2, -3, 4, 8, -8, 9});
       if (int64_t Lo = between(-9, 9); between(0, 2) == 0)
         P.require(Form, {Lo, Lo + between(0, 8)});
@@ -50,7 +50,7 @@ private:
 void forEachPoint(Polytope P, llvm::function_ref<void(int64_t)> Visit,
                   Var Next = 0) {
   if (Next == P.Bounds.size()) {
-    if (llvm::all_of(P.Bands, [&](const Band &B) {
+    if (llvm::all_of(P.Constraints, [&](const Constraint &B) {
           return B.Allowed.contains(B.Form.range(P.Bounds));
         }))
       Visit(P.Tracked[0].range(P.Bounds).Lo.toInt64());

@@ -129,7 +129,8 @@ std::vector<Answer> Build::answer(ArrayRef<Compilation> Jobs,
           {Other.Model->Contents, std::move(Other.Functions)});
     Open.push_back(std::move(Next));
   }
-  if (Disk)
+  // A stored answer would leave nothing in the debug log.
+  if (Disk && debugLogPath().empty())
     takeStoredAnswers(*Disk, Threads, Open, Answers);
 
   ProgressLine Line(Open.size());

@@ -69,6 +69,12 @@ bool NvptxTarget::isOwnIntrinsic(const Function &F) const {
   return F.getName().starts_with(NvvmPrefix);
 }
 
+bool NvptxTarget::isRuntimeFunction(const Function &F) const {
+  StringRef Name = F.getName();
+  return Name.starts_with("__") || Name.starts_with("cuda") ||
+         is_contained({"vprintf", "malloc", "free"}, Name);
+}
+
 CallKind NvptxTarget::kindOf(const CallBase &Call) const {
   if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
     return StringRef(Asm->getAsmString()).ltrim("{ \n\t").starts_with("mov.")

@@ -32,6 +32,7 @@ public:
   Memory memoryOfAddressSpace(unsigned AddressSpace) const override;
   unsigned addressSpaceOf(Memory Space) const override;
   bool isOwnIntrinsic(const llvm::Function &F) const override;
+  bool isRuntimeFunction(const llvm::Function &F) const override;
   CallKind kindOf(const llvm::CallBase &Call) const override;
   std::optional<SpecialRegister>
   registerReadBy(const llvm::CallBase &Call) const override;

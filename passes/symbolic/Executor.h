@@ -1,5 +1,5 @@
-#ifndef ROOFLINE_PASSES_SYMBOLIC_TRACER_H
-#define ROOFLINE_PASSES_SYMBOLIC_TRACER_H
+#ifndef ROOFLINE_PASSES_SYMBOLIC_EXECUTOR_H
+#define ROOFLINE_PASSES_SYMBOLIC_EXECUTOR_H
 
 #include "passes/symbolic/Arithmetic.h"
 #include "passes/symbolic/LoopSolver.h"
@@ -8,13 +8,13 @@ namespace roofline {
 
 /// Executes a kernel on piecewise-affine values. Values and regions are worked
 /// out on demand, and kept in their frames.
-class Tracer final : FrameEvaluator {
+class Executor final : FrameEvaluator {
 public:
   using Indices = std::array<Affine, 3>;
 
   /// If there is a \p Log, the solution of each loop is printed to it.
-  Tracer(Trace &Out, const Launch &Call, Indices Thread, Indices Block,
-         llvm::raw_ostream *Log = nullptr)
+  Executor(Execution &Out, const Launch &Call, Indices Thread, Indices Block,
+           llvm::raw_ostream *Log = nullptr)
       : Out(Out), Vars(Out.Vars), Kernel(Out.Kernel), Flow(Kernel.flow()),
         Call(Call), Thread(std::move(Thread)), Block(std::move(Block)),
         Log(Log) {}
@@ -24,7 +24,7 @@ public:
 private:
   /// One way to take an edge. Values that it carries come from Source, which is
   /// null if they cannot be known.
-  struct Passage {
+  struct EdgePath {
     Region When;
     Frame *Source;
   };
@@ -35,25 +35,26 @@ private:
   const Region &domain(Frame &F, const llvm::BasicBlock &Block);
   Region branch(Frame &F, const llvm::BasicBlock &From,
                 const llvm::BasicBlock &To);
-  llvm::SmallVector<Passage, 1> passages(Frame &F, const llvm::BasicBlock &From,
-                                         const llvm::BasicBlock &To);
+  llvm::SmallVector<EdgePath, 1> pathsAlong(Frame &F,
+                                            const llvm::BasicBlock &From,
+                                            const llvm::BasicBlock &To);
   Region edge(Frame &F, const llvm::BasicBlock &From,
               const llvm::BasicBlock &To) override;
   LoopSolution &solve(Frame &Parent, const llvm::Loop &L);
   Arithmetic arithmetic(const Frame &F, const llvm::Instruction &At);
 
   // Effects.cpp: the block runs and accesses of the result.
-  size_t addOccasion(Region Domain, llvm::ArrayRef<Var> Counters);
-  void record(Frame &F, const llvm::BasicBlock &Block, const BlockWork &Work,
-              size_t OccasionIndex);
+  size_t addDomain(Region Domain, llvm::ArrayRef<Var> Counters);
+  void addRun(Frame &F, const llvm::BasicBlock &Block, const BlockWork &Work,
+              size_t DomainIndex);
   bool followsAddress(const Access &Op) const;
-  void recordAccess(Frame &F, const BlockWork &Work, const Access &Op,
-                    size_t OccasionIndex);
-  void recordSized(const BlockWork &Work, const Access &Op,
-                   size_t OccasionIndex, const Integer &Bytes,
-                   const Piecewise &Address);
-  void recordUnreached(const llvm::Loop &L, const Doubts &RestsOn);
-  Doubts doubtAddress(const Access &Op, const Piecewise &Address);
+  void addAccess(Frame &F, const BlockWork &Work, const Access &Op,
+                 size_t DomainIndex);
+  void addSizedAccess(const BlockWork &Work, const Access &Op,
+                      size_t DomainIndex, const Integer &Bytes,
+                      const Piecewise &Address);
+  void addUnreached(const llvm::Loop &L, const AssumptionSet &RestsOn);
+  AssumptionSet assumeAddress(const Access &Op, const Piecewise &Address);
 
   // Values.cpp: what instructions compute.
   const Piecewise &value(Frame &F, const llvm::Value &V) override;
@@ -85,10 +86,10 @@ private:
                                      const Piecewise &Address);
   std::optional<Piecewise> contents(const llvm::LoadInst &Load,
                                     const llvm::Value &Holder, int64_t Offset);
-  Doubts doubtSize(llvm::StringRef Key, const llvm::Twine &Name,
-                   const llvm::Twine &Value);
+  AssumptionSet assumeSize(llvm::StringRef Key, const llvm::Twine &Name,
+                           const llvm::Twine &Value);
 
-  Trace &Out;
+  Execution &Out;
   Space &Vars;
   const KernelModel &Kernel;
   const ControlFlow &Flow;

@@ -1,8 +1,9 @@
-// An occasion names a call stack and an iteration of every loop in it. It is a
+// The dynamic instance of an instruction is its call stack and the iteration of
+// every loop in that. It is named by a
 // hash of the calls and loop headers passed on the way, so that threads that
 // run one after another agree on it without a table.
-#ifndef ROOFLINE_TEST_REFERENCE_OCCASIONS_H
-#define ROOFLINE_TEST_REFERENCE_OCCASIONS_H
+#ifndef ROOFLINE_TEST_REFERENCE_INSTANCES_H
+#define ROOFLINE_TEST_REFERENCE_INSTANCES_H
 
 #include "Program.h"
 
@@ -14,18 +15,18 @@ class Emitter;
 
 /// SplitMix64's output function. Two of a warp's n requests collide with a
 /// chance of about n * n / 2^65.
-inline uint64_t deriveOccasion(uint64_t From, uint64_t Step) {
+inline uint64_t deriveInstance(uint64_t From, uint64_t Step) {
   uint64_t Mixed = From + (Step + 1) * 0x9e3779b97f4a7c15u;
   Mixed = (Mixed ^ Mixed >> 30) * 0xbf58476d1ce4e5b9u;
   Mixed = (Mixed ^ Mixed >> 27) * 0x94d049bb133111ebu;
   return Mixed ^ Mixed >> 31;
 }
 
-/// Keeps a register with the current occasion of each loop of a function.
-class LoopOccasions {
+/// Keeps a register with the current instance of each loop of a function.
+class LoopInstances {
 public:
-  /// The caller leaves the occasion of its call in OfCall.
-  LoopOccasions(Emitter &Out, llvm::Function &F, Register OfCall);
+  /// The caller leaves the instance of its call in OfCall.
+  LoopInstances(Emitter &Out, llvm::Function &F, Register OfCall);
 
   Register in(const llvm::BasicBlock *Block) const {
     return Holders.at(Loops.getLoopFor(Block));

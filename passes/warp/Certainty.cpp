@@ -1,4 +1,4 @@
-#include "passes/warp/Inspection.h"
+#include "passes/warp/Inspector.h"
 
 #include "passes/Budgets.h"
 #include "passes/Guesses.h"
@@ -10,14 +10,14 @@ using namespace llvm;
 
 namespace roofline {
 
-bool Inspection::restsOn(const Doubts &Set, Assumption::Kind Why) const {
+bool Inspector::restsOn(const AssumptionSet &Set, Assumption::Kind Why) const {
   return any_of(Set.set_bits(),
                 [&](size_t Place) { return Of.Assumptions[Place].Why == Why; });
 }
 
-void Inspection::findImpossibleOccasions() {
+void Inspector::findImpossibleDomains() {
 
-  for (const Touch &T : Of.Touches)
+  for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Shared && !T.Address.empty() &&
         restsOn(T.Address.RestsOn, Assumption::Size)) {
       const Piece &First = T.Address.Pieces[0];
@@ -25,18 +25,18 @@ void Inspection::findImpossibleOccasions() {
           First.When, {}, AddressParts(Of.Vars, First.Form).Offset);
       if (Points.simplify() && Points.Tracked[0].range(Points.Bounds).size() >
                                    Sizes.SharedBytesPerSm)
-        Impossible.insert(T.OccasionIndex);
+        Impossible.insert(T.DomainIndex);
     }
 }
 
-bool Inspection::restsOnGuess(const Touch &T, const AccessCost &Cost) const {
-  if (Impossible.contains(T.OccasionIndex))
+bool Inspector::restsOnGuess(const SymbolicAccess &T,
+                             const AccessCost &Cost) const {
+  if (Impossible.contains(T.DomainIndex))
     return true;
 
   if (Cost.Space == Storage::Local)
     return Kernel.spilledArray(*T.Op)->Bytes >
-           (restsOn(Of.Occasions[T.OccasionIndex].Points.RestsOn,
-                    Assumption::Data)
+           (restsOn(Of.Domains[T.DomainIndex].Points.RestsOn, Assumption::Data)
                 ? guess::StackArrayBytes
                 : guess::HugeArrayBytes);
 
@@ -47,13 +47,15 @@ bool Inspection::restsOnGuess(const Touch &T, const AccessCost &Cost) const {
        (Cost.Space == Storage::Shared && Cost.Transactions < 3 * Cost.Needed)))
     return true;
 
-  // A stride that nobody gave is a true dimension if other threads fill its
-  // gaps; otherwise it may well be 1. A pitch in shared memory may be padded.
+  // An assumed stride is believed if other threads fill its gaps, as they do
+  // for
+  // a row length; otherwise the real one may well be 1. A pitch in shared
+  // memory may be padded.
   if (!restsOn(T.AddressRestsOn, Assumption::Size))
     return false;
-  auto Array = Work.Footprints.find(Cost.Array);
+  auto Array = Footprints.find(Cost.Array);
   return Cost.Space == Storage::Shared || !Cost.Stride ||
-         Array == Work.Footprints.end() ||
+         Array == Footprints.end() ||
          3 * Array->second.Gaps.side(Cost.IsWrite) >
              Array->second.InSectors.side(Cost.IsWrite);
 }
@@ -81,17 +83,17 @@ static bool mayReadOwnWrites(ArrayRef<const Instruction *> Loads,
                 });
 }
 
-CertainTraffic Inspection::certainTraffic() {
+CertainTraffic Inspector::certainTraffic() {
   struct Side {
-    std::vector<const Bundle *> Bundles;
+    std::vector<const AccessGroup *> Groups;
     SmallVector<const Instruction *> Places;
   };
-  std::vector<Bundle> All = bundleGlobalAccesses(Of);
+  std::vector<AccessGroup> All = groupGlobalAccesses(Of);
   std::map<std::string, std::array<Side, 2>> ByArray;
-  for (const Bundle &B : All) {
+  for (const AccessGroup &B : All) {
     Side &Into = ByArray[arrayName(Of.Vars, B.Array)][B.IsWrite];
-    Into.Bundles.push_back(&B);
-    for (const Strand &S : B.Strands)
+    Into.Groups.push_back(&B);
+    for (const AccessPiece &S : B.Pieces)
       Into.Places.push_back(S.Of->Op->At);
   }
 
@@ -99,18 +101,18 @@ CertainTraffic Inspection::certainTraffic() {
   bool IsBounded = Work.first(Assumption::Approximation) &&
                    Work.Accuracies[UniqueBytes] != Accuracy::Exact;
   CertainTraffic Certain;
-  for (const auto &[Name, Counted] : Work.Footprints) {
+  for (const auto &[Name, Counted] : Footprints) {
     Traffic &Least = Certain[Name] = Counted.InSectors;
     const std::array<Side, 2> &Sides = ByArray[Name];
     for (bool IsWrite : {false, true}) {
-      const auto &Bundles = Sides[IsWrite].Bundles;
-      if (!IsBounded && all_of(Bundles, std::mem_fn(&Bundle::isRegular)))
+      const auto &Groups = Sides[IsWrite].Groups;
+      if (!IsBounded && all_of(Groups, std::mem_fn(&AccessGroup::isRegular)))
         continue;
       // The unknown part of an address may be the same every time.
       Integer Largest = 0;
-      for (const Bundle *B : Bundles)
+      for (const AccessGroup *B : Groups)
         Largest =
-            greater(Largest, sectorsOf(Of, B->Strands, Own, {}).value_or(0));
+            greater(Largest, sectorsOf(Of, B->Pieces, Own, {}).value_or(0));
       Least.side(IsWrite) = lesser(Least.side(IsWrite), Largest);
     }
     if (mayReadOwnWrites(Sides[false].Places, Sides[true].Places,

@@ -1,5 +1,20 @@
-#ifndef ROOFLINE_PASSES_SYMBOLIC_TRACE_H
-#define ROOFLINE_PASSES_SYMBOLIC_TRACE_H
+#ifndef ROOFLINE_PASSES_SYMBOLIC_EXECUTION_H
+#define ROOFLINE_PASSES_SYMBOLIC_EXECUTION_H
+
+// Symbolic execution runs a kernel once for all its threads. A value is a
+// piecewise-affine function of the thread's indices and the loop counters. For
+//
+//   int i = blockIdx.x * 256 + threadIdx.x;
+//   if (i < 1000)
+//     for (int k = 0; k < 8; k++) y[i] += x[8 * i + k];
+//
+// the result says that the loop's body runs in the domain
+//
+//   threadIdx.x + 256*blockIdx.x in 0..999, with the counter i7 in 0..7
+//
+// and there reads x at 32*threadIdx.x + 8192*blockIdx.x + 4*i7. Nothing is
+// counted yet. What is not affine becomes an Unknown (Variable.h), and every
+// value and domain carries the assumptions that it rests on.
 
 #include "passes/KernelModel.h"
 #include "passes/symbolic/Piecewise.h"
@@ -7,7 +22,7 @@
 namespace roofline {
 
 /// The threads and loop iterations in which something happens.
-struct Occasion {
+struct IterationDomain {
   Region Points;
   /// The counters of the loops round it, outermost first.
   llvm::SmallVector<Var, 4> Counters;
@@ -16,67 +31,69 @@ struct Occasion {
 struct BlockRun {
   const llvm::BasicBlock *Block;
   const BlockWork *Work;
-  size_t OccasionIndex;
+  size_t DomainIndex;
+  /// Its accesses in Execution::Accesses, from the first to just past the last.
+  size_t FirstAccess = 0, EndAccess = 0;
 };
 
 /// An access, or the part of it that has one size and goes to one memory.
-struct Touch {
+struct SymbolicAccess {
   const BlockWork *Work;
   const Access *Op;
-  size_t OccasionIndex;
+  size_t DomainIndex;
   Memory Space;
   Integer Bytes;
-  /// Within the occasion's domain. For global memory, and for shared memory if
+  /// Within the domain's domain. For global memory, and for shared memory if
   /// lanes are followed.
   Piecewise Address;
   /// What the address rests on, apart from where the access runs.
-  Doubts AddressRestsOn;
+  AssumptionSet AddressRestsOn;
 };
 
 /// How lanes can compute a value that is not affine.
-struct Recipe {
+struct LaneOperation {
   const llvm::Instruction *Operation;
   Piecewise Left, Right;
 };
 
 /// What a launch does, as sets of points that are yet to be counted.
-struct Trace {
-  Trace(const KernelModel &Kernel, Scenario Data)
+struct Execution {
+  Execution(const KernelModel &Kernel, Scenario Data)
       : Kernel(Kernel), Data(Data) {}
 
   const KernelModel &Kernel;
   Scenario Data;
   Space Vars;
-  DoubtTable Assumptions;
+  AssumptionTable Assumptions;
   /// The index variables of thread and block in x, y and z. They are absent if
   /// single threads were followed.
   llvm::SmallVector<Var, 6> Indices;
   /// The Address variable of each object (at offset -1), and of each pointer
   /// that is stored in one (at its offset).
   std::map<std::pair<const llvm::Value *, int64_t>, Var> Addresses;
-  /// Set by sketchLaunch.
+  /// Set by executeForSizing.
   bool IgnoresWrap = false;
-  /// Set by traceLanes, which also lists the occasion of every block.
+  /// Set by executeWithLanes, which also lists the domain of every block.
   bool FollowsLanes = false;
   std::vector<std::pair<const llvm::BasicBlock *, size_t>> Blocks;
   /// The largest constant product that rests on an assumption. It shows when
   /// assumed sizes are out of reason.
   Integer LargestProduct;
-  std::vector<Occasion> Occasions;
+  std::vector<IterationDomain> Domains;
   std::vector<BlockRun> Runs;
-  std::vector<Touch> Touches;
+  std::vector<SymbolicAccess> Accesses;
 
   /// The values that are worked out through unrolled iterations.
   const Slice &followed() const {
     return FollowsLanes ? Kernel.sharedSlice() : Kernel.slice();
   }
   /// False for parameters, and for local variables that stay in registers.
-  bool isInMemory(const Touch &T) const {
+  bool isInMemory(const SymbolicAccess &T) const {
     return T.Space == Memory::Local ? Kernel.isSpilled(*T.Op)
                                     : T.Space != Memory::Parameter;
   }
   /// The variables whose values make up the points of \p O.
-  llvm::SmallVector<Var> spanned(const Occasion &O) const {
+  llvm::SmallVector<Var> spanned(const IterationDomain &O) const {
     return llvm::to_vector(llvm::concat<const Var>(Indices, O.Counters));
   }
   const TargetSizes &sizes() const { return Kernel.sizes(); }
@@ -85,6 +102,8 @@ struct Trace {
     return Indices[3 + Axis];
   }
 
+  /// "reads 4 bytes of global memory at 256*&x + 4*threadIdx.x (line 7)".
+  void printAccess(llvm::raw_ostream &OS, const SymbolicAccess &T) const;
   /// The variables, the domains, and the blocks and accesses in them.
   void print(llvm::raw_ostream &OS) const;
   void dump() const;
@@ -92,20 +111,21 @@ struct Trace {
 
 /// Executes all threads of a launch at once. If there is a \p Log, the solution
 /// of each loop is printed to it.
-Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-                  Budget &Steps, llvm::raw_ostream *Log = nullptr);
+Execution executeLaunch(const KernelModel &Kernel, const Launch &Call,
+                        Scenario Data, Budget &Steps,
+                        llvm::raw_ostream *Log = nullptr);
 
 /// Likewise, with what it takes to work out each lane's address in a warp.
-Trace traceLanes(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-                 Budget &Steps);
+Execution executeWithLanes(const KernelModel &Kernel, const Launch &Call,
+                           Scenario Data, Budget &Steps);
 
 /// A quick execution for choosing sizes, in which indices never wrap.
-Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call,
-                   Budget *Allowance = nullptr);
+Execution executeForSizing(const KernelModel &Kernel, const Launch &Call,
+                           Budget *Allowance = nullptr);
 
 /// Adds one thread, by its number in the launch, to \p Into.
-void traceThread(const Launch &Call, Integer Number, Budget &Steps,
-                 Trace &Into);
+void executeThread(const Launch &Call, Integer Number, Budget &Steps,
+                   Execution &Into);
 
 } // namespace roofline
 

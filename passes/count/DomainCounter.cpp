@@ -1,4 +1,4 @@
-#include "passes/count/Tally.h"
+#include "passes/count/DomainCounter.h"
 
 #include "passes/Budgets.h"
 #include "passes/Guesses.h"
@@ -10,8 +10,8 @@ using namespace llvm;
 
 namespace roofline {
 
-Guard withoutCoins(const Space &Vars, Guard When) {
-  erase_if(When, [&](const Band &B) { return Vars.randomOf(B); });
+Guard withoutRandom(const Space &Vars, Guard When) {
+  erase_if(When, [&](const Constraint &B) { return Vars.randomOf(B); });
   return When;
 }
 
@@ -29,7 +29,7 @@ Integer scaled(const Integer &Count, double Share) {
 static double shareOf(const Space &Vars, const Guard &When, Scenario Data) {
 
   double Given = 1, Guessed = 1;
-  for (const Band &B : When)
+  for (const Constraint &B : When)
     if (const var::Random *Draw = Vars.randomOf(B))
       (Draw->HasGivenOdds ? Given : Guessed) *=
           B.Allowed.size().toDouble() /
@@ -39,15 +39,15 @@ static double shareOf(const Space &Vars, const Guard &When, Scenario Data) {
   return Given * Guessed * (Data == Scenario::Lean ? guess::LeanShare : 1);
 }
 
-Doubts Tally::approximation(StringRef Message) {
+AssumptionSet DomainCounter::approximation(StringRef Message) {
   return Of.Assumptions.add(
       {{Assumption::Approximation, Of.Kernel.where(), Message.str()}});
 }
 
-Tally::Times Tally::count(const Occasion &When) {
+DomainCounter::Times DomainCounter::count(const IterationDomain &When) {
   SmallVector<std::pair<Guard, double>> Parts;
   for (const Piece &P : When.Points.Pieces) {
-    Guard Fixed = withoutCoins(Of.Vars, P.When);
+    Guard Fixed = withoutRandom(Of.Vars, P.When);
     auto *Same =
         find_if(Parts, [&](auto &Part) { return Part.first == Fixed; });
     if (Same == Parts.end())
@@ -78,15 +78,16 @@ Tally::Times Tally::count(const Occasion &When) {
           approximation("some loops and conditions are too entangled "
                         "to count exactly, and are sampled");
     }
+    assert(*Points >= 0 && Share >= 0 && Share <= 1);
     Total.Count += scaled(*Points, Share);
   }
   return Total;
 }
 
-const Tally::Times &Tally::operator[](size_t OccasionIndex) {
-  std::optional<Times> &Entry = Known[OccasionIndex];
+const DomainCounter::Times &DomainCounter::operator[](size_t DomainIndex) {
+  std::optional<Times> &Entry = Known[DomainIndex];
   if (!Entry)
-    Entry = count(Of.Occasions[OccasionIndex]);
+    Entry = count(Of.Domains[DomainIndex]);
   return *Entry;
 }
 

@@ -1,4 +1,4 @@
-#include "Occasions.h"
+#include "Instances.h"
 #include "Emitter.h"
 
 #include "llvm/IR/Dominators.h"
@@ -7,14 +7,14 @@ using namespace llvm;
 
 namespace roofline::reference {
 
-LoopOccasions::LoopOccasions(Emitter &Out, Function &F, Register OfCall)
+LoopInstances::LoopInstances(Emitter &Out, Function &F, Register OfCall)
     : Out(Out), Loops(DominatorTree(F)) {
   Holders[nullptr] = OfCall;
   for (const Loop *Each : Loops.getLoopsInPreorder())
     Holders[Each] = Out.Registers.temporary();
 }
 
-void LoopOccasions::takeEdge(const BasicBlock *From, const BasicBlock *To) {
+void LoopInstances::takeEdge(const BasicBlock *From, const BasicBlock *To) {
   if (!Loops.isLoopHeader(To))
     return;
   const Loop *Entered = Loops.getLoopFor(To);
@@ -22,7 +22,7 @@ void LoopOccasions::takeEdge(const BasicBlock *From, const BasicBlock *To) {
       Entered->contains(From) ? Entered : Entered->getParentLoop();
   // Lanes that reach the header by different edges must meet, so the step names
   // the loop and not the edge. It is negative to differ from any call's.
-  Out.emit({.Code = Opcode::DeriveOccasion,
+  Out.emit({.Code = Opcode::DeriveInstance,
             .Result = Holders.at(Entered),
             .A = Holders.at(Source),
             .Immediate = -int64_t(Holders.at(Entered))});

@@ -1,4 +1,4 @@
-#include "passes/symbolic/Tracer.h"
+#include "passes/symbolic/Executor.h"
 
 #include "passes/Budgets.h"
 
@@ -9,74 +9,74 @@ using namespace llvm;
 
 namespace roofline {
 
-static void executeAllThreads(Trace &Out, const Launch &Call, Budget &Steps,
+static void executeAllThreads(Execution &Out, const Launch &Call, Budget &Steps,
                               raw_ostream *Log = nullptr) {
   // An index that can only be 0 stays out of the forms.
   auto AddIndex = [&](Variable Index, int64_t Size) {
     Out.Indices.push_back(Out.Vars.add(std::move(Index), {0, Size - 1}));
     return Size > 1 ? Affine::of(Out.Indices.back()) : Affine();
   };
-  Tracer::Indices Thread, Block;
+  Executor::Indices Thread, Block;
   for (unsigned Axis = 0; Axis < Thread.size(); ++Axis)
     Thread[Axis] = AddIndex(var::Thread{Axis}, Call.Block[Axis]);
   for (unsigned Axis = 0; Axis < Block.size(); ++Axis)
     Block[Axis] = AddIndex(var::Block{Axis}, Call.Grid[Axis]);
-  Tracer(Out, Call, Thread, Block, Log).run(Steps);
+  Executor(Out, Call, Thread, Block, Log).run(Steps);
 }
 
-Trace traceLaunch(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-                  Budget &Steps, raw_ostream *Log) {
-  Trace Out(Kernel, Data);
+Execution executeLaunch(const KernelModel &Kernel, const Launch &Call,
+                        Scenario Data, Budget &Steps, raw_ostream *Log) {
+  Execution Out(Kernel, Data);
   executeAllThreads(Out, Call, Steps, Log);
   return Out;
 }
 
-Trace traceLanes(const KernelModel &Kernel, const Launch &Call, Scenario Data,
-                 Budget &Steps) {
-  Trace Out(Kernel, Data);
+Execution executeWithLanes(const KernelModel &Kernel, const Launch &Call,
+                           Scenario Data, Budget &Steps) {
+  Execution Out(Kernel, Data);
   Out.FollowsLanes = true;
   executeAllThreads(Out, Call, Steps);
   return Out;
 }
 
-Trace sketchLaunch(const KernelModel &Kernel, const Launch &Call,
-                   Budget *Allowance) {
+Execution executeForSizing(const KernelModel &Kernel, const Launch &Call,
+                           Budget *Allowance) {
   Budget Steps(budget::SizingSteps, Allowance);
-  Trace Out(Kernel, Scenario::Typical);
+  Execution Out(Kernel, Scenario::Typical);
   Out.IgnoresWrap = true;
   executeAllThreads(Out, Call, Steps);
   return Out;
 }
 
-void traceThread(const Launch &Call, Integer Number, Budget &Steps,
-                 Trace &Into) {
+void executeThread(const Launch &Call, Integer Number, Budget &Steps,
+                   Execution &Into) {
   assert(Into.Indices.empty() && "it already stands for all threads");
   auto Digits = [&](const Dim3 &Sizes) {
-    Tracer::Indices Result;
+    Executor::Indices Result;
     for (auto [Index, Size] : zip(Result, Sizes)) {
       Index = Integer(Number % Size);
       Number /= Size;
     }
     return Result;
   };
-  Tracer::Indices Thread = Digits(Call.Block), Block = Digits(Call.Grid);
+  Executor::Indices Thread = Digits(Call.Block), Block = Digits(Call.Grid);
   assert(Number == 0 && "the launch has no such thread");
-  Tracer(Into, Call, Thread, Block).run(Steps);
+  Executor(Into, Call, Thread, Block).run(Steps);
 }
 
-void Tracer::run(Budget &Steps) {
+void Executor::run(Budget &Steps) {
   SaveAndRestore Metered(Vars.Steps, &Steps);
   Root.Domain = everywhere();
-  Root.Domain.RestsOn |= doubtSize(GridKey, "grid", toString(Call.Grid));
-  Root.Domain.RestsOn |= doubtSize(BlockKey, "block", toString(Call.Block));
+  Root.Domain.RestsOn |= assumeSize(GridKey, "grid", toString(Call.Grid));
+  Root.Domain.RestsOn |= assumeSize(BlockKey, "block", toString(Call.Block));
   walk(Root);
 }
 
-Arithmetic Tracer::arithmetic(const Frame &F, const Instruction &At) {
+Arithmetic Executor::arithmetic(const Frame &F, const Instruction &At) {
   return {Out, At, F.SeeksWrap};
 }
 
-LoopSolution &Tracer::solve(Frame &Parent, const Loop &L) {
+LoopSolution &Executor::solve(Frame &Parent, const Loop &L) {
   assert(L.getParentLoop() == Parent.Level && "the loop is not of this frame");
   std::shared_ptr<LoopSolution> &Known = Parent.Children[&L];
   if (!Known) {
@@ -88,31 +88,31 @@ LoopSolution &Tracer::solve(Frame &Parent, const Loop &L) {
   return *Known;
 }
 
-void Tracer::walk(Frame &F) {
-  SmallDenseMap<const BasicBlock *, size_t> Occasions;
+void Executor::walk(Frame &F) {
+  SmallDenseMap<const BasicBlock *, size_t> Domains;
   for (const BasicBlock *Node : Flow.nodes(F.Level)) {
     if (const Loop *Child = Flow.childHolding(F.Level, *Node)) {
       LoopSolution &Solution = solve(F, *Child);
       if (Log)
         Solution.print(*Log, Vars, *Child);
-      recordUnreached(*Child, Solution.NoMore);
+      addUnreached(*Child, Solution.NoMore);
       for (Frame &Body : Solution.Bodies)
         walk(Body);
     } else if (const BlockWork *Work = Kernel.workOf(*Node);
                Work || Out.FollowsLanes) {
-      auto [Entry, IsNew] = Occasions.try_emplace(&Flow.firstTwin(*Node));
+      auto [Entry, IsNew] = Domains.try_emplace(&Flow.firstEquivalent(*Node));
       if (IsNew)
-        Entry->second = addOccasion(domain(F, *Node), F.Counters);
+        Entry->second = addDomain(domain(F, *Node), F.Counters);
       if (Out.FollowsLanes)
         Out.Blocks.emplace_back(Node, Entry->second);
       if (Work)
-        record(F, *Node, *Work, Entry->second);
+        addRun(F, *Node, *Work, Entry->second);
     }
   }
 }
 
-const Region &Tracer::reach(Frame &F, const BasicBlock &Block) {
-  const BasicBlock &First = Flow.firstTwin(Block);
+const Region &Executor::reach(Frame &F, const BasicBlock &Block) {
+  const BasicBlock &First = Flow.firstEquivalent(Block);
   if (auto Known = F.Reach.find(&First); Known != F.Reach.end())
     return Known->second;
   Region Where;
@@ -130,8 +130,8 @@ const Region &Tracer::reach(Frame &F, const BasicBlock &Block) {
   return F.Reach[&First] = std::move(Where);
 }
 
-const Region &Tracer::domain(Frame &F, const BasicBlock &Block) {
-  const BasicBlock &First = Flow.firstTwin(Block);
+const Region &Executor::domain(Frame &F, const BasicBlock &Block) {
+  const BasicBlock &First = Flow.firstEquivalent(Block);
   if (auto Known = F.Domains.find(&First); Known != F.Domains.end())
     return Known->second;
   Region Where = restrictTo(Vars, F.Domain, reach(F, First));
@@ -141,7 +141,8 @@ const Region &Tracer::domain(Frame &F, const BasicBlock &Block) {
 }
 
 /// For a block that is directly in the frame's level.
-Region Tracer::branch(Frame &F, const BasicBlock &From, const BasicBlock &To) {
+Region Executor::branch(Frame &F, const BasicBlock &From,
+                        const BasicBlock &To) {
   const Region &Here = reach(F, From);
   const auto &Branch = cast<BranchInst>(*From.getTerminator());
   if (Here.empty() || all_equal(successors(&From)))
@@ -156,8 +157,9 @@ Region Tracer::branch(Frame &F, const BasicBlock &From, const BasicBlock &To) {
         Branch.getSuccessor(F.Level->contains(Branch.getSuccessor(0)) ? 0 : 1);
   if (Usual) {
     for (Piece &P : Condition.Pieces)
-      if (any_of(P.When,
-                 [&](const Band &B) { return Vars.has<var::Random>(B.Form); }))
+      if (any_of(P.When, [&](const Constraint &B) {
+            return Vars.has<var::Random>(B.Form);
+          }))
         P.Form = Affine(Usual == Branch.getSuccessor(0) ? 1 : 0);
     Condition.coalesce(Vars);
   }
@@ -165,8 +167,8 @@ Region Tracer::branch(Frame &F, const BasicBlock &From, const BasicBlock &To) {
                     Condition.where(&To == Branch.getSuccessor(0) ? 1 : 0));
 }
 
-SmallVector<Tracer::Passage, 1>
-Tracer::passages(Frame &F, const BasicBlock &From, const BasicBlock &To) {
+SmallVector<Executor::EdgePath, 1>
+Executor::pathsAlong(Frame &F, const BasicBlock &From, const BasicBlock &To) {
   const Loop *Child = Flow.childHolding(F.Level, From);
   if (!Child)
     return {{branch(F, From, To), &F}};
@@ -184,17 +186,17 @@ Tracer::passages(Frame &F, const BasicBlock &From, const BasicBlock &To) {
         {restrictTo(Vars, Solution.Entry, Solution.ExitChoice->where(Index)),
          nullptr}};
   }
-  SmallVector<Passage, 1> Found{{Region(), nullptr}};
+  SmallVector<EdgePath, 1> Found{{Region(), nullptr}};
   Found[0].When.RestsOn = Solution.NoMore;
   for (auto &[Last, Runs] : Solution.Last)
-    for (Passage &Inner : passages(*Last, From, To))
+    for (EdgePath &Inner : pathsAlong(*Last, From, To))
       Found.push_back({restrictTo(Vars, Runs, Inner.When), Inner.Source});
   return Found;
 }
 
-Region Tracer::edge(Frame &F, const BasicBlock &From, const BasicBlock &To) {
+Region Executor::edge(Frame &F, const BasicBlock &From, const BasicBlock &To) {
   Region Where;
-  for (Passage &Way : passages(F, From, To))
+  for (EdgePath &Way : pathsAlong(F, From, To))
     Where.append(std::move(Way.When));
   return Where;
 }

@@ -1,0 +1,47 @@
+#ifndef ROOFLINE_PASSES_COUNT_DOMAINCOUNTER_H
+#define ROOFLINE_PASSES_COUNT_DOMAINCOUNTER_H
+
+#include "passes/symbolic/Execution.h"
+
+namespace roofline {
+
+/// Counts the points of an execution's iteration domains, each when it is first
+/// asked for.
+class DomainCounter {
+public:
+  struct Times {
+    Integer Count;
+    AssumptionSet RestsOn;
+  };
+
+  DomainCounter(Execution &Of, Budget &Steps, Limits Within = {})
+      : Of(Of), Steps(Steps), Within(std::move(Within)),
+        Known(Of.Domains.size()) {}
+
+  const Times &operator[](size_t DomainIndex);
+  Integer bytes(const SymbolicAccess &T) {
+    return (*this)[T.DomainIndex].Count * T.Bytes;
+  }
+
+  /// For a figure that the step budget did not reach.
+  AssumptionSet approximation(llvm::StringRef Message);
+
+private:
+  Times count(const IterationDomain &When);
+
+  Execution &Of;
+
+  Budget &Steps;
+  Limits Within;
+  std::vector<std::optional<Times>> Known;
+};
+
+/// \p When without its constraints on Random variables.
+Guard withoutRandom(const Space &Vars, Guard When);
+
+/// Count * Share, rounded.
+Integer scaled(const Integer &Count, double Share);
+
+} // namespace roofline
+
+#endif

@@ -1,0 +1,112 @@
+#include "passes/warp/Inspector.h"
+
+#include "passes/Budgets.h"
+
+#include "passes/count/Footprint.h"
+#include "passes/ir/Names.h"
+#include "passes/warp/WarpSample.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+Inspector::Inspector(const KernelModel &Kernel, const Gpu &On,
+                     const Launch &Call, const Counts &Work, Scenario Data)
+    : Kernel(Kernel), Sizes(Kernel.sizes()), On(On), Call(Call), Work(Work),
+      ForExecution(budget::ExecutionSteps), Steps(budget::CountSteps),
+      ForWarps(budget::WarpSteps),
+      Of(executeWithLanes(Kernel, Call, Data, ForExecution)), Times(Of, Steps),
+      Warps(Of.Domains.size()), Footprints(Work.Footprints) {}
+
+const Integer &Inspector::warpsOf(size_t DomainIndex) {
+  std::optional<Integer> &Known = Warps[DomainIndex];
+  if (Known)
+    return *Known;
+  Known = Times[DomainIndex].Count;
+  if (*Known == 0)
+    return *Known;
+  WarpSample Sample =
+      sampleWarps(Of, Call.Block, Of.Domains[DomainIndex].Points, ForWarps);
+  // What no sampled warp runs is so rare that a lane runs it alone.
+  if (Sample.Lanes != 0)
+    Known = ceilDiv(*Known * static_cast<int64_t>(Sample.Warps.size()),
+                    Integer(Sample.Lanes));
+  return *Known;
+}
+
+std::optional<Storage> Inspector::storageOf(const SymbolicAccess &T) const {
+  if (T.Space == Memory::Global)
+    return Storage::Global;
+  if (T.Space == Memory::Shared)
+    return Storage::Shared;
+  if (T.Space == Memory::Local && Kernel.isSpilled(*T.Op))
+    return Storage::Local;
+  return std::nullopt;
+}
+
+std::string Inspector::nameOf(const SymbolicAccess &T) const {
+  if (T.Space == Memory::Local)
+    return Kernel.spilledArray(*T.Op)->Name;
+  std::string Name =
+      T.Address.empty() ? "" : arrayName(Of.Vars, T.Address.Pieces[0].Form);
+  return Name == DynamicSharedName ? dynamicSharedName(Kernel.body()) : Name;
+}
+
+ArrayTraffic &Inspector::array(Storage Space, const std::string &Name) {
+  return Arrays.try_emplace({Space, Name}, ArrayTraffic{{}, Name, Space})
+      .first->second;
+}
+
+void Inspector::findScales() {
+  constexpr std::pair<Storage, Metric> Metrics[] = {
+      {Storage::Global, RequestedBytes},
+      {Storage::Shared, SharedBytes},
+      {Storage::Local, LocalBytes}};
+  std::map<Storage, Integer> Executed;
+  for (const SymbolicAccess &T : Of.Accesses)
+    if (std::optional<Storage> Space = storageOf(T))
+      Executed[*Space] += Times.bytes(T);
+  Integer Counted = total(Work.Flops), Guessed = 0;
+  for (const BlockRun &Run : Of.Runs)
+    for (int64_t Flops : Run.Work->Flops)
+      if (Flops != 0)
+        Guessed += Times[Run.DomainIndex].Count * Flops;
+  for (auto [Space, Which] : Metrics) {
+    Scales[Space] = ratio(Work.Bytes[Which].total(), Executed[Space]);
+    Counted += Work.Bytes[Which].total();
+    Guessed += Executed[Space];
+  }
+  WorkScale = Guessed == 0 ? 1 : ratio(Counted, Guessed);
+}
+
+Inspection Inspector::run() {
+  findScales();
+  findImpossibleDomains();
+  Result.SectorAccuracy = Work.Accuracies[RequestedBytes];
+  Result.WavefrontAccuracy = Work.Accuracies[SharedBytes];
+  for (const RequestGroup &Group : formRequests(Kernel, Of))
+    addRequests(Group);
+  for (const SymbolicAccess &T : Of.Accesses) {
+    if (storageOf(T) == Storage::Local)
+      addLocalAccess(T);
+    else if (storageOf(T))
+      labelAccuracy(T);
+  }
+  addArrays();
+  addL2Traffic();
+  shareOutDram();
+  addSerialAtomics();
+  addBlocks();
+
+  append_range(Result.Accesses, make_second_range(Accesses));
+  append_range(Result.Arrays, make_second_range(Arrays));
+  append_range(Result.Lines, make_second_range(Lines));
+  return {std::move(Result), certainTraffic(), std::move(Assumptions)};
+}
+
+Inspection inspect(const KernelModel &Kernel, const Launch &Call,
+                   const Counts &Work, const Gpu &On, Scenario Data) {
+  return Inspector(Kernel, On, Call, Work, Data).run();
+}
+
+} // namespace roofline
