@@ -6,6 +6,8 @@
 namespace roofline {
 
 inline constexpr int64_t SectorBytes = 32, WavefrontBytes = 128;
+/// The most that one thread moves in one request: a float4.
+inline constexpr int64_t WidestAccessBytes = 16;
 
 enum class Storage : uint8_t { Global, Shared, Local };
 inline constexpr std::array<llvm::StringRef, 3> StorageNames{"global", "shared",
@@ -31,7 +33,7 @@ struct AccessCost {
   int64_t Width = 0;
   /// The data decide how the lanes' addresses lie.
   bool OnData = false;
-  /// Its cost rests on too wild a guess to warn of.
+  /// Its cost rests on a guess that is too uncertain for a finding.
   bool OnGuess = false;
   /// 4 or 8 if it is known to move floats or doubles; otherwise 0.
   int64_t RealBytes = 0;
@@ -53,13 +55,13 @@ struct ArrayTraffic : ArrayFootprint {
 /// The work of one source line, as reached from one line of the kernel.
 struct LineCost {
   Location Where;
-  /// No place if the line is the kernel's own.
+  /// Empty if the line is in the kernel itself.
   Location CalledFrom;
   FlopCounts Flops;
   Integer GlobalBytes, SharedBytes, WarpInstructions;
 };
 
-/// Replaces the text from Begin up to End, which is left.
+/// Replaces the text from Begin up to, but not including, End.
 struct Fix {
   Location Begin, End;
   std::string Text;

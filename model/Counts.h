@@ -6,6 +6,7 @@
 #include "support/Integer.h"
 
 #include <map>
+#include <optional>
 #include <vector>
 
 namespace roofline {
@@ -54,6 +55,9 @@ struct Traffic {
   const Integer &side(bool IsWrite) const { return IsWrite ? Write : Read; }
 };
 
+/// Figures by name. One that is listed with no value is not known.
+using Figures = std::map<std::string, std::optional<double>>;
+
 using FlopCounts = ByPrecision<Integer>;
 
 inline Integer total(const FlopCounts &Flops) {
@@ -100,7 +104,7 @@ inline constexpr std::array<llvm::StringRef, 7> AssumptionKindNames{
     "unseen", "approximation", "convention"};
 
 struct ArrayFootprint {
-  /// Its distinct bytes, and those of the sectors round them.
+  /// Its distinct bytes, and the bytes of the sectors that hold them.
   Traffic Unique, InSectors;
   /// The bytes of those sectors that no thread asks for, whatever the data.
   Traffic Gaps;
@@ -118,7 +122,8 @@ struct Counts {
   ByMetric<Traffic> Bytes;
   /// With a cold cache.
   Integer DramBytes;
-  /// Two of its parts, for the breakdown. Arrays go by name.
+  /// The parts of DramBytes: by name, each global array's footprint; and what
+  /// per-thread arrays spill past L2.
   std::map<std::string, ArrayFootprint> Footprints;
   Integer SpilledDramBytes;
   ByMetric<Accuracy> Accuracies{};

@@ -18,8 +18,8 @@ struct Formula {
   std::vector<std::string> Fixed;
 };
 
-/// With the other sizes as they are, the verdict is Above from Value upwards,
-/// and the other one just below it.
+/// The size at which a launch crosses the ridge. With the other sizes fixed,
+/// its bound is Above from Value upwards, and the opposite just below Value.
 struct Crossover {
   std::string Argument;
   Integer Value;

@@ -49,7 +49,7 @@ struct Launch {
   Integer blocks() const;
   Integer threads() const;
   Integer warps() const;
-  /// Wherever the two come from.
+  /// Whether they do the same, whichever their origins are.
   bool isSameAs(const Launch &Other) const;
 };
 

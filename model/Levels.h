@@ -19,7 +19,7 @@ struct Level {
 /// DRAM, L2, L1 and shared memory; none for a launch with no breakdown.
 std::vector<Level> levelsOf(const LaunchReport &Launch);
 
-/// Machine FLOPs of the dominant precision, over the minimum time.
+/// Machine FLOPs of the dominant precision, over the roof time.
 double attainableFlops(const LaunchReport &Launch);
 
 } // namespace roofline

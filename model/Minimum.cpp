@@ -1,5 +1,7 @@
 #include "model/Minimum.h"
 
+#include "model/Thresholds.h"
+
 using namespace llvm;
 
 namespace roofline {
@@ -17,21 +19,19 @@ static double leastDramBytes(const CertainTraffic &Certain, const Gpu &On) {
     return 0;
   // Reads and writes share L2 as they share the traffic.
   double Kept = std::min(Written, On.L2Bytes * Written / All);
-  // DRAM that also writes reaches this share of its peak at best, which in a
-  // long stream costs more than L2 saves.
-  constexpr double Sustained = 0.95;
-  return std::min(All, (All - Kept) / Sustained);
+  // In a long stream, the writes cost DRAM more speed than L2 saves bytes.
+  return std::min(All, (All - Kept) / threshold::SustainedDram);
 }
 
-/// What need not cross DRAM need not pass L2 on its way, and L1 can join the
-/// stores that fill a small record.
+/// Of the bytes that typically cross DRAM, only the certain ones must pass L2.
+/// And L1 can join the stores that fill a small record.
 static Integer leastL2Bytes(const Breakdown &Detail,
                             const CertainTraffic &Certain) {
-  constexpr int64_t LineBytes = 128;
+
   std::map<StringRef, Integer> Joined;
   for (const AccessCost &Access : Detail.Accesses)
     if (Access.Space == Storage::Global && Access.IsWrite && Access.Stride &&
-        std::abs(*Access.Stride) <= LineBytes)
+        std::abs(*Access.Stride) <= threshold::JoinedStoreBytes)
       Joined[Access.Array] += Access.excess() * SectorBytes;
   Integer Sum = 0;
   for (const ArrayTraffic &Array : Detail.Arrays)
@@ -44,19 +44,15 @@ static Integer leastL2Bytes(const Breakdown &Detail,
 
 double minimumSeconds(const Launch &Call, const Counts &Work, Breakdown Detail,
                       const CertainTraffic &Certain, const Gpu &On) {
-  // One machine instruction can do two integer operations of the IR: it has
-  // three inputs, or shifts one of them.
-  Integer Spared = Detail.OverheadInstructions / 2;
+  Integer Spared = Detail.OverheadInstructions *
+                   (threshold::OperationsPerInstruction - 1) /
+                   threshold::OperationsPerInstruction;
   Detail.OverheadInstructions -= Spared;
   Detail.Instructions -= Spared;
   Detail.L2Bytes = leastL2Bytes(Detail, Certain);
   Demand Least(Call, Work, Detail);
   Least.DramBytes = leastDramBytes(Certain, On);
-  Ceilings Rates(On);
-  double Seconds = Rates.ShortestKernelSeconds.Value;
-  for (const Roof &Each : Least.workRoofs(On))
-    Seconds = std::max(Seconds, boostedSeconds(Each, Rates));
-  return Seconds;
+  return Least.minimumSeconds(On);
 }
 
 } // namespace roofline

@@ -6,14 +6,8 @@
 // benefit of each of those doubts.
 
 #include "model/report/Report.h"
-#include "specs/Ceilings.h"
 
 namespace roofline {
-
-/// The time of a roof at the highest clock.
-inline double boostedSeconds(const Roof &Of, const Ceilings &Rates) {
-  return Of.Seconds / (Of.Name == Limiter::Dram ? 1 : Rates.Boost);
-}
 
 /// By array: the bytes of sectors that it reads and writes whatever the data.
 using CertainTraffic = std::map<std::string, Traffic>;
@@ -22,7 +16,7 @@ using CertainTraffic = std::map<std::string, Traffic>;
 double minimumSeconds(const Launch &Call, const Counts &Work, Breakdown Detail,
                       const CertainTraffic &Certain, const Gpu &On);
 
-/// That of a judged launch.
+/// The launch's minimum time; for a report that lacks it, its roof time.
 inline double minimumSeconds(const LaunchReport &Launch) {
   return Launch.Result.MinimumSeconds.value_or(Launch.lowestRoof().Seconds);
 }

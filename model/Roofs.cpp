@@ -1,8 +1,12 @@
 #include "model/Roofs.h"
 
+#include "model/Thresholds.h"
 #include "specs/Ceilings.h"
 
 #include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <cassert>
 
 using namespace llvm;
 
@@ -15,12 +19,12 @@ double l1Load(const Integer &Requests, const Integer &Sectors) {
 Demand::Demand(const Launch &Call, const Counts &Work, const Breakdown &Detail)
     : DramBytes(Work.DramBytes.toDouble()), L2Bytes(Detail.L2Bytes.toDouble()),
       SharedBytes(Detail.SharedWavefronts.total().toDouble() * WavefrontBytes),
-      OverheadInstructions(Detail.OverheadInstructions.toDouble()),
+      IssueSlots(Detail.OverheadInstructions.toDouble()),
       SpecialFunctions(Detail.SpecialFunctions.toDouble()),
       Fp64Conversions(Detail.Fp64Conversions.toDouble()),
-      Blocks(Call.blocks().toDouble()), Warps(Call.warps().toDouble()),
-      Instructions(Detail.Instructions.toDouble()),
-      SerialAtomics(Detail.SerialAtomics.toDouble()) {
+      SerialAtomics(Detail.SerialAtomics.toDouble()),
+      Size({Call.blocks().toDouble(), Call.warps().toDouble(),
+            Detail.Instructions.toDouble()}) {
   for (Precision P : AllPrecisions) {
     MachineFlops[P] = Work.MachineFlops[P].toDouble();
     Unfused[P] = Work.Unfused[P].toDouble();
@@ -35,80 +39,119 @@ static bool isFaster(const Roof &A, const Roof &B) {
   return A.Seconds < B.Seconds;
 }
 
-static Roof roofAt(Limiter Name, double Amount, const Ceiling &Rate) {
-  return {Name, Rate.Value > 0 ? Amount / Rate.Value : 0, Rate.IsEstimate};
+static double secondsAt(double Amount, double Rate) {
+  return Rate > 0 ? Amount / Rate : 0;
 }
 
-std::vector<Roof> Demand::roofs(const Gpu &On, bool WithLaunch) const {
-  Ceilings Rates(On);
-  Roof Compute{Limiter::Compute};
+static Roof roofAt(Limiter Name, double Amount, const Ceiling &Rate) {
+  return {Name, secondsAt(Amount, Rate.Value), Rate.IsEstimate};
+}
+
+/// Each precision has units of its own, so the slowest decides.
+Roof Demand::computeRoof(const Gpu &On) const {
+  Roof Slowest{Limiter::Compute};
   for (Precision P : AllPrecisions) {
-    Roof Units = roofAt(Limiter::Compute,
-                        MachineFlops[P] + Unfused[P] - Fp16Accumulated[P],
-                        {On.Peak[P], On.isUnverified(PrecisionNames[P])});
-    Units.Seconds += roofAt(Limiter::Compute, Fp16Accumulated[P],
-                            {On.fp16AccumulationPeak(P)})
-                         .Seconds;
-    Compute = std::max(Compute, Units, isFaster);
+    double Seconds =
+        secondsAt(MachineFlops[P] + Unfused[P] - Fp16Accumulated[P],
+                  On.Peak[P]) +
+        secondsAt(Fp16Accumulated[P], On.fp16AccumulationPeak(P));
+    if (Seconds > Slowest.Seconds)
+      Slowest = {Limiter::Compute, Seconds, On.isUnverified(PrecisionNames[P])};
   }
-  std::vector<Roof> All{
-      roofAt(Limiter::Dram, DramBytes,
-             {On.DramBytesPerSecond, On.isUnverified("dram-gb-per-s")}),
-      Compute};
+  return Slowest;
+}
+
+/// A launch that leaves SMs or schedulers idle runs at the pace of the others.
+/// DRAM is left out, as a few SMs can draw far more than their share of it.
+double Demand::underfilledSeconds(ArrayRef<Roof> Filled, const Gpu &On) const {
+  if (!Size)
+    return 0;
+  double Room =
+      std::max(On.Sms / Size->Blocks, On.Sms * SchedulersPerSm / Size->Warps);
+  if (Room < threshold::Underfilled)
+    return 0;
+  double Seconds = secondsAt(Size->WarpInstructions * Room,
+                             Ceilings(On).WarpInstructions.Value);
+  for (const Roof &Each : Filled)
+    if (Each.Name != Limiter::Dram)
+      Seconds = std::max(
+          Seconds,
+          Each.Seconds * Room /
+              (Each.Name == Limiter::L2 ? threshold::L2SharesPerSm : 1));
+  return Seconds;
+}
+
+std::vector<Roof> Demand::roofs(const Gpu &On, double LaunchSeconds) const {
+  Ceilings Rates(On);
+  std::vector<Roof> All;
   auto Add = [&](Limiter Name, double Amount, const Ceiling &Rate) {
     if (Rate.Value > 0)
       All.push_back(roofAt(Name, Amount, Rate));
   };
+  Add(Limiter::Dram, DramBytes,
+      {On.DramBytesPerSecond, On.isUnverified("dram-gb-per-s")});
+  All.push_back(computeRoof(On));
   Add(Limiter::L2, L2Bytes, Rates.L2Bytes);
   Add(Limiter::L1, L1Bytes, Rates.L1Bytes);
   Add(Limiter::Shared, SharedBytes, Rates.SharedBytes);
   if (Rates.WarpInstructions.Value > 0)
     All.push_back(std::max(
-        {roofAt(Limiter::Issue, OverheadInstructions, Rates.WarpInstructions),
+        {roofAt(Limiter::Issue, IssueSlots, Rates.WarpInstructions),
          roofAt(Limiter::Issue, SpecialFunctions, Rates.SpecialFunctions),
          roofAt(Limiter::Issue, Fp64Conversions, Rates.Fp64Conversions)},
         isFaster));
+  erase_if(All, [&](const Roof &R) { return is_contained(Uncounted, R.Name); });
+  if (All.empty())
+    return All;
 
-  // A launch that leaves half of the SMs or schedulers idle runs at the pace of
-  // the others. One SM can draw more than its share of DRAM, but not of L2.
-  constexpr double Schedulers = 4, Underfilled = 2;
-  Roof Latency{Limiter::Latency, WithLaunch ? Rates.LaunchSeconds.Value : 0,
-               true};
-  if (double Idle = std::max(On.Sms / Blocks, On.Sms * Schedulers / Warps);
-      Idle >= Underfilled) {
-    for (const Roof &Each : All)
-      if (Each.Name != Limiter::Dram)
-        Latency.Seconds = std::max(
-            Latency.Seconds,
-            Each.Seconds * Idle / (Each.Name == Limiter::L2 ? Underfilled : 1));
-    Latency = std::max(Latency,
-                       roofAt(Limiter::Latency, Instructions * Idle,
-                              {Rates.WarpInstructions.Value}),
-                       isFaster);
-  }
+  Roof Latency{Limiter::Latency,
+               std::max(LaunchSeconds, underfilledSeconds(All, On)), true};
+  // Atomics on one sector take as long however many SMs are at work.
   for (Roof &Each : All)
     if (Each.Name == Limiter::L2)
       Each = std::max(Each, roofAt(Limiter::L2, SerialAtomics, {On.ClockHz}),
                       isFaster);
   All.push_back(Latency);
-  sort(All, [](const Roof &A, const Roof &B) {
-    return std::pair(-A.Seconds, A.Name) < std::pair(-B.Seconds, B.Name);
-  });
+  // A stable sort: of equal roofs, the one that was added first limits.
+  for (auto Next = All.begin(); Next != All.end(); ++Next) {
+    auto Slowest = std::max_element(Next, All.end(), isFaster);
+    std::rotate(Next, Slowest, Slowest + 1);
+  }
   return All;
+}
+
+std::vector<Roof> Demand::roofs(const Gpu &On) const {
+  return roofs(On, Ceilings(On).LaunchSeconds.Value);
+}
+
+std::vector<Roof> Demand::workRoofs(const Gpu &On) const {
+  return roofs(On, 0);
+}
+
+double Demand::roofSeconds(const Gpu &On) const {
+  assert(Uncounted.empty() && "a part that was not counted may be slower");
+  return roofs(On).front().Seconds;
+}
+
+double Demand::workSeconds(const Gpu &On) const {
+  assert(Uncounted.empty() && "a part that was not counted may be slower");
+  return workRoofs(On).front().Seconds;
+}
+
+double Demand::minimumSeconds(const Gpu &On) const {
+  Ceilings Rates(On);
+  double Seconds = Rates.ShortestKernelSeconds.Value;
+  for (const Roof &Each : workRoofs(On))
+    Seconds = std::max(
+        Seconds, Each.Seconds / (Each.Name == Limiter::Dram ? 1 : Rates.Boost));
+  return Seconds;
 }
 
 bool waitsForAtomics(const Roof &Lowest, const Breakdown &Detail,
                      const Gpu &On) {
   return Lowest.Name == Limiter::L2 &&
-         !isFaster(
-             roofAt(Limiter::L2, Detail.SerialAtomics.toDouble(), {On.ClockHz}),
-             Lowest);
-}
-
-std::vector<Roof> Demand::roofs(const Gpu &On) const { return roofs(On, true); }
-
-double Demand::workSeconds(const Gpu &On) const {
-  return roofs(On, false)[0].Seconds;
+         secondsAt(Detail.SerialAtomics.toDouble(), On.ClockHz) >=
+             Lowest.Seconds;
 }
 
 } // namespace roofline

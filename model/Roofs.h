@@ -1,9 +1,23 @@
 #ifndef ROOFLINE_MODEL_ROOFS_H
 #define ROOFLINE_MODEL_ROOFS_H
 
+// model/ turns the counts of a launch into statements about a GPU. It knows no
+// IR: passes/ fills in the Counts and the Breakdown of a Launch, and then
+//
+//   Verdict V = judge(Work, H100);            // memory-bound, 0.17 FLOP/byte
+//   Demand Asked(Call, Work, Detail);
+//   Roof Lowest = Asked.roofs(H100).front();  // dram, 240 us
+//
+// Verdict.h has the classic roofline of two roofs, this file the roofs of all
+// parts of the GPU, and Minimum.h the time that no run beats. Thresholds.h has
+// every guess that they and the rules make.
+
 #include "model/Breakdown.h"
 #include "model/Launch.h"
 #include "specs/Gpu.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace roofline {
 
@@ -15,6 +29,11 @@ inline llvm::StringRef nameOf(Limiter Which) {
   return LimiterNames[static_cast<size_t>(Which)];
 }
 
+/// Whether it is one of the two roofs of the classic roofline.
+inline bool isClassicRoof(Limiter Which) {
+  return Which == Limiter::Dram || Which == Limiter::Compute;
+}
+
 /// The time that one part of the GPU needs for a launch.
 struct Roof {
   Limiter Name = Limiter::Dram;
@@ -23,26 +42,45 @@ struct Roof {
   bool IsEstimate = false;
 };
 
-/// What a launch asks of each part of a GPU. A rule prices its finding by
-/// taking the waste out of a copy.
+/// What a launch asks of each part of a GPU, by its static counts or by a
+/// profiler's counters. All roofs are built from one. A rule prices its finding
+/// by taking the waste out of a copy.
 struct Demand {
+  Demand() = default;
   Demand(const Launch &Call, const Counts &Work, const Breakdown &Detail);
 
-  /// The roofs whose ceilings are known, the slowest first.
+  /// The slowest first. A part has no roof if its demand or its ceiling is not
+  /// known; if no part has one, neither has the launch itself.
   std::vector<Roof> roofs(const Gpu &On) const;
-  double roofSeconds(const Gpu &On) const { return roofs(On)[0].Seconds; }
   /// Likewise, if launching cost nothing.
+  std::vector<Roof> workRoofs(const Gpu &On) const;
+  double roofSeconds(const Gpu &On) const;
   double workSeconds(const Gpu &On) const;
-  std::vector<Roof> workRoofs(const Gpu &On) const { return roofs(On, false); }
+  /// What this demand takes at the highest clock, with the shortest launch.
+  double minimumSeconds(const Gpu &On) const;
 
   ByPrecision<double> MachineFlops{}, Fp16Accumulated{}, Unfused{};
-  double DramBytes, L2Bytes, L1Bytes = 0, SharedBytes;
-  double OverheadInstructions, SpecialFunctions, Fp64Conversions;
+  double DramBytes = 0, L2Bytes = 0, L1Bytes = 0, SharedBytes = 0;
+  /// The warp instructions that are set against the schedulers. In hardware
+  /// each takes a slot, and counters give them all. Static counts leave out
+  /// floating-point arithmetic, so their `issue` roof is a lower bound that
+  /// leads only where the other instructions do.
+  double IssueSlots = 0;
+  double SpecialFunctions = 0, Fp64Conversions = 0, SerialAtomics = 0;
+  /// The parts that a profile has no counters of.
+  llvm::SmallVector<Limiter, LimiterNames.size()> Uncounted;
 
 private:
-  std::vector<Roof> roofs(const Gpu &On, bool WithLaunch) const;
+  struct LaunchSize {
+    double Blocks, Warps, WarpInstructions;
+  };
 
-  double Blocks, Warps, Instructions, SerialAtomics;
+  Roof computeRoof(const Gpu &On) const;
+  double underfilledSeconds(llvm::ArrayRef<Roof> Filled, const Gpu &On) const;
+  std::vector<Roof> roofs(const Gpu &On, double LaunchSeconds) const;
+
+  /// Without it, the launch is taken to fill the GPU.
+  std::optional<LaunchSize> Size;
 };
 
 /// Whether atomics on one sector are what makes \p Lowest so slow.

@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <cassert>
+
 using namespace llvm;
 
 namespace roofline {
@@ -25,51 +27,49 @@ double peakFor(const Counts &Work, Precision P, const Gpu &On) {
   return 1 / (Share / On.fp16AccumulationPeak(P) + (1 - Share) / On.Peak[P]);
 }
 
-Verdict judge(const Counts &Work, const Gpu &On) {
-  Verdict Result;
-  for (Precision P : AllPrecisions) {
-    if (Work.MachineFlops[P] == 0)
-      continue;
-    if (On.Peak[P] == 0) {
-      Result.Reason = missingPrecision(P, On);
-      Result.LacksPrecision = true;
-      continue;
-    }
-    double Seconds = Work.MachineFlops[P].toDouble() / peakFor(Work, P, On);
-    if (Seconds > Result.ComputeSeconds) {
-      Result.ComputeSeconds = Seconds;
-      Result.Dominant = P;
-    }
-  }
-  double Bytes = Work.DramBytes.toDouble();
-  Result.MemorySeconds = Bytes / On.DramBytesPerSecond;
-  Result.Ridge = peakFor(Work, Result.Dominant, On) / On.DramBytesPerSecond;
-
-  if (Result.LacksPrecision)
-    return Result;
-  if (const Assumption *Unseen = Work.first(Assumption::Unseen))
-    Result.Reason = Unseen->Message;
-  else if (Result.leastSeconds() == 0)
-    Result.Reason = "it does no floating-point work and moves no global memory";
-  if (!Result.Reason.empty())
-    return Result;
-
-  if (Bytes > 0)
-    Result.Intensity = Work.MachineFlops[Result.Dominant].toDouble() / Bytes;
-  Result.Bound = Result.MemorySeconds >= Result.ComputeSeconds
-                     ? Boundedness::Memory
-                     : Boundedness::Compute;
+Verdict placeOnRoofline(Precision Of, double Flops, double Peak,
+                        double DramBytes, const Gpu &On) {
+  assert(On.DramBytesPerSecond > 0 && (Peak > 0 || Flops == 0) &&
+         "the GPU must have both roofs");
+  Verdict Result{.Dominant = Of,
+                 .Ridge = Peak / On.DramBytesPerSecond,
+                 .ComputeSeconds = Flops == 0 ? 0 : Flops / Peak,
+                 .MemorySeconds = DramBytes / On.DramBytesPerSecond};
+  if (DramBytes > 0)
+    Result.Intensity = Flops / DramBytes;
+  Result.Bound = Result.side();
   return Result;
 }
 
-Efficiency::Efficiency(double Flops, double Bytes, double Seconds, Precision Of,
-                       const Gpu &On)
-    : Intensity(Flops / Bytes), Ridge(On.ridge(Of)),
-      FlopsPerSecond(Flops / Seconds), BytesPerSecond(Bytes / Seconds),
-      ComputeShare(FlopsPerSecond / On.Peak[Of]),
-      MemoryShare(BytesPerSecond / On.DramBytesPerSecond),
-      ComputeSeconds(Flops / On.Peak[Of]),
-      MemorySeconds(Bytes / On.DramBytesPerSecond),
-      Bound(Intensity <= Ridge ? Boundedness::Memory : Boundedness::Compute) {}
+Verdict judge(const Counts &Work, const Gpu &On) {
+  auto Place = [&](Precision P, const Integer &Flops) {
+    return placeOnRoofline(P, Flops.toDouble(), peakFor(Work, P, On),
+                           Work.DramBytes.toDouble(), On);
+  };
+  Verdict Result = Place(Fp32, 0);
+  std::optional<Precision> Missing;
+  for (Precision P : AllPrecisions) {
+    if (Work.MachineFlops[P] == 0)
+      continue;
+    if (On.Peak[P] == 0)
+      Missing = P;
+    else if (Verdict Next = Place(P, Work.MachineFlops[P]);
+             Next.ComputeSeconds > Result.ComputeSeconds)
+      Result = Next;
+  }
+
+  Result.LacksPrecision = Missing.has_value();
+  if (Missing)
+    Result.Reason = missingPrecision(*Missing, On);
+  else if (const Assumption *Unseen = Work.first(Assumption::Unseen))
+    Result.Reason = Unseen->Message;
+  else if (Result.leastSeconds() == 0)
+    Result.Reason = "it does no floating-point work and moves no global memory";
+  if (!Result.Reason.empty()) {
+    Result.Bound = Boundedness::Unknown;
+    Result.Intensity.reset();
+  }
+  return Result;
+}
 
 } // namespace roofline

@@ -29,6 +29,17 @@ struct Verdict {
   /// What no run beats; see Minimum.h. Missing where only the roofs are known.
   std::optional<double> MinimumSeconds;
 
+  /// Whether the bound is memory or compute.
+  bool isDecided() const {
+    return Bound == Boundedness::Memory || Bound == Boundedness::Compute;
+  }
+  /// The side of the ridge that these figures are on, even if other sizes or
+  /// data would put the launch on the other. The ridge itself is memory-bound.
+  Boundedness side() const {
+    return MemorySeconds >= ComputeSeconds ? Boundedness::Memory
+                                           : Boundedness::Compute;
+  }
+  /// The time at the slower of the two roofs.
   double leastSeconds() const {
     return std::max(ComputeSeconds, MemorySeconds);
   }
@@ -37,22 +48,15 @@ struct Verdict {
 /// The peak of \p P for the launch's mix of accumulators.
 double peakFor(const Counts &Work, Precision P, const Gpu &On);
 
+/// Places \p Flops of one precision, whose peak is \p Peak, and \p DramBytes on
+/// the roofline. Static counts, counters and `roofline calc` all come here.
+Verdict placeOnRoofline(Precision Of, double Flops, double Peak,
+                        double DramBytes, const Gpu &On);
+
+/// Places a launch by the precision that takes it longest.
 Verdict judge(const Counts &Work, const Gpu &On);
 
-/// A timed run set against the two roofs.
-struct Efficiency {
-  Efficiency(double Flops, double Bytes, double Seconds, Precision Of,
-             const Gpu &On);
-
-  double Intensity, Ridge;
-  double FlopsPerSecond, BytesPerSecond;
-  /// Of the peaks; above 1 if the input says so.
-  double ComputeShare, MemoryShare;
-  double ComputeSeconds, MemorySeconds;
-  Boundedness Bound;
-};
-
-/// "V100S has no tensor_bf16 arithmetic", with what it does have.
+/// "V100S has no tensor_bf16 peak (it has fp64, fp32, ...)".
 std::string missingPrecision(Precision Wanted, const Gpu &On);
 
 } // namespace roofline

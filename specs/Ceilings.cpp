@@ -6,8 +6,7 @@ namespace roofline {
 
 Ceilings::Ceilings(const Gpu &Of) {
   // For each SM and clock, on NVIDIA's GPUs from Volta on.
-  constexpr double BankBytes = 32 * 4, Schedulers = 4, SpecialUnits = 16,
-                   L2PortBytes = 32;
+  constexpr double BankBytes = 32 * 4, SpecialUnits = 16, L2PortBytes = 32;
   // Empty kernels of a graph have been seen to follow each other in 1 us, which
   // includes the gap between them.
   constexpr double UsualLaunch = 2e-6, ShortestKernel = 0.5e-6;
@@ -26,7 +25,7 @@ Ceilings::Ceilings(const Gpu &Of) {
   SharedBytes = Choose(Of.SharedBytesPerSecond, "shared-gb-per-s",
                        {BankBytes * Clocks, Guessed});
   WarpInstructions = Choose(Of.WarpInstructionsPerSecond, "warp-gips",
-                            {Schedulers * Clocks, Guessed});
+                            {SchedulersPerSm * Clocks, Guessed});
   SpecialFunctions = {SpecialUnits * Clocks, Guessed};
   // Where fp64 is cut down, conversions share its few units.
   Fp64Conversions = {std::min(SpecialUnits * Clocks, Of.Peak[Fp64] / 2),

@@ -5,6 +5,9 @@
 
 namespace roofline {
 
+/// Each issues one warp instruction a clock, on NVIDIA's GPUs from Volta on.
+inline constexpr double SchedulersPerSm = 4;
+
 struct Ceiling {
   /// 0 if the GPU's file gives too little to derive it.
   double Value = 0;

@@ -34,6 +34,11 @@ inline constexpr ByPrecision<llvm::StringRef> PrecisionNames{
     "tensor_fp64", "tensor_tf32", "tensor_fp16", "tensor_bf16",
     "tensor_fp8",  "tensor_fp4",  "tensor_int8"};
 
+/// Whether it runs on tensor cores.
+constexpr bool isTensor(Precision P) {
+  return P != Fp64 && P != Fp32 && P != Fp16 && P != Bf16;
+}
+
 inline std::optional<Precision> precisionNamed(llvm::StringRef Name) {
   for (Precision P : AllPrecisions)
     if (PrecisionNames[P] == Name)

@@ -5,9 +5,6 @@
 
 namespace roofline {
 
-/// Figures by name. One that is listed with no value is not known.
-using Figures = std::map<std::string, std::optional<double>>;
-
 /// The limits that a profile gives, at the clocks of its run.
 struct ProfiledCeilings {
   /// By precision.

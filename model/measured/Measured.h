@@ -6,6 +6,7 @@
 
 namespace roofline {
 
+/// Where a measured time lies against the lowest roof.
 enum class Standing : uint8_t {
   Unknown,
   AtRoof,
@@ -15,9 +16,6 @@ enum class Standing : uint8_t {
 };
 inline constexpr std::array<llvm::StringRef, 5> StandingNames{
     "unknown", "at-roof", "above-roof", "below-roofs", "launch-bound"};
-
-/// The share of its roof from which a kernel counts as being at it.
-inline constexpr double NearRoof = 0.7;
 
 /// The times of some calls, set against their counts.
 struct Measurement : Counters {

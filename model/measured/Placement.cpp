@@ -1,6 +1,6 @@
 #include "model/measured/Placement.h"
 
-#include "model/Minimum.h"
+#include "specs/Ceilings.h"
 
 using namespace llvm;
 
@@ -24,7 +24,7 @@ static std::optional<ByPrecision<double>> flopsOf(const LaunchReport &Launch) {
   return Flops;
 }
 
-/// The one that takes longest, or with no peaks to go by, the commonest.
+/// The precision that takes longest; if the GPU has no peaks, the commonest.
 static Precision dominantOf(const ByPrecision<double> &Flops, const Gpu &On) {
   Precision Commonest = Fp32;
   for (Precision P : AllPrecisions)
@@ -79,35 +79,38 @@ static void compareWithStatic(const LaunchReport &Launch, Measurement &M) {
   Compare("warp_instructions", Detail.Instructions, M.WarpInstructions);
 }
 
-static std::vector<Roof> roofsOf(const Measurement &M, Maybe ComputeSeconds,
-                                 Maybe MemorySeconds, const Gpu &On) {
-  Ceilings Rates(On);
-  std::vector<Roof> Roofs;
-  auto Add = [&](Limiter Name, Maybe Amount, Ceiling Rate) {
-    if (Maybe Seconds = quotient(Amount, Rate.Value))
-      Roofs.push_back({Name, *Seconds, Rate.IsEstimate});
+/// Counters do not tell which of the FLOPs are unfused or accumulate in fp16,
+/// so the static counts give their shares.
+static Demand demandOf(const Counters &Counted, const Counts &Work,
+                       Precision Dominant, Maybe Flops, Maybe DramBytes) {
+  Demand Asked;
+  auto Ask = [&](Limiter Part, double &Amount, Maybe Figure, double Unit = 1) {
+    if (Figure)
+      Amount = *Figure * Unit;
+    else
+      Asked.Uncounted.push_back(Part);
   };
-  Add(Limiter::Dram, MemorySeconds, {1, false});
-  Add(Limiter::Compute, ComputeSeconds, {1, false});
-  Add(Limiter::L2,
-      M.L2Transactions ? *M.L2Transactions * SectorBytes : M.L2Bytes,
-      Rates.L2Bytes);
-  Add(Limiter::L1, M.L1Bytes, Rates.L1Bytes);
-  if (M.SharedWavefronts)
-    Add(Limiter::Shared, *M.SharedWavefronts * WavefrontBytes,
-        Rates.SharedBytes);
-  Add(Limiter::Issue,
-      M.WarpInstructions ? M.WarpInstructions : M.instructions(),
-      Rates.WarpInstructions);
-  if (!Roofs.empty())
-    Add(Limiter::Latency, Rates.LaunchSeconds.Value, {1, true});
-  sort(Roofs, [](const Roof &A, const Roof &B) {
-    return std::pair(-A.Seconds, A.Name) < std::pair(-B.Seconds, B.Name);
-  });
-  return Roofs;
+  Ask(Limiter::Dram, Asked.DramBytes, DramBytes);
+  Ask(Limiter::Compute, Asked.MachineFlops[Dominant], Flops);
+  if (const Integer &All = Work.MachineFlops[Dominant]; Flops && All != 0) {
+    Asked.Unfused[Dominant] = *Flops * ratio(Work.Unfused[Dominant], All);
+    Asked.Fp16Accumulated[Dominant] =
+        *Flops * ratio(Work.Fp16Accumulated[Dominant], All);
+  }
+  if (Counted.L2Transactions)
+    Ask(Limiter::L2, Asked.L2Bytes, Counted.L2Transactions, SectorBytes);
+  else
+    Ask(Limiter::L2, Asked.L2Bytes, Counted.L2Bytes);
+  Ask(Limiter::L1, Asked.L1Bytes, Counted.L1Bytes);
+  Ask(Limiter::Shared, Asked.SharedBytes, Counted.SharedWavefronts,
+      WavefrontBytes);
+  Ask(Limiter::Issue, Asked.IssueSlots,
+      Counted.WarpInstructions ? Counted.WarpInstructions
+                               : Counted.instructions());
+  return Asked;
 }
 
-static std::string whyUnbound(const Measurement &M, bool HasFlops,
+static std::string whyNoBound(const Measurement &M, bool HasFlops,
                               const Gpu &On) {
   if (!HasFlops)
     return M.FlopsGap.empty() ? "the profile has no FLOP counts" : M.FlopsGap;
@@ -132,7 +135,6 @@ std::vector<Roof> placeByCounters(LaunchReport &Launch, const Gpu &On) {
   }
   if (Flops > 0)
     M.Dominant = Dominant;
-  // The counters do not tell the accumulators apart.
   double Peak = peakFor(Launch.Work, Dominant, On);
   Maybe Computing = quotient(Flops, Peak),
         Moving = quotient(Bytes, On.DramBytesPerSecond);
@@ -146,22 +148,18 @@ std::vector<Roof> placeByCounters(LaunchReport &Launch, const Gpu &On) {
 
   Verdict Found{.Dominant = Dominant, .Intensity = M.Intensity};
   if (Computing && Moving && *Computing + *Moving > 0) {
-    M.Bound = Found.Bound =
-        *Moving >= *Computing ? Boundedness::Memory : Boundedness::Compute;
-    Found.Ridge = Peak / On.DramBytesPerSecond;
-    Found.ComputeSeconds = *Computing;
-    Found.MemorySeconds = *Moving;
+    Found = placeOnRoofline(Dominant, *Flops, Peak, *Bytes, On);
+    M.Bound = Found.Bound;
   } else {
-    Found.Reason = whyUnbound(M, Flops.has_value(), On);
+    Found.Reason = whyNoBound(M, Flops.has_value(), On);
   }
-  std::vector<Roof> Roofs = roofsOf(M, Computing, Moving, On);
+  Demand Asked = demandOf(M, Launch.Work, Dominant,
+                          Peak > 0 ? Flops : std::nullopt, Bytes);
+  std::vector<Roof> Roofs = Asked.roofs(On);
   // With no source, the counters' verdict is the only one.
   if (!Launch.Detail) {
-    Ceilings Rates(On);
-    for (const Roof &Each : Roofs)
-      Found.MinimumSeconds = std::max(
-          Found.MinimumSeconds.value_or(Rates.ShortestKernelSeconds.Value),
-          boostedSeconds(Each.Name == Limiter::Latency ? Roof() : Each, Rates));
+    if (!Roofs.empty())
+      Found.MinimumSeconds = Asked.minimumSeconds(On);
     Launch.Result = std::move(Found);
     Launch.Roofs = Roofs;
   }

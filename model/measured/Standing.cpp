@@ -1,7 +1,9 @@
 #include "model/measured/Standing.h"
 
+#include "model/Thresholds.h"
 #include "model/measured/Placement.h"
 #include "model/rules/Describe.h"
+#include "model/rules/Rules.h"
 #include "specs/Ceilings.h"
 #include "support/Units.h"
 
@@ -78,17 +80,18 @@ static std::string explainExcess(const LaunchReport &Launch, const Gpu &On) {
   for (const ArrayTraffic &Array : Launch.Detail->Arrays)
     Footprint += greater(Array.Unique.Read, Array.Unique.Write);
   double Bytes = Footprint.toDouble();
-  if (Lowest.Name == Limiter::Dram && Bytes <= 2 * On.L2Bytes)
+  if (Lowest.Name == Limiter::Dram &&
+      Bytes <= threshold::PartlyInL2 * On.L2Bytes)
     return formatv("its {0} of data {1} in the {2} of L2, so little comes from "
                    "DRAM; the roof is for a cold cache",
                    withUnit(Bytes, "B"),
                    Bytes <= On.L2Bytes ? "fit" : "partly fit",
                    withUnit(On.L2Bytes, "B"));
-  if (std::max(Work.Accuracies[FlopsMetric], Work.Accuracies[UniqueBytes]) !=
+  if (worseOf(Work.Accuracies[FlopsMetric], Work.Accuracies[UniqueBytes]) !=
           Accuracy::Exact ||
       Work.first(Assumption::Cache))
     return "its counts rest on guesses, and it does less than they say";
-  if (Lowest.Name != Limiter::Dram && Lowest.Name != Limiter::Compute)
+  if (!isClassicRoof(Lowest.Name))
     return "its " + describeLimiter(Lowest.Name).str() +
            " roof is an estimate, and too low; 'roofline measure' finds the "
            "ceilings";
@@ -99,8 +102,7 @@ static std::string explainExcess(const LaunchReport &Launch, const Gpu &On) {
 static std::string adviseBelowRoofs(const LaunchReport &Launch,
                                     ArrayRef<Finding> Findings) {
   for (const Finding &Found : Findings)
-    if (!StringRef(Found.Rule).ends_with("memory-bound") &&
-        !StringRef(Found.Rule).ends_with("unexpected-bound"))
+    if (Found.Rule != MemoryBoundRule && Found.Rule != UnexpectedBoundRule)
       return Found.Where.str() + ": " + Found.Message;
   if (const Assumption *Guess = Launch.Work.first(Assumption::Data))
     return "it may do more than is counted: at line " +
@@ -152,19 +154,20 @@ static std::string adviseFromCounters(const Measurement &M, const Gpu &On) {
 }
 
 static void setAgainst(const Roof &Lowest, const Gpu &On, Measurement &M) {
-  constexpr double WithinLaunches = 4, Rounding = 1.005;
+
   double Floor = Ceilings(On).LaunchSeconds.Value, Seconds = *M.seconds();
   M.RoofName = Lowest.Name;
   M.RoofShare = Lowest.Seconds / Seconds;
   M.LostNs = static_cast<double>(M.Calls) *
              std::max(Seconds - Lowest.Seconds, 0.0) / Nano;
-  if (M.RoofShare > Rounding)
+  if (M.RoofShare > threshold::AboveRoof)
     M.Verdict = Standing::AboveRoof;
-  else if (Lowest.Seconds < Floor && Seconds <= WithinLaunches * Floor)
+  else if (Lowest.Seconds < Floor &&
+           Seconds <= threshold::LaunchBoundLaunches * Floor)
     M.Verdict = Standing::LaunchBound;
   else
-    M.Verdict =
-        M.RoofShare >= NearRoof ? Standing::AtRoof : Standing::BelowRoofs;
+    M.Verdict = M.RoofShare >= threshold::AtRoof ? Standing::AtRoof
+                                                 : Standing::BelowRoofs;
 }
 
 static std::string whyUnjudged(const LaunchReport &Launch) {
@@ -178,7 +181,7 @@ static std::string whyUnjudged(const LaunchReport &Launch) {
 
 /// Where counters show another limit than the source does, they are right.
 static bool sourceAgrees(const LaunchReport &Launch) {
-  constexpr double Tolerance = 0.25;
+
   const Measurement &M = *Launch.Measured;
   if (!Launch.hasCountsOfRun() || !M.hasWork() ||
       M.Verdict == Standing::BelowRoofs)
@@ -186,7 +189,7 @@ static bool sourceAgrees(const LaunchReport &Launch) {
   auto Ratio = M.StaticRatios.find(nameOf(*M.RoofName).str() + "_bytes");
   return M.Verdict == Standing::AtRoof && M.RoofName == Launch.Roofs[0].Name &&
          (Ratio == M.StaticRatios.end() ||
-          std::abs(*Ratio->second - 1) <= Tolerance);
+          std::abs(*Ratio->second - 1) <= threshold::AgreesWithCounters);
 }
 
 static void judge(LaunchReport &Launch, ArrayRef<Finding> Findings,

@@ -9,8 +9,8 @@ namespace roofline {
 Roof LaunchReport::lowestRoof() const {
   if (!Roofs.empty())
     return Roofs.front();
-  return {Result.MemorySeconds >= Result.ComputeSeconds ? Limiter::Dram
-                                                        : Limiter::Compute,
+  return {Result.side() == Boundedness::Memory ? Limiter::Dram
+                                               : Limiter::Compute,
           Result.leastSeconds()};
 }
 

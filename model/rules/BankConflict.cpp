@@ -1,3 +1,4 @@
+#include "model/Thresholds.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Waste.h"
 #include "support/Units.h"
@@ -13,9 +14,9 @@ static double degreeOf(const AccessCost &Access) {
 }
 
 static bool conflicts(const AccessCost &Access) {
-  constexpr double Least = 1.5;
+
   return Access.Space == Storage::Shared && !Access.OnData && !Access.OnGuess &&
-         degreeOf(Access) >= Least;
+         degreeOf(Access) >= threshold::BankConflictDegree;
 }
 
 static Finding describe(const Waste &W) {
@@ -30,14 +31,14 @@ static Finding describe(const Waste &W) {
 }
 
 std::vector<Finding> checkBankConflict(const RuleInput &In) {
-  constexpr double Severe = 3.9;
+
   if (In.Launch.Roofs.empty())
     return {};
   std::vector<Waste> All = groupByArray(*In.Launch.Detail, conflicts);
   for (Waste &W : All) {
     for (const AccessCost *Access : W.Accesses)
       W.Shared += Access->excess().toDouble() * WavefrontBytes;
-    W.IsSevere = degreeOf(*W.Accesses.front()) >= Severe;
+    W.IsSevere = degreeOf(*W.Accesses.front()) >= threshold::SevereWaste;
   }
   return reportWaste(In, All, describe);
 }

@@ -1,3 +1,4 @@
+#include "model/Thresholds.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 #include "support/Units.h"
@@ -9,16 +10,17 @@ using namespace llvm;
 namespace roofline {
 
 std::vector<Finding> checkCacheBound(const RuleInput &In) {
-  constexpr double Slower = 2, OftenEnough = 4, Noticeable = 1e-6;
+
   const LaunchReport &Launch = In.Launch;
   const Verdict &V = Launch.Result;
   Roof Lowest = Launch.lowestRoof();
   bool AtL1 = Lowest.Name == Limiter::L1;
   if ((!AtL1 && Lowest.Name != Limiter::L2) ||
       waitsForAtomics(Lowest, *Launch.Detail, In.On) ||
-      V.MemorySeconds >= V.ComputeSeconds ||
+      V.side() == Boundedness::Memory ||
       Lowest.Seconds <
-          std::max(Slower * V.ComputeSeconds, V.ComputeSeconds + Noticeable))
+          std::max(threshold::CacheSlowdown * V.ComputeSeconds,
+                   V.ComputeSeconds + threshold::NoticeableSeconds))
     return {};
 
   // The time that each array's loads take, and the place that takes most.
@@ -40,13 +42,14 @@ std::vector<Finding> checkCacheBound(const RuleInput &In) {
   };
   double RereadBytes = 0;
   for (const auto &[Bytes, Busiest] : make_second_range(Loads))
-    if (TimesRead(*Busiest) >= OftenEnough) {
+    if (TimesRead(*Busiest) >= threshold::CacheRereads) {
       Reread.emplace_back(Bytes, Busiest);
       RereadBytes += Bytes;
     }
   // Otherwise stores or local memory fill the cache, and tiling would not help.
   Demand Whole(Launch.Call, Launch.Work, Detail);
-  if (2 * RereadBytes < (AtL1 ? Whole.L1Bytes : Whole.L2Bytes))
+  if (RereadBytes <
+      threshold::CacheRereadShare * (AtL1 ? Whole.L1Bytes : Whole.L2Bytes))
     return {};
   sort(Reread, [](const auto &A, const auto &B) {
     return std::tie(B.first, B.second->Transactions, A.second) <
@@ -67,7 +70,8 @@ std::vector<Finding> checkCacheBound(const RuleInput &In) {
                         describeLimiter(Lowest.Name),
                         rounded(Lowest.Seconds / V.ComputeSeconds),
                         DescribeReread(Worst))};
-  if (Reread.size() > 1 && 4 * Reread[1].first >= Reread[0].first)
+  if (Reread.size() > 1 &&
+      Reread[1].first >= threshold::ShareOfWorstWaste * Reread[0].first)
     Found.Notes.push_back(
         {Reread[1].second->Where, DescribeReread(*Reread[1].second)});
   Found.Notes.push_back(aboutLaunch(

@@ -48,19 +48,18 @@ std::vector<Note> explainLaunch(const KernelReport &Kernel,
   const Counts &Work = Launch.Work;
   Integer Flops = total(Work.Flops), Machine = total(Work.MachineFlops);
   Roof Lowest = Launch.lowestRoof();
-  bool IsClassic =
-      Lowest.Name == Limiter::Dram || Lowest.Name == Limiter::Compute;
   std::vector<Note> Notes{aboutLaunch(
       Kernel, Launch,
-      formatv(
-          "does {0}{1} over {2}: at least {3} from a cold cache{4}",
-          amount(Flops, "FLOP"),
-          Machine == Flops
-              ? ""
-              : " (" + amount(Machine, "FLOP") + " in instructions)",
-          amount(Work.DramBytes, "B"), withUnit(minimumSeconds(Launch), "s"),
-          IsClassic ? ""
-                    : ", limited by " + describeLimiter(Lowest.Name).str()))};
+      formatv("does {0}{1} over {2}: at least {3} from a cold cache{4}",
+              amount(Flops, "FLOP"),
+              Machine == Flops
+                  ? ""
+                  : " (" + amount(Machine, "FLOP") + " in instructions)",
+              amount(Work.DramBytes, "B"),
+              withUnit(minimumSeconds(Launch), "s"),
+              isClassicRoof(Lowest.Name)
+                  ? ""
+                  : ", limited by " + describeLimiter(Lowest.Name).str()))};
   // One is enough to show that the figures are guesses; the report has all.
   if (const Assumption *Guess = Work.first(Assumption::Data))
     Notes.push_back({Guess->Where, Guess->Message});

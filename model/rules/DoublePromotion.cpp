@@ -1,3 +1,4 @@
+#include "model/Thresholds.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 #include "specs/Ceilings.h"
@@ -17,8 +18,7 @@ static double secondsOf(const PromotionCost &Cost, const Gpu &On) {
 }
 
 std::vector<Finding> checkDoublePromotion(const RuleInput &In) {
-  constexpr double Slower = 1.1, AllTogether = 0.03, EachOne = 0.005;
-  constexpr int64_t FewestOperations = 1024;
+
   const LaunchReport &Launch = In.Launch;
   if (!Launch.Detail || In.On.Peak[Fp64] == 0)
     return {};
@@ -40,14 +40,14 @@ std::vector<Finding> checkDoublePromotion(const RuleInput &In) {
   double Promoted = 0;
   for (const PromotionCost &Cost : Launch.Detail->Promotions)
     Promoted += secondsOf(Cost, In.On);
-  if (Promoted < AllTogether * Work)
+  if (Promoted < threshold::AllPromotions * Work)
     return {};
 
   std::vector<Finding> Findings;
   for (const PromotionCost &Cost : Launch.Detail->Promotions) {
     double Seconds = secondsOf(Cost, In.On);
-    if (Seconds < EachOne * Work ||
-        Cost.MachineFlops + Cost.Conversions < FewestOperations)
+    if (Seconds < threshold::OnePromotion * Work ||
+        Cost.MachineFlops + Cost.Conversions < threshold::PromotedOperations)
       continue;
     const Promotion &Source = Cost.Source;
     Finding &Found = Findings.emplace_back(Finding{
@@ -65,7 +65,7 @@ std::vector<Finding> checkDoublePromotion(const RuleInput &In) {
     if (Launch.Roofs.empty())
       continue;
     std::string Kernel = describeKernel(In.Kernel, Launch);
-    if (Before >= Slower * After)
+    if (Before >= threshold::PromotionSlowdown * After)
       Found.Message += formatv(
           "; {0}{1} needs {2} times as long",
           Launch.Detail->Promotions.size() > 1 ? "with others like it, " : "",

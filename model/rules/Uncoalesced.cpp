@@ -1,3 +1,4 @@
+#include "model/Thresholds.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Waste.h"
 #include "support/Units.h"
@@ -10,19 +11,19 @@ namespace roofline {
 
 /// The source stores a whole float4 or the like, of which only a part changed.
 static bool updatesVector(const Breakdown &Detail, const AccessCost &Access) {
-  constexpr int64_t VectorBytes = 16;
+
   const ArrayTraffic &Array = *Detail.array(Access.Array, Access.Space);
   return Access.IsWrite && Access.Stride &&
-         std::abs(*Access.Stride) <= VectorBytes && Array.Gaps.Write != 0 &&
-         Array.Unique.Read > Array.Unique.Write;
+         std::abs(*Access.Stride) <= WidestAccessBytes &&
+         Array.Gaps.Write != 0 && Array.Unique.Read > Array.Unique.Write;
 }
 
 static bool isUncoalesced(const AccessCost &Access) {
-  // L1 serves four sectors a clock, and misalignment adds a fifth.
-  constexpr int64_t HarmlessSectors = 5;
+
   return Access.Space == Storage::Global && !Access.OnData && !Access.OnGuess &&
-         Access.Transactions * 10 >= Access.Needed * 19 &&
-         Access.Transactions > Access.Requests * HarmlessSectors;
+         isAtLeast(Access.Transactions, threshold::UncoalescedSectors,
+                   Access.Needed) &&
+         Access.Transactions > Access.Requests * threshold::HarmlessSectors;
 }
 
 /// L1 keeps a sector for the threads of its block only, so blocks that each use
@@ -43,7 +44,7 @@ static double wastedL2Reads(const Breakdown &Detail, const ArrayTraffic &Array,
 }
 
 static void price(const Breakdown &Detail, Waste &W) {
-  constexpr double Severe = 3.9;
+
   std::set<bool> Directions;
   for (const AccessCost *Access : W.Accesses) {
     W.L1 += l1Load(Access->Requests, Access->Transactions) -
@@ -54,7 +55,8 @@ static void price(const Breakdown &Detail, Waste &W) {
     Directions.insert(Access->IsWrite);
   }
   const AccessCost &Worst = *W.Accesses.front();
-  W.IsSevere = ratio(Worst.Transactions, Worst.Needed) >= Severe;
+  W.IsSevere =
+      ratio(Worst.Transactions, Worst.Needed) >= threshold::SevereWaste;
   const ArrayTraffic &Array = *Detail.array(Worst.Array, Storage::Global);
   for (bool IsWrite : Directions) {
     W.Dram += Array.Gaps.side(IsWrite).toDouble();

@@ -1,7 +1,7 @@
 #include "model/rules/Waste.h"
 
+#include "model/Thresholds.h"
 #include "model/rules/Describe.h"
-#include "specs/Ceilings.h"
 #include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -30,15 +30,12 @@ groupByArray(const Breakdown &Detail,
 
 /// The level that \p W keeps busy for longest.
 static Roof busiest(const Waste &W, const Gpu &On) {
-  Ceilings Rates(On);
-  Roof Longest{Limiter::Dram, W.Dram / On.DramBytesPerSecond};
-  for (auto [Name, Bytes, Rate] :
-       {std::tuple{Limiter::L2, W.L2, Rates.L2Bytes.Value},
-        {Limiter::L1, W.L1, Rates.L1Bytes.Value},
-        {Limiter::Shared, W.Shared, Rates.SharedBytes.Value}})
-    if (Rate > 0 && Bytes / Rate > Longest.Seconds)
-      Longest = {Name, Bytes / Rate};
-  return Longest;
+  Demand Wasted;
+  Wasted.DramBytes = W.Dram;
+  Wasted.L2Bytes = W.L2;
+  Wasted.L1Bytes = W.L1;
+  Wasted.SharedBytes = W.Shared;
+  return Wasted.workRoofs(On).front();
 }
 
 static void noteOtherLines(const Waste &W, Finding &Found) {
@@ -53,14 +50,12 @@ static void noteOtherLines(const Waste &W, Finding &Found) {
 std::vector<Finding>
 reportWaste(const RuleInput &In, ArrayRef<Waste> All,
             function_ref<Finding(const Waste &)> Describe) {
-  constexpr double BusyShare = 0.25, OfTheWorst = 0.25, Noticeable = 1e-6;
+
   constexpr size_t MaxFindings = 3;
   const LaunchReport &Launch = In.Launch;
-  // A wrong guess about the data can account for a slight slowdown by itself.
-  bool GuessesData = any_of(Launch.Work.Assumptions, [](const Assumption &A) {
-    return A.Why == Assumption::Data;
-  });
-  double Slower = GuessesData ? 1.5 : 1.25;
+  double Slower = Launch.Work.first(Assumption::Data)
+                      ? threshold::WasteSlowdownOnGuess
+                      : threshold::WasteSlowdown;
   // One array's waste can hide another's, so they are priced together.
   Demand Lean(Launch.Call, Launch.Work, *Launch.Detail);
   std::vector<std::pair<Roof, const Waste *>> Ranked;
@@ -76,7 +71,8 @@ reportWaste(const RuleInput &In, ArrayRef<Waste> All,
            std::pair(-B.first.Seconds, B.second);
   });
   double Before = Launch.lowestRoof().Seconds, After = Lean.roofSeconds(In.On);
-  bool Slows = Before >= Slower * After && Before - After >= Noticeable;
+  bool Slows = Before >= Slower * After &&
+               Before - After >= threshold::NoticeableSeconds;
 
   bool WaitsForMemory =
       is_contained({Limiter::Dram, Limiter::L2, Limiter::L1, Limiter::Shared},
@@ -84,10 +80,12 @@ reportWaste(const RuleInput &In, ArrayRef<Waste> All,
 
   std::vector<Finding> Findings;
   for (const auto &[Busy, W] : Ranked) {
-    bool Matters = Slows ? Busy.Seconds >= OfTheWorst * Ranked[0].first.Seconds
-                         : W->IsSevere && WaitsForMemory &&
-                               Busy.Seconds >= Noticeable &&
-                               Busy.Seconds >= BusyShare * Before;
+    bool Matters =
+        Slows ? Busy.Seconds >=
+                    threshold::ShareOfWorstWaste * Ranked[0].first.Seconds
+              : W->IsSevere && WaitsForMemory &&
+                    Busy.Seconds >= threshold::NoticeableSeconds &&
+                    Busy.Seconds >= threshold::SevereWasteShare * Before;
     if (!Matters || Findings.size() == MaxFindings)
       continue;
     Finding &Found = Findings.emplace_back(Describe(*W));

@@ -11,8 +11,7 @@ struct Waste {
   std::vector<const AccessCost *> Accesses;
   /// In bytes, as Demand counts them.
   double Dram = 0, L2 = 0, L1 = 0, Shared = 0;
-  /// Many times what is needed. The levels of memory never overlap fully
-  /// in practice, so that costs time even under another one's roof.
+  /// Whether it is worth a finding even under another level's roof.
   bool IsSevere = false;
 };
 

@@ -34,8 +34,8 @@ static std::string describe(Standing Verdict) {
 static bool isGuessed(const LaunchReport &Launch) {
   return Launch.hasCountsOfRun() &&
          !(Launch.Measured->Flops && Launch.Measured->DramBytes) &&
-         std::max(Launch.Work.Accuracies[FlopsMetric],
-                  Launch.Work.Accuracies[UniqueBytes]) == Accuracy::Assumed;
+         worseOf(Launch.Work.Accuracies[FlopsMetric],
+                 Launch.Work.Accuracies[UniqueBytes]) == Accuracy::Assumed;
 }
 
 Row timesOf(const KernelReport &Kernel) {
