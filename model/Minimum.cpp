@@ -27,7 +27,6 @@ static double leastDramBytes(const CertainTraffic &Certain, const Gpu &On) {
 /// And L1 can join the stores that fill a small record.
 static Integer leastL2Bytes(const Breakdown &Detail,
                             const CertainTraffic &Certain) {
-
   std::map<StringRef, Integer> Joined;
   for (const AccessCost &Access : Detail.Accesses)
     if (Access.Space == Storage::Global && Access.IsWrite && Access.Stride &&

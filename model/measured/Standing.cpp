@@ -122,7 +122,7 @@ static std::string adviseFromSource(const LaunchReport &Launch,
   if (Verdict == Standing::BelowRoofs)
     return adviseBelowRoofs(Launch, Findings);
   bool HasMore = Verdict == Standing::AtRoof &&
-                 Launch.Advised[0].Kind == "at-limit" &&
+                 Launch.Advised[0].Kind == AtLimitAdvice &&
                  Launch.Advised.size() > 1;
   return Launch.Advised[HasMore ? 1 : 0].Message;
 }
@@ -154,7 +154,6 @@ static std::string adviseFromCounters(const Measurement &M, const Gpu &On) {
 }
 
 static void setAgainst(const Roof &Lowest, const Gpu &On, Measurement &M) {
-
   double Floor = Ceilings(On).LaunchSeconds.Value, Seconds = *M.seconds();
   M.RoofName = Lowest.Name;
   M.RoofShare = Lowest.Seconds / Seconds;
@@ -181,7 +180,6 @@ static std::string whyUnjudged(const LaunchReport &Launch) {
 
 /// Where counters show another limit than the source does, they are right.
 static bool sourceAgrees(const LaunchReport &Launch) {
-
   const Measurement &M = *Launch.Measured;
   if (!Launch.hasCountsOfRun() || !M.hasWork() ||
       M.Verdict == Standing::BelowRoofs)

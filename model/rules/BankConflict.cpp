@@ -14,7 +14,6 @@ static double degreeOf(const AccessCost &Access) {
 }
 
 static bool conflicts(const AccessCost &Access) {
-
   return Access.Space == Storage::Shared && !Access.OnData && !Access.OnGuess &&
          degreeOf(Access) >= threshold::BankConflictDegree;
 }
@@ -31,7 +30,6 @@ static Finding describe(const Waste &W) {
 }
 
 std::vector<Finding> checkBankConflict(const RuleInput &In) {
-
   if (In.Launch.Roofs.empty())
     return {};
   std::vector<Waste> All = groupByArray(*In.Launch.Detail, conflicts);

@@ -10,7 +10,6 @@ using namespace llvm;
 namespace roofline {
 
 std::vector<Finding> checkCacheBound(const RuleInput &In) {
-
   const LaunchReport &Launch = In.Launch;
   const Verdict &V = Launch.Result;
   Roof Lowest = Launch.lowestRoof();

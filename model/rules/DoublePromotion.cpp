@@ -18,7 +18,6 @@ static double secondsOf(const PromotionCost &Cost, const Gpu &On) {
 }
 
 std::vector<Finding> checkDoublePromotion(const RuleInput &In) {
-
   const LaunchReport &Launch = In.Launch;
   if (!Launch.Detail || In.On.Peak[Fp64] == 0)
     return {};

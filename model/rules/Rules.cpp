@@ -2,29 +2,57 @@
 
 #include "model/gate/Gate.h"
 
+#include <cassert>
+
 using namespace llvm;
 
 namespace roofline {
 
+namespace {
+
 constexpr Rule Rules[] = {
-    {MemoryBoundRule, "A kernel's arithmetic waits for DRAM", checkMemoryBound},
-    {UnexpectedBoundRule, "A kernel breaks its expect= annotation",
-     checkUnexpectedBound},
-    {OverBudgetRule, "A kernel breaks its budget", checkOverBudget},
-    {InvalidLaunchRule, "The GPU refuses a launch", checkInvalidLaunch},
-    {"roofline-cache-bound", "A kernel right of the ridge waits for L1 or L2",
-     checkCacheBound},
-    {"roofline-uncoalesced",
-     "A global access uses many more sectors than it needs", checkUncoalesced},
-    {"roofline-bank-conflict", "The threads of a shared access queue at a bank",
-     checkBankConflict},
-    {"roofline-local-memory", "A per-thread array cannot stay in registers",
-     checkLocalMemory},
-    {"roofline-double-promotion", "fp64 arithmetic has crept into float code",
-     checkDoublePromotion},
+#define RULE(Id, Name, Summary) {Name, Summary, check##Id},
+#include "model/rules/Rules.def"
 };
 
+/// See Rules.def.
+enum class Given : uint8_t { Always, Otherwise, Alone };
+
+struct AdviceRow {
+  StringRef Kind;
+  Given When;
+  std::initializer_list<Limiter> Limiters;
+  std::optional<std::string> (*Advise)(const AdviceInput &);
+};
+
+} // namespace
+
 ArrayRef<Rule> allRules() { return Rules; }
+
+std::vector<Advice> advise(const LaunchReport &Launch, const Gpu &On) {
+  using enum Limiter;
+  static const AdviceRow Rows[] = {
+#define ADVICE(Id, Kind, When, ...)                                            \
+  {Kind, Given::When, {__VA_ARGS__}, advise##Id},
+#include "model/rules/Rules.def"
+  };
+  if (!Launch.Detail || Launch.Result.Bound == Boundedness::Unknown)
+    return {};
+  AdviceInput In{Launch, Launch.Work, *Launch.Detail, Launch.lowestRoof(), On};
+  std::vector<Advice> All;
+  for (const AdviceRow &Row : Rows) {
+    if (!is_contained(Row.Limiters, In.Lowest.Name) ||
+        (Row.When == Given::Otherwise && !All.empty()))
+      continue;
+    if (std::optional<std::string> Message = Row.Advise(In)) {
+      All.push_back({Row.Kind.str(), std::move(*Message)});
+      if (Row.When == Given::Alone)
+        break;
+    }
+  }
+  assert(!All.empty() && "each roof has a row that always speaks");
+  return All;
+}
 
 void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
                 const Gpu &On, const std::set<std::string> &Disabled) {

@@ -1,21 +1,36 @@
 #ifndef ROOFLINE_MODEL_RULES_RULES_H
 #define ROOFLINE_MODEL_RULES_RULES_H
 
+// model/rules says what is wrong with a launch, and what would make it faster.
+// A rule gives findings: warnings at a place in the source. Advice is about the
+// launch's lowest roof, and is shown on request. Rules.def lists both.
+//
+//   Launch.Advised = advise(Launch, H100);  // "coalesce the store to 'out'
+//   ..." applyRules(Kernel, Settings, H100, {}); // k.cu:6:3: uncoalesced store
+//   ...
+//
+// A rule finds its cost by taking the waste out of a Demand; see Waste.h.
+
 #include "model/settings/Settings.h"
 
 namespace roofline {
 
-inline constexpr llvm::StringRef MemoryBoundRule = "roofline-memory-bound",
-                                 UnexpectedBoundRule =
-                                     "roofline-unexpected-bound",
-                                 OverBudgetRule = "roofline-over-budget",
-                                 InvalidLaunchRule = "roofline-invalid-launch";
+#define RULE(Id, Name, Summary)                                                \
+  inline constexpr llvm::StringRef Id##Rule = Name;
+#include "model/rules/Rules.def"
+
+/// The kind of advice which says that no change of the code lifts the roof.
+inline constexpr llvm::StringRef AtLimitAdvice = "at-limit";
 
 /// Adds the findings of every rule that is neither disabled nor ignored, and
-/// the suppressions. A place draws a rule's finding once, for the first launch
-/// that has it.
+/// the suppressions. A rule reports a place once, for the first launch that has
+/// a finding there.
 void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
                 const Gpu &On, const std::set<std::string> &Disabled);
+
+/// What could lift the launch's lowest roof, the most promising first. It is
+/// empty only if the launch has no roofs.
+std::vector<Advice> advise(const LaunchReport &Launch, const Gpu &On);
 
 /// A rule's full name; the "roofline-" in front may be left out.
 llvm::Expected<std::string> ruleNamed(llvm::StringRef Name);
@@ -27,22 +42,27 @@ struct RuleInput {
   const Gpu &On;
 };
 
+/// A launch that has roofs, with its parts at hand.
+struct AdviceInput {
+  const LaunchReport &Launch;
+  const Counts &Work;
+  const Breakdown &Detail;
+  Roof Lowest;
+  const Gpu &On;
+};
+
 struct Rule {
   llvm::StringRef Name, Summary;
+  /// It leaves each finding's Rule for applyRules() to fill in.
   std::vector<Finding> (*Check)(const RuleInput &);
 };
 llvm::ArrayRef<Rule> allRules();
 
-// One per file; applyRules fills in the rule's name.
-std::vector<Finding> checkMemoryBound(const RuleInput &In);
-std::vector<Finding> checkUnexpectedBound(const RuleInput &In);
-std::vector<Finding> checkOverBudget(const RuleInput &In);
-std::vector<Finding> checkInvalidLaunch(const RuleInput &In);
-std::vector<Finding> checkCacheBound(const RuleInput &In);
-std::vector<Finding> checkUncoalesced(const RuleInput &In);
-std::vector<Finding> checkBankConflict(const RuleInput &In);
-std::vector<Finding> checkLocalMemory(const RuleInput &In);
-std::vector<Finding> checkDoublePromotion(const RuleInput &In);
+#define RULE(Id, Name, Summary)                                                \
+  std::vector<Finding> check##Id(const RuleInput &In);
+#define ADVICE(Id, ...)                                                        \
+  std::optional<std::string> advise##Id(const AdviceInput &In);
+#include "model/rules/Rules.def"
 
 } // namespace roofline
 

@@ -11,7 +11,6 @@ namespace roofline {
 
 /// The source stores a whole float4 or the like, of which only a part changed.
 static bool updatesVector(const Breakdown &Detail, const AccessCost &Access) {
-
   const ArrayTraffic &Array = *Detail.array(Access.Array, Access.Space);
   return Access.IsWrite && Access.Stride &&
          std::abs(*Access.Stride) <= WidestAccessBytes &&
@@ -19,7 +18,6 @@ static bool updatesVector(const Breakdown &Detail, const AccessCost &Access) {
 }
 
 static bool isUncoalesced(const AccessCost &Access) {
-
   return Access.Space == Storage::Global && !Access.OnData && !Access.OnGuess &&
          isAtLeast(Access.Transactions, threshold::UncoalescedSectors,
                    Access.Needed) &&
@@ -44,7 +42,6 @@ static double wastedL2Reads(const Breakdown &Detail, const ArrayTraffic &Array,
 }
 
 static void price(const Breakdown &Detail, Waste &W) {
-
   std::set<bool> Directions;
   for (const AccessCost *Access : W.Accesses) {
     W.L1 += l1Load(Access->Requests, Access->Transactions) -

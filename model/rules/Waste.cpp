@@ -50,7 +50,6 @@ static void noteOtherLines(const Waste &W, Finding &Found) {
 std::vector<Finding>
 reportWaste(const RuleInput &In, ArrayRef<Waste> All,
             function_ref<Finding(const Waste &)> Describe) {
-
   constexpr size_t MaxFindings = 3;
   const LaunchReport &Launch = In.Launch;
   double Slower = Launch.Work.first(Assumption::Data)

@@ -1,6 +1,6 @@
 #include "passes/launch/Planner.h"
 
-#include "model/rules/Advice.h"
+#include "model/rules/Rules.h"
 #include "passes/Guesses.h"
 #include "support/Output.h"
 
