@@ -48,7 +48,7 @@ void answerInChild(const Setup &For, const Question &Asked,
   for (SourceKernel &Kernel : Model.Kernels) {
     if (!Settings.selects(Kernel.Report) || ++Met <= Done)
       continue;
-    Tell(Step::Started, {{.Kernels = {Kernel.Report}}});
+    Tell(Step::Started, {Report{{.Kernels = {Kernel.Report}}}});
     // Lets tests show that a fault leaves the compile alone.
     if (sys::Process::GetEnv("ROOFLINE_CRASH_IN") == Kernel.Report.Name)
       abort();
@@ -165,9 +165,10 @@ std::optional<FileModel> loadNormalized(const Cache &Disk,
 } // namespace
 
 Answer failedAnswer(const Setup &For, StringRef Cause) {
-  return {{.Problems = {{{},
-                         "the analysis of '" + For.MainFile +
-                             "' failed: " + Cause.str()}}}};
+  Answer Failed;
+  Failed.Result.Problems.push_back(
+      {{}, "the analysis of '" + For.MainFile + "' failed: " + Cause.str()});
+  return Failed;
 }
 
 std::optional<Answer> ask(const Setup &For, const Question &Asked,

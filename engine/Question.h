@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_ENGINE_QUESTION_H
 #define ROOFLINE_ENGINE_QUESTION_H
 
+#include "model/Parameter.h"
 #include "model/report/Report.h"
 
 namespace roofline {

@@ -62,14 +62,15 @@ LaunchReport assessRecorded(const Launch &Call, const KernelModel &Model,
     return uncountedLaunch(Call, llvm::toString(Result.takeError()));
 
   if (!KnowsPointers)
-    Result->doubt({Assumption::Convention, Model.where(),
-                   "its launch sites differ in how their pointers overlap or "
-                   "are aligned; "
-                   "each is taken for an array of its own"});
+    Result->markAssumed(
+        {Assumption::Convention, Model.where(),
+         "its launch sites differ in how their pointers overlap or "
+         "are aligned; "
+         "each is taken for an array of its own"});
   std::vector<Parameter> Parameters = parametersOf(Model);
   if (!Call.Assumed.empty()) {
     Result->Call.Assumed.insert(Call.Assumed.begin(), Call.Assumed.end());
-    Result->doubt(
+    Result->markAssumed(
         {Assumption::Size,
          {},
          "a graph launched it; its arguments are taken to be those of "
@@ -78,8 +79,9 @@ LaunchReport assessRecorded(const Launch &Call, const KernelModel &Model,
                return Each.DecidesCounts && Each.Type != ScalarType::Pointer &&
                       !Plan.Given.Args.contains(Each.Name);
              })) {
-    Result->doubt({Assumption::Size, Plan.Site,
-                   "the run recorded no arguments; they are taken from here"});
+    Result->markAssumed(
+        {Assumption::Size, Plan.Site,
+         "the run recorded no arguments; they are taken from here"});
   }
   // That a pointer is set goes without saying.
   for (const Parameter &Each : Parameters)

@@ -166,7 +166,7 @@ Expected<FileModel> loadModel(StringRef Contents, LLVMContext &Context) {
   for (SavedKernel &K : Saved->Kernels) {
     Function *Body = Code.getFunction(K.Body);
     Model.Kernels.push_back(
-        {{K.Name, K.DisplayName, K.Symbol, K.Where, K.InLibrary},
+        {{{K.Name, K.DisplayName, K.Symbol, K.Where, K.InLibrary}},
          K.QualifiedName,
          Body,
          loadInputs(K.Parameters, Code, Body),

@@ -147,6 +147,12 @@ double Demand::minimumSeconds(const Gpu &On) const {
   return Seconds;
 }
 
+const Roof &lowestWorkRoof(ArrayRef<Roof> Roofs, const Gpu &On) {
+  bool IsLaunch = Roofs[0].Name == Limiter::Latency &&
+                  Roofs[0].Seconds <= Ceilings(On).LaunchSeconds.Value;
+  return Roofs[IsLaunch ? 1 : 0];
+}
+
 bool waitsForAtomics(const Roof &Lowest, const Breakdown &Detail,
                      const Gpu &On) {
   return Lowest.Name == Limiter::L2 &&

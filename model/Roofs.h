@@ -83,6 +83,9 @@ private:
   std::optional<LaunchSize> Size;
 };
 
+/// The lowest of \p Roofs, which are in order, if launching cost nothing.
+const Roof &lowestWorkRoof(llvm::ArrayRef<Roof> Roofs, const Gpu &On);
+
 /// Whether atomics on one sector are what makes \p Lowest so slow.
 bool waitsForAtomics(const Roof &Lowest, const Breakdown &Detail,
                      const Gpu &On);

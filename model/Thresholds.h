@@ -118,6 +118,11 @@ inline constexpr Fraction MatrixReuse{16}, MatrixFlopsPerSpecialFunction{256};
 /// functions.
 inline constexpr Fraction MathFunctionFlops{2};
 
+// The gate
+
+/// One more scalar in a tiny kernel is no regression.
+inline constexpr double NegligibleBytes = 1024;
+
 } // namespace threshold
 
 } // namespace roofline

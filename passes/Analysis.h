@@ -25,6 +25,7 @@
 // Guesses.h has all that is assumed, and Budgets.h all limits on the work.
 
 #include "model/Minimum.h"
+#include "model/Parameter.h"
 #include "model/ScalarType.h"
 #include "model/settings/Annotation.h"
 #include "passes/ir/Normalizer.h"

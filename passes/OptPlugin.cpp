@@ -47,7 +47,8 @@ Expected<Report> analyzeModule(Module &M, StringRef Parameters) {
   if (!On)
     return On.takeError();
 
-  Report Result{On->Name};
+  Report Result;
+  Result.GpuName = On->Name;
   std::vector<Function *> Kernels = kernelsOf(M);
   Normalizer Cleaner(M);
   for (Function &F : make_pointee_range(Kernels)) {
@@ -61,7 +62,7 @@ Expected<Report> analyzeModule(Module &M, StringRef Parameters) {
     if (!Launch)
       return Launch.takeError();
     Result.Kernels.push_back(
-        {Name, Name, F.getName().str(), Where, false, {*Launch}});
+        {{Name, Name, F.getName().str(), Where}, {*Launch}});
   }
   return Result;
 }

@@ -82,10 +82,10 @@ bool isInLibrary(const FunctionDecl &Function) {
 KernelReport describe(const FunctionDecl &Kernel, StringRef Symbol) {
   const ASTContext &Ast = Kernel.getASTContext();
   const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
-  KernelReport Report{Kernel.getNameAsString(), "", Symbol.str(),
-                      placeOf(Ast.getSourceManager(),
-                              (Pattern ? *Pattern : Kernel).getLocation()),
-                      isInLibrary(Kernel)};
+  KernelReport Report{{Kernel.getNameAsString(), "", Symbol.str(),
+                       placeOf(Ast.getSourceManager(),
+                               (Pattern ? *Pattern : Kernel).getLocation()),
+                       isInLibrary(Kernel)}};
   PrintingPolicy Short = Ast.getPrintingPolicy();
   Short.SuppressUnwrittenScope = true;
   Short.AnonymousTagLocations = false;

@@ -1,6 +1,14 @@
 #ifndef ROOFLINE_SPECS_GPU_H
 #define ROOFLINE_SPECS_GPU_H
 
+// specs/ knows GPUs: the files in gpus/, which are compiled in, and those that
+// users add. It knows nothing of kernels.
+//
+//   Expected<GpuRegistry> Known = GpuRegistry::load({"gpu.yaml"});
+//   Expected<Gpu> On = Known->find("H100");
+//   On->ridge(Fp32);        // 20 FLOP/byte
+//   Ceilings(*On).L1Bytes;  // derived, if the file does not give it
+
 #include "specs/Precision.h"
 #include "support/Input.h"
 

@@ -1,6 +1,16 @@
 #ifndef ROOFLINE_SUPPORT_INPUT_H
 #define ROOFLINE_SUPPORT_INPUT_H
 
+// support/ has the plumbing that every folder may use, and nothing about GPUs:
+// errors in users' input, files, YAML and JSON, processes, integers that cannot
+// overflow, and units.
+//
+//   Expected<YamlNode> File = readYaml(Path);
+//   ...
+//   return inputError("unknown key 'gpus'" + suggestion("gpus", {"gpu"}),
+//   Where);
+//   // .roofline.yaml:1:1: unknown key 'gpus'; did you mean 'gpu'?
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 

@@ -1,7 +1,6 @@
 #include "model/gate/Gate.h"
 
 #include "model/gate/Regressions.h"
-#include "model/report/Comparison.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 
@@ -40,13 +39,13 @@ bool hasEdit(const KernelReport &Kernel, EditedLines IsEdited) {
 
 class Judge {
 public:
-  Judge(GateResult &Result, const BaselineFile &Stored,
+  Judge(GateReport &Whole, const BaselineFile &Stored,
         const GateSettings &Settings, Coverage Covers, EditedLines IsEdited,
         bool Accepts)
-      : Result(Result), Stored(Stored), Settings(Settings), Covers(Covers),
-        IsEdited(IsEdited), Accepts(Accepts) {}
+      : Whole(Whole), Result(Whole.Outcome), Stored(Stored), Settings(Settings),
+        Covers(Covers), IsEdited(IsEdited), Accepts(Accepts) {}
 
-  void judgeGpu(const Report &OnGpu) {
+  void judgeGpu(const GpuKernels<KernelReport> &OnGpu) {
     const Baseline &Before = Stored.Kernels;
     GpuName = OnGpu.GpuName;
     ModelsByFile.clear();
@@ -82,13 +81,13 @@ public:
   }
 
   /// A suppression is in use if any instantiation needs it, on any GPU.
-  void judgeSuppressions(const Report &Whole) {
+  void judgeSuppressions() {
     GpuName.clear();
     std::map<std::pair<Location, StringRef>,
              std::pair<const Suppression *, bool>>
         Needed;
-    for (const Report *OnGpu : gpusOf(Whole))
-      for (const KernelReport &Kernel : OnGpu->Kernels)
+    for (const auto &OnGpu : Whole.Gpus)
+      for (const KernelReport &Kernel : OnGpu.Kernels)
         for (const Suppression &Each : Kernel.Suppressions) {
           auto &[Which, IsNeeded] = Needed[{Each.Where, Each.Rule}];
           Which = &Each;
@@ -105,9 +104,10 @@ public:
   }
 
   /// Settings go by name, so a rename leaves them behind.
-  void judgeSettings(const Report &Whole, const ProjectSettings &Project) {
-    std::set<StringRef> Names(Whole.Skipped.begin(), Whole.Skipped.end());
-    for (const KernelReport &Kernel : Whole.Kernels)
+  void judgeSettings(const ProjectSettings &Project) {
+    std::set<StringRef> Names(Whole.first().Skipped.begin(),
+                              Whole.first().Skipped.end());
+    for (const KernelReport &Kernel : Whole.first().Kernels)
       Names.insert({Kernel.Name, Kernel.DisplayName,
                     StringRef(Kernel.DisplayName).split('<').first});
     for (const auto &[Name, Kernel] : Project.Kernels)
@@ -119,13 +119,13 @@ public:
 
   /// Another model may have skipped a file, or read other parts of it. For the
   /// last GPU that was judged.
-  void judgeProblems(Report &Whole) {
+  void judgeProblems() {
     GpuName.clear();
     erase_if(Whole.Problems, [&](const Note &Problem) {
       const std::string &File = Problem.Where.File;
       std::set<int> Models = modelsOf(File);
       // With nothing analysed, there is no check to pass.
-      if (File.empty() || Whole.Kernels.empty() ||
+      if (File.empty() || Whole.first().Kernels.empty() ||
           isComparable(Models, KernelsSeen, false) ||
           IsEdited(File, 0, UINT_MAX))
         return false;
@@ -220,8 +220,8 @@ private:
                       Level)
              .second)
       return;
-    Issue Next{std::move(Found), Level, Kernel ? Kernel->DisplayName : "",
-               GpuName};
+    GateIssue Next{std::move(Found), Level, Kernel ? Kernel->DisplayName : "",
+                   GpuName};
     std::string Identity = Next.Rule + Next.Where.File + Next.Kernel + GpuName +
                            (Kernel ? "" : Next.Message);
     Next.Fingerprint = utohexstr(xxh3_64bits(Identity), true, 16) + ":" +
@@ -256,7 +256,8 @@ private:
     for (const LaunchPair &Pair :
          pairLaunches(Old, Kernel, Covers(Kernel.Where.File))) {
       Differences Found =
-          compareLaunch(Kernel, Pair, GpuName, Settings.Tolerance, MayFail);
+          compareLaunch(Kernel, Pair, Whole.pinned(GpuName, Kernel), GpuName,
+                        Settings.Tolerance, MayFail);
       if (Found.IsIncomparable)
         add(Severity::Warning, &Kernel,
             {BaselineRule.str(), Kernel.Where,
@@ -307,7 +308,8 @@ private:
           &Kernel, Found);
   }
 
-  GateResult &Result;
+  GateReport &Whole;
+  GateOutcome &Result;
   const BaselineFile &Stored;
   const GateSettings &Settings;
   Coverage Covers;
@@ -346,30 +348,32 @@ void keepUnseen(const BaselineKernel &Old, const KernelReport &Kernel,
 
 } // namespace
 
-void judgeGate(Report &Whole, const BaselineFile &Before,
-               const ProjectSettings &Project, Coverage Covers,
-               EditedLines IsEdited, bool Accepts) {
-  Judge Gate(*Whole.Gate, Before, Project.Gate, Covers, IsEdited, Accepts);
-  for (const Report *OnGpu : gpusOf(Whole))
-    Gate.judgeGpu(*OnGpu);
-  Gate.judgeSuppressions(Whole);
-  if (Whole.Gate->IsWhole)
-    Gate.judgeSettings(Whole, Project);
-  Gate.judgeProblems(Whole);
+GateReport judgeGate(Survey Seen, std::string BaselinePath,
+                     const BaselineFile &Before, const ProjectSettings &Project,
+                     Coverage Covers, EditedLines IsEdited, bool Accepts) {
+  GateReport Whole{std::move(Seen), {.BaselinePath = std::move(BaselinePath)}};
+  Judge Gate(Whole, Before, Project.Gate, Covers, IsEdited, Accepts);
+  for (const auto &OnGpu : Whole.Gpus)
+    Gate.judgeGpu(OnGpu);
+  Gate.judgeSuppressions();
+  if (Whole.Scope.IsWhole)
+    Gate.judgeSettings(Project);
+  Gate.judgeProblems();
   Gate.explainModels();
-  Whole.Gate->Passes &= Whole.Problems.empty();
+  Whole.Outcome.Passes &= Whole.Problems.empty();
+  return Whole;
 }
 
-Baseline updatedBaseline(const Report &Whole, const Baseline &Before,
+Baseline updatedBaseline(const StaticReport &Whole, const Baseline &Before,
                          Coverage Covers) {
   Baseline After;
   std::set<const BaselineKernel *> Replaced;
   std::set<std::string> Gpus;
-  for (const Report *OnGpu : gpusOf(Whole)) {
-    Gpus.insert(OnGpu->GpuName);
+  for (const auto &OnGpu : Whole.Gpus) {
+    Gpus.insert(OnGpu.GpuName);
     for (auto [Kernel, Old] :
-         zip(OnGpu->Kernels, pairKernels(*OnGpu, Before, Covers))) {
-      BaselineKernel New = recordOf(Kernel, OnGpu->GpuName);
+         zip(OnGpu.Kernels, pairKernels(OnGpu, Before, Covers))) {
+      BaselineKernel New = recordOf(Kernel, OnGpu.GpuName);
       // One that merely looks alike may still be where it was.
       bool Replaces = Old && (Covers(Old->File) ||
                               (Old->File == New.File && Old->Name == New.Name));

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace roofline {
 
-/// Arguments may have been renamed.
+/// Whether they have the same sizes, though arguments may have been renamed.
 static bool isSameProblem(const Launch &A, const Launch &B) {
   if (A.Grid != B.Grid || A.Block != B.Block)
     return false;
@@ -23,7 +23,7 @@ static bool isSameProblem(const Launch &A, const Launch &B) {
 }
 
 /// Equal for a kernel that has only been renamed or moved.
-static std::string likenessOf(const BaselineKernel &Kernel) {
+static std::string figuresKeyOf(const BaselineKernel &Kernel) {
   constexpr double StepsInDoubling = 1e6;
   std::set<std::string> Launches;
   for (const BaselineLaunch &Launch : Kernel.Launches) {
@@ -38,7 +38,7 @@ static std::string likenessOf(const BaselineKernel &Kernel) {
   return join(Launches, " ");
 }
 
-/// "k<float, 256>" and "k<float, 128>" have the same.
+/// The same for "k<float, 256>" and "k<float, 128>".
 static std::string withoutConstants(StringRef Name) {
   auto [Base, Arguments] = Name.split('<');
   SmallVector<StringRef> Words;
@@ -51,7 +51,8 @@ static std::string withoutConstants(StringRef Name) {
 }
 
 std::vector<const BaselineKernel *>
-pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers) {
+pairKernels(const GpuKernels<KernelReport> &OnGpu, const Baseline &Before,
+            Coverage Covers) {
   std::vector<BaselineKernel> Now;
   Now.reserve(OnGpu.Kernels.size());
   for (const KernelReport &Kernel : OnGpu.Kernels)
@@ -59,8 +60,16 @@ pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers) {
   std::vector<const BaselineKernel *> Pairs(Now.size());
   std::set<const BaselineKernel *> Taken;
 
-  enum Care : uint8_t { InOrder, IfUnique, IfUniqueAndGone, IfEvenAndGone };
-  auto PairBy = [&](Care How, auto KeyOf) {
+  // Which groups of kernels with one key are paired. The last two take an old
+  // kernel only if this run would have seen it.
+  enum PairingMode : uint8_t {
+    InOrder,
+    IfUnique,
+    IfUniqueAndGone,
+    IfEvenAndGone
+  };
+  auto PairBy = [&](PairingMode How, auto KeyOf) {
+    bool MustBeGone = How == IfUniqueAndGone || How == IfEvenAndGone;
     struct Group {
       std::vector<const BaselineKernel *> Old;
       std::vector<size_t> New;
@@ -71,7 +80,7 @@ pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers) {
         Groups[KeyOf(Kernel)].New.push_back(Index);
     for (const BaselineKernel &Old : Before)
       if (!Groups.empty() && Old.GpuName == OnGpu.GpuName &&
-          !Taken.contains(&Old) && (How < IfUniqueAndGone || Covers(Old.File)))
+          !Taken.contains(&Old) && (!MustBeGone || Covers(Old.File)))
         Groups[KeyOf(Old)].Old.push_back(&Old);
     for (const Group &Alike : make_second_range(Groups))
       if (How == InOrder || (Alike.Old.size() == Alike.New.size() &&
@@ -80,20 +89,21 @@ pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers) {
           Taken.insert(Pairs[New] = Old);
   };
   using Kernel = const BaselineKernel &;
-  // Figures come before names, since lambdas share a name and a rename may
-  // hand one on.
+  // Figures are tried before names, since lambdas share a name, and a rename
+  // may give one kernel the old name of another.
   PairBy(InOrder, [](Kernel K) {
-    return K.File + '\n' + K.Name + K.Signature + likenessOf(K);
+    return K.File + '\n' + K.Name + K.Signature + figuresKeyOf(K);
   });
   PairBy(InOrder,
-         [](Kernel K) { return K.File + '\n' + K.Name + likenessOf(K); });
-  PairBy(IfUnique,
-         [](Kernel K) { return K.File + '\n' + K.Signature + likenessOf(K); });
+         [](Kernel K) { return K.File + '\n' + K.Name + figuresKeyOf(K); });
+  PairBy(IfUnique, [](Kernel K) {
+    return K.File + '\n' + K.Signature + figuresKeyOf(K);
+  });
   PairBy(InOrder,
          [](Kernel K) { return K.File + '\n' + K.Name + K.Signature; });
   PairBy(IfUnique, [](Kernel K) { return K.File + '\n' + K.Name; });
-  PairBy(InOrder, [](Kernel K) { return K.Name + '\n' + likenessOf(K); });
-  PairBy(InOrder, [](Kernel K) { return K.File + '\n' + likenessOf(K); });
+  PairBy(InOrder, [](Kernel K) { return K.Name + '\n' + figuresKeyOf(K); });
+  PairBy(InOrder, [](Kernel K) { return K.File + '\n' + figuresKeyOf(K); });
   PairBy(IfUniqueAndGone, [](Kernel K) { return K.Name; });
   PairBy(IfEvenAndGone,
          [](Kernel K) { return K.File + '\n' + withoutConstants(K.Name); });
@@ -101,7 +111,7 @@ pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers) {
     StringRef Qualified = StringRef(K.Name).split('<').first;
     return K.File + '\n' + Qualified.substr(Qualified.rfind(':') + 1).str();
   });
-  PairBy(InOrder, likenessOf);
+  PairBy(InOrder, figuresKeyOf);
   return Pairs;
 }
 

@@ -11,13 +11,14 @@ using Coverage = llvm::function_ref<bool(const std::string &File)>;
 /// For each kernel of \p OnGpu, what it was in the baseline, or null. A kernel
 /// is followed through a new name, file, signature or template argument.
 std::vector<const BaselineKernel *>
-pairKernels(const Report &OnGpu, const Baseline &Before, Coverage Covers);
+pairKernels(const GpuKernels<KernelReport> &OnGpu, const Baseline &Before,
+            Coverage Covers);
 
 struct LaunchPair {
   const BaselineLaunch *Before;
   const LaunchReport *Now;
   /// The baseline's launch in today's names, if Now is another and so has to be
-  /// counted again. Its name stands for it in KernelReport::Pinned.
+  /// counted again. Its name stands for it in Survey::Pinned.
   std::optional<Launch> Pin;
 };
 

@@ -1,5 +1,6 @@
 #include "model/gate/Regressions.h"
 
+#include "model/Thresholds.h"
 #include "model/gate/Gate.h"
 #include "model/rules/Describe.h"
 #include "support/Units.h"
@@ -72,13 +73,13 @@ public:
 private:
   bool exceeds(StringRef Figure, std::optional<double> High,
                std::optional<double> Low) const {
-    // One more scalar in a tiny kernel is no regression, nor is the file's
-    // rounding.
-    constexpr double FewBytes = 1024, Rounding = 1e-4;
+    // The file keeps five digits of a time.
+    constexpr double Rounding = 1e-4;
     return High && Low &&
            *High >
                *Low * (1 + Tolerance + (Figure == TimeFigure ? Rounding : 0)) &&
-           (!Figure.ends_with("_bytes") || *High - *Low > FewBytes);
+           (!Figure.ends_with("_bytes") ||
+            *High - *Low > threshold::NegligibleBytes);
   }
   bool rose(const std::string &Figure) {
     return exceeds(Figure, After[Figure], Before[Figure]);
@@ -223,6 +224,7 @@ bool solvesSameProblem(const BaselineLaunch &Before, const LaunchReport &Now,
 } // namespace
 
 Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
+                          ArrayRef<LaunchReport> Pinned,
                           const std::string &GpuName, double Tolerance,
                           Comparable MayFail) {
   Differences AsLaunched =
@@ -237,10 +239,9 @@ Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
       (Passes ? solvesSameProblem(*Pair.Before, *Pair.Now, Tolerance)
               : Today.Args == Pin.Args && Today.threads() < Pin.threads()))
     return AsLaunched;
-  auto Counted = find_if(Kernel.Pinned, [&](const LaunchReport &L) {
-    return L.Call.Name == Pin.Name;
-  });
-  if (Counted == Kernel.Pinned.end() ||
+  const auto *Counted = find_if(
+      Pinned, [&](const LaunchReport &L) { return L.Call.Name == Pin.Name; });
+  if (Counted == Pinned.end() ||
       (Counted->Call.threads() != Pin.threads() &&
        !Counted->Call.Assumed.empty() &&
        any_of(make_first_range(Pin.Args), [&](const std::string &Name) {

@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_MODEL_GATE_REGRESSIONS_H
 #define ROOFLINE_MODEL_GATE_REGRESSIONS_H
 
+#include "model/gate/GateReport.h"
 #include "model/gate/Pairing.h"
 
 namespace roofline {
@@ -18,11 +19,13 @@ struct Differences {
 /// Whether a figure or a rule may fail.
 using Comparable = llvm::function_ref<bool(llvm::StringRef Subject)>;
 
+/// \p Pinned are the kernel's launches in Survey::Pinned.
 Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
+                          llvm::ArrayRef<LaunchReport> Pinned,
                           const std::string &GpuName, double Tolerance,
                           Comparable MayFail);
 
-/// "DRAM", "minimum time", "fp32 FLOPs".
+/// "DRAM", "roof time", "fp32 FLOPs".
 std::string describeFigure(llvm::StringRef Figure);
 /// With its unit, or "unknown".
 std::string describeValue(llvm::StringRef Figure, std::optional<double> Value);

@@ -160,26 +160,46 @@ static bool fromJSON(const Value &V, LaunchReport &Into, Path At) {
   return Map && fromJSON(V, Into.Call, At) && fromJSON(V, Into.Work, At) &&
          fromJSON(V, Into.Result, At) && Map.map("plausible", Into.Plausible) &&
          readBreakdown(V, Into.Detail, At) &&
-         Map.map("measured", Into.Measured) &&
          Map.mapOptional("roofs", Into.Roofs) &&
          Map.mapOptional("formulas", Into.Formulas) &&
          Map.mapOptional("crossovers", Into.Crossovers) &&
          Map.mapOptional("advice", Into.Advised);
 }
 
-static bool fromJSON(const Value &V, KernelReport &Into, Path At) {
+static bool fromJSON(const Value &V, MeasuredLaunch &Into, Path At) {
+  return fromJSON(V, static_cast<LaunchReport &>(Into), At) &&
+         ObjectMapper(V, At).map("measured", Into.Measured);
+}
+
+static bool readKernel(const Value &V, auto &Into, Path At) {
   ObjectMapper Map(V, At);
   return Map && fromJSON(V, Into.Where, At) && Map.map("name", Into.Name) &&
          Map.map("display_name", Into.DisplayName) &&
          Map.map("symbol", Into.Symbol) && Map.map("library", Into.InLibrary) &&
          Map.map("findings", Into.Findings) &&
-         Map.map("measured", Into.Measured) &&
          Map.mapOptional("suppressions", Into.Suppressions) &&
-         Map.mapOptional("pinned", Into.Pinned) &&
          Map.map("launches", Into.Launches);
 }
 
-static bool fromJSON(const Value &V, Report &Into, Path At) {
+static bool fromJSON(const Value &V, KernelReport &Into, Path At) {
+  return readKernel(V, Into, At);
+}
+
+static bool hasMember(const Value &V, StringRef Key) {
+  const Value *Member = V.getAsObject() ? V.getAsObject()->get(Key) : nullptr;
+  return Member && !Member->getAsNull();
+}
+
+static bool fromJSON(const Value &V, AnyKernel &Into, Path At) {
+  if (!hasMember(V, "measured"))
+    return readKernel(V, Into.emplace<KernelReport>(), At);
+  MeasuredKernel &Kernel = Into.emplace<MeasuredKernel>();
+  return readKernel(V, Kernel, At) &&
+         ObjectMapper(V, At).map("measured", Kernel.Measured);
+}
+
+template <typename KernelT>
+static bool fromJSON(const Value &V, GpuReport<KernelT> &Into, Path At) {
   ObjectMapper Map(V, At);
   int Version = 0;
   if (!Map || !Map.map("version", Version))
@@ -190,13 +210,70 @@ static bool fromJSON(const Value &V, Report &Into, Path At) {
          Map.mapOptional("gpu_choice", Into.GpuChoice) &&
          Map.map("kernels", Into.Kernels) && Map.map("skipped", Into.Skipped) &&
          Map.map("problems", Into.Problems) &&
-         Map.mapOptional("warnings", Into.Warnings) &&
-         Map.map("check", Into.Gate) &&
-         Map.mapOptional("other_gpus", Into.OtherGpus);
+         Map.mapOptional("warnings", Into.Warnings);
+}
+
+/// The first GPU's report is the outer object, and holds the others.
+template <typename KernelT>
+static bool readGpus(const Value &V, std::vector<GpuReport<KernelT>> &Into,
+                     Path At) {
+  GpuReport<KernelT> First;
+  if (!fromJSON(V, First, At) ||
+      !ObjectMapper(V, At).mapOptional("other_gpus", Into))
+    return false;
+  Into.insert(Into.begin(), std::move(First));
+  return true;
+}
+
+namespace {
+/// A kernel as the JSON of the gate has it.
+struct PinnedKernel : KernelReport {
+  std::vector<LaunchReport> Pinned;
+};
+} // namespace
+
+static bool fromJSON(const Value &V, PinnedKernel &Into, Path At) {
+  return readKernel(V, Into, At) &&
+         ObjectMapper(V, At).mapOptional("pinned", Into.Pinned);
+}
+
+static bool readGate(const Value &V, GateReport &Into, Path At) {
+  std::vector<GpuReport<PinnedKernel>> Parts;
+  if (!readGpus(V, Parts, At) ||
+      !ObjectMapper(V, At).map("check", Into.Outcome) ||
+      !ObjectMapper(V, At).map("check", Into.Scope))
+    return false;
+  for (GpuReport<PinnedKernel> &Part : Parts) {
+    Report OnGpu{{Part.GpuName, Part.GpuChoice, {}, Part.Skipped}, Part};
+    for (PinnedKernel &Kernel : Part.Kernels) {
+      Into.Pinned[{Part.GpuName, Kernel.Where, Kernel.Symbol}] =
+          std::move(Kernel.Pinned);
+      OnGpu.Kernels.push_back(std::move(Kernel));
+    }
+    Into.add(std::move(OnGpu));
+  }
+  return true;
+}
+
+static bool fromJSON(const Value &V, AnyReport &Into, Path At) {
+  if (hasMember(V, "check"))
+    return readGate(V, Into.emplace<GateReport>(), At);
+  std::vector<GpuReport<AnyKernel>> Parts;
+  if (!readGpus(V, Parts, At))
+    return false;
+  MixedReport Whole;
+  for (GpuReport<AnyKernel> &Part : Parts)
+    Whole.add(std::move(Part));
+  Into = toSingleKind(std::move(Whole));
+  return true;
 }
 
 Expected<Report> readJson(StringRef Text) {
   return parseJson<Report>(Text, "report");
+}
+
+Expected<AnyReport> readAnyReport(StringRef Text) {
+  return parseJson<AnyReport>(Text, "report");
 }
 
 } // namespace roofline

@@ -14,7 +14,7 @@ Roof LaunchReport::lowestRoof() const {
           Result.leastSeconds()};
 }
 
-void LaunchReport::doubt(Assumption Guess) {
+void LaunchReport::markAssumed(Assumption Guess) {
   Work.Assumptions.push_back(std::move(Guess));
   Work.Accuracies.fill(Accuracy::Assumed);
   if (Detail)
@@ -23,16 +23,16 @@ void LaunchReport::doubt(Assumption Guess) {
 
 LaunchReport uncountedLaunch(Launch Call, const std::string &Reason) {
   LaunchReport Result{std::move(Call)};
-  Result.doubt({Assumption::Unseen, {}, Reason});
+  Result.markAssumed({Assumption::Unseen, {}, Reason});
   Result.Result.Reason = Reason;
   return Result;
 }
 
-std::string KernelReport::shortName() const {
+std::string KernelInfo::shortName() const {
   constexpr size_t MaxLength = 48;
   if (DisplayName.size() <= MaxLength)
     return DisplayName;
-  // With no place in the source, only its arguments tell it from its like.
+  // With no source location, only template arguments tell instantiations apart.
   if (size_t Open = DisplayName.find(Name + "<");
       Where.File.empty() && Open != std::string::npos)
     return DisplayName.size() - Open <= MaxLength
@@ -45,14 +45,11 @@ std::string KernelReport::shortName() const {
   return Name + (StringRef(DisplayName).ends_with(">") ? "<...>" : "");
 }
 
-bool isMeasured(const Report &R) {
-  return !R.Kernels.empty() &&
-         all_of(R.Kernels, [](const KernelReport &Kernel) {
-           return Kernel.Measured &&
-                  all_of(Kernel.Launches, [](const LaunchReport &Launch) {
-                    return Launch.Measured.has_value();
-                  });
-         });
+void Messages::merge(const Messages &Other) {
+  for (auto Kind : {&Messages::Problems, &Messages::Warnings})
+    for (const Note &Each : Other.*Kind)
+      if (!is_contained(this->*Kind, Each))
+        (this->*Kind).push_back(Each);
 }
 
 std::string describeSizes(const Launch &Call) {

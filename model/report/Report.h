@@ -1,10 +1,19 @@
 #ifndef ROOFLINE_MODEL_REPORT_REPORT_H
 #define ROOFLINE_MODEL_REPORT_REPORT_H
 
+// model/report holds results, and writes and reads them as JSON. A Report is
+// what the sources alone tell of one GPU:
+//
+//   for (const KernelReport &Kernel : Result.Kernels)
+//     for (const LaunchReport &Launch : Kernel.Launches)
+//       outs() << Kernel.Name << " is " << nameOf(Launch.Result.Bound) << '\n';
+//   writeJson(Result, outs());
+//
+// A command's result covers several GPUs (MultiGpuReport.h), and is static,
+// measured or the gate's (AnyReport.h). The last two build on the static types.
+
 #include "model/Formula.h"
 #include "model/Roofs.h"
-#include "model/ScalarType.h"
-#include "model/measured/Measured.h"
 
 namespace roofline {
 
@@ -48,30 +57,17 @@ struct LaunchReport {
   std::vector<Formula> Formulas;
   std::vector<Crossover> Crossovers;
   std::vector<Advice> Advised;
-  std::optional<Measurement> Measured;
 
-  /// The limiter, with the minimum time.
+  /// The limiter, with the roof time.
   Roof lowestRoof() const;
-  /// Whether it has static counts that describe the measured calls.
-  bool hasCountsOfRun() const {
-    return Detail && !Roofs.empty() && !Measured->SizesUnknown;
-  }
+  /// Whether its source was counted well enough to give every roof.
+  bool hasStaticRoofs() const { return Detail && !Roofs.empty(); }
   /// Lists an assumption that all its figures rest on.
-  void doubt(Assumption Guess);
+  void markAssumed(Assumption Guess);
 };
 
 /// A launch whose figures are all unknown.
 LaunchReport uncountedLaunch(Launch Call, const std::string &Reason);
-
-/// A scalar among a kernel's parameters, for the shim to record.
-struct Parameter {
-  std::string Name;
-  ScalarType Type = ScalarType::Signed;
-  int64_t Bytes = 0;
-  /// Its parameter and its offset in that; and its offset when all are packed.
-  int64_t Index = 0, Offset = 0, PackedOffset = 0;
-  bool DecidesCounts = false;
-};
 
 /// An `ignore` in a comment or in the settings.
 struct Suppression {
@@ -82,7 +78,8 @@ struct Suppression {
   bool IsUsed = false;
 };
 
-struct KernelReport {
+/// What is said of a kernel as a whole, whichever kind its launches are.
+struct KernelInfo {
   /// Unqualified, as in the source.
   std::string Name;
   /// With namespaces and template arguments.
@@ -91,75 +88,43 @@ struct KernelReport {
   Location Where;
   /// Defined in a system header or in one of the toolkit's libraries.
   bool InLibrary = false;
-  std::vector<LaunchReport> Launches;
   std::vector<Finding> Findings;
-  /// Over all its calls, also those of launches that are not listed.
-  std::optional<Measurement> Measured;
   std::vector<Suppression> Suppressions;
-  /// For `roofline check`: launches that have changed, counted again at the
-  /// baseline's sizes. Each has the name of the baseline's launch.
-  std::vector<LaunchReport> Pinned;
 
   /// The display name, without template arguments if they run long.
   std::string shortName() const;
 };
 
-enum class Severity : uint8_t { Failure, Warning, Notice, Accepted };
-inline constexpr std::array<llvm::StringRef, 4> SeverityNames{
-    "failure", "warning", "notice", "accepted"};
-
-/// Something that the gate has to say.
-struct Issue : Finding {
-  Severity Level = Severity::Notice;
-  /// The kernel's display name and the GPU; empty if it is about neither.
-  std::string Kernel, GpuName;
-  /// Stays the same when lines move.
-  std::string Fingerprint;
+struct KernelReport : KernelInfo {
+  std::vector<LaunchReport> Launches;
 };
 
-/// A figure that has moved past the tolerance. An unknown one has no value.
-struct Change {
-  std::string Kernel, GpuName, Launch, Figure;
-  std::optional<double> Before, After;
-  bool Fails = false;
-};
-
-/// The outcome of `roofline check`.
-struct GateResult {
-  bool Passes = true;
-  /// Empty if there is none.
-  std::string BaselinePath;
-  /// The files that were analysed, and whether the project has no others.
-  std::vector<std::string> Files;
-  bool IsWhole = false;
-  /// For each of the Files, a digest of its flags.
-  std::vector<std::string> FlagDigests;
-  /// From 1; 0 for a run that is no shard.
-  int64_t Shard = 0, Shards = 0;
-  std::vector<Issue> Issues;
-  std::vector<Change> Changes;
-};
-
-struct Report {
-  std::string GpuName;
-  /// How the GPU was picked, if the user named none.
-  std::string GpuChoice;
-  std::vector<KernelReport> Kernels;
-  /// The names of the kernels that were not asked for.
-  std::vector<std::string> Skipped;
+/// What a report says of its inputs rather than of a kernel.
+struct Messages {
   /// Bad settings, bad annotations and faults of the analysis.
   std::vector<Note> Problems;
   /// What the figures lack, where that is no failure.
   std::vector<Note> Warnings;
-  /// The same files for the further GPUs of a comparison.
-  std::vector<Report> OtherGpus;
-  std::optional<GateResult> Gate;
+
+  /// Adds those of \p Other that are not here yet.
+  void merge(const Messages &Other);
 };
 
-/// Whether it comes from a trace or a profile. Each launch then has Measured.
-bool isMeasured(const Report &R);
+template <typename KernelT> struct GpuKernels {
+  std::string GpuName;
+  /// How the GPU was picked, if the user named none.
+  std::string GpuChoice;
+  std::vector<KernelT> Kernels;
+  /// The names of the kernels that were not asked for.
+  std::vector<std::string> Skipped;
+};
 
-/// "n = 4096, k = 3 (assumed)": the integer arguments, or else the grid.
+template <typename KernelT> struct GpuReport : GpuKernels<KernelT>, Messages {};
+
+/// The static result for one GPU.
+using Report = GpuReport<KernelReport>;
+
+/// "n = 4096; assuming k = 3": the integer arguments, or else the grid.
 std::string describeSizes(const Launch &Call);
 
 /// Takes the messages out of \p Wrong. Those with no place get \p Fallback.

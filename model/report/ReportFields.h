@@ -4,7 +4,7 @@
 // The JSON keys of the report's plain records, which writing and reading share.
 // Each function calls Field(Key, Member) for every member.
 
-#include "model/report/Report.h"
+#include "model/report/AnyReport.h"
 
 #include <concepts>
 
@@ -45,7 +45,7 @@ void forEachField(Is<Suppression> auto &R, auto &&Field) {
   Field("used", R.IsUsed);
 }
 
-void forEachField(Is<Issue> auto &R, auto &&Field) {
+void forEachField(Is<GateIssue> auto &R, auto &&Field) {
   Field("level", R.Level);
   Field("kernel", R.Kernel);
   Field("gpu", R.GpuName);
@@ -66,11 +66,14 @@ void forEachField(Is<Change> auto &R, auto &&Field) {
   Field("fails", R.Fails);
 }
 
-void forEachField(Is<GateResult> auto &R, auto &&Field) {
+void forEachField(Is<GateOutcome> auto &R, auto &&Field) {
   Field("passes", R.Passes);
   Field("baseline", R.BaselinePath);
   Field("issues", R.Issues);
   Field("changes", R.Changes);
+}
+
+void forEachField(Is<SurveyScope> auto &R, auto &&Field) {
   Field("files", R.Files);
   Field("flags", R.FlagDigests);
   Field("whole", R.IsWhole);
@@ -187,7 +190,7 @@ void forEachField(Is<Measurement> auto &R, auto &&Field) {
   Field("roof", R.RoofName);
   Field("roof_share", R.RoofShare);
   Field("lost_ns", R.LostNs);
-  Field("verdict", R.Verdict);
+  Field("verdict", R.Position);
   Field("next_step", R.NextStep);
   Field("time_is_mean", R.TimeIsMean);
   Field("sizes_unknown", R.SizesUnknown);
@@ -237,12 +240,9 @@ inline llvm::ArrayRef<llvm::StringRef> namesOf(Storage) { return StorageNames; }
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Severity) {
   return SeverityNames;
 }
-inline llvm::ArrayRef<llvm::StringRef> namesOf(ScalarType) {
-  return ScalarTypeNames;
-}
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Limiter) { return LimiterNames; }
-inline llvm::ArrayRef<llvm::StringRef> namesOf(Standing) {
-  return StandingNames;
+inline llvm::ArrayRef<llvm::StringRef> namesOf(RoofPosition) {
+  return RoofPositionNames;
 }
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Accuracy) {
   return AccuracyNames;

@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_MODEL_REPORT_REPORTJSON_H
 #define ROOFLINE_MODEL_REPORT_REPORTJSON_H
 
-#include "model/report/Report.h"
+#include "model/report/AnyReport.h"
 
 namespace roofline {
 
@@ -13,8 +13,16 @@ enum class HugeCounts : uint8_t { AsNumbers, AsStrings };
 
 void writeJson(const Report &R, llvm::raw_ostream &Out,
                HugeCounts Huge = HugeCounts::AsNumbers);
+void writeJson(const StaticReport &R, llvm::raw_ostream &Out);
+void writeJson(const MeasuredReport &R, llvm::raw_ostream &Out);
+void writeJson(const GateReport &R, llvm::raw_ostream &Out);
+void writeJson(const MixedReport &R, llvm::raw_ostream &Out);
 
+/// Reads back the static report of one GPU.
 llvm::Expected<Report> readJson(llvm::StringRef Text);
+
+/// Reads the JSON of any command. One with no kernels counts as measured.
+llvm::Expected<AnyReport> readAnyReport(llvm::StringRef Text);
 
 } // namespace roofline
 

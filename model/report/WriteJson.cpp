@@ -2,7 +2,7 @@
 
 #include "model/Levels.h"
 #include "model/Minimum.h"
-#include "model/report/Comparison.h"
+#include "model/report/GpuComparison.h"
 #include "model/report/ReportFields.h"
 
 #include "llvm/Support/JSON.h"
@@ -18,12 +18,32 @@ class Writer {
 public:
   Writer(raw_ostream &Out, HugeCounts Huge) : Json(Out, 2), Huge(Huge) {}
 
+  template <typename KernelT> void write(const GpuReport<KernelT> &R) {
+    Json.object([&] { gpu(R, R); });
+  }
+
+  template <typename ReportT> void writeAll(const ReportT &R) {
+    constexpr bool IsGate = std::same_as<ReportT, GateReport>;
+    if constexpr (IsGate)
+      Gate = &R;
+    Json.object([&] {
+      gpu(R.first(), R, IsGate);
+      if (R.Gpus.size() == 1)
+        return;
+      Json.attributeArray("other_gpus", [&] {
+        for (const auto &Other : drop_begin(R.Gpus))
+          Json.object([&] { gpu(Other, Messages()); });
+      });
+      flips(R);
+    });
+  }
+
+private:
   /// Anything that has no other overload is an object.
   template <typename T> void value(const T &Record) {
     Json.object([&] { fields(Record); });
   }
 
-private:
   void value(StringRef Text) {
     Json.value(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
   }
@@ -90,37 +110,48 @@ private:
         Record, [&](StringRef Key, const auto &Member) { field(Key, Member); });
   }
 
-  void fields(const Report &R) {
+  template <typename KernelT>
+  void gpu(const GpuKernels<KernelT> &OnGpu, const Messages &Said,
+           bool WithCheck = false) {
     field("version", ReportVersion);
-    field("gpu", R.GpuName);
-    unlessEmpty("gpu_choice", R.GpuChoice);
-    if (R.Gate)
-      field("check", *R.Gate);
-    field("kernels", R.Kernels);
-    field("skipped", R.Skipped);
-    field("problems", R.Problems);
-    unlessEmpty("warnings", R.Warnings);
-    if (R.OtherGpus.empty())
-      return;
-    field("other_gpus", R.OtherGpus);
-    // In a trace, each GPU ran launches of its own.
-    if (isMeasured(R))
-      return;
+    field("gpu", OnGpu.GpuName);
+    unlessEmpty("gpu_choice", OnGpu.GpuChoice);
+    if (WithCheck)
+      Json.attributeObject("check", [&] {
+        fields(Gate->Outcome);
+        fields(Gate->Scope);
+      });
+    Json.attributeArray("kernels", [&] {
+      for (const KernelT &Kernel : OnGpu.Kernels)
+        Json.object([&] { kernel(Kernel, OnGpu.GpuName); });
+    });
+    field("skipped", OnGpu.Skipped);
+    field("problems", Said.Problems);
+    unlessEmpty("warnings", Said.Warnings);
+  }
+
+  void flips(const StaticReport &R) {
     Json.attributeArray("flips", [&] {
       for (const ComparedLaunch &Row : compareGpus(R))
         if (Row.flips())
-          Json.object([&] { fields(Row, gpusOf(R)); });
+          Json.object([&] { fields(Row, R); });
     });
   }
+  /// In a trace, each GPU ran launches of its own.
+  void flips(const MeasuredReport &) {}
+  void flips(const MixedReport &R) {
+    if (!isMeasured(R.first()))
+      flips(withoutTimes(R));
+  }
 
-  void fields(const ComparedLaunch &Row, ArrayRef<const Report *> Gpus) {
+  void fields(const ComparedLaunch &Row, const StaticReport &R) {
     field("name", Row.Kernel->Name);
     field("symbol", Row.Kernel->Symbol);
     field("launch", Row.Index);
     Json.attributeObject("bounds", [&] {
-      for (auto [On, Launch] : zip(Gpus, Row.ByGpu))
+      for (auto [On, Launch] : zip(R.Gpus, Row.ByGpu))
         if (Launch)
-          field(On->GpuName, Launch->Result.Bound);
+          field(On.GpuName, Launch->Result.Bound);
     });
   }
 
@@ -130,18 +161,30 @@ private:
     unlessEmpty("remedy", A.Remedy);
   }
 
-  void fields(const KernelReport &K) {
+  void fields(const KernelInfo &K, const Measurement *Measured) {
     field("name", K.Name);
     field("display_name", K.DisplayName);
     field("symbol", K.Symbol);
     fields(K.Where);
     field("library", K.InLibrary);
-    if (K.Measured)
-      field("measured", *K.Measured);
+    if (Measured)
+      field("measured", *Measured);
     field("findings", K.Findings);
     unlessEmpty("suppressions", K.Suppressions);
+  }
+
+  void kernel(const KernelReport &K, const std::string &GpuName) {
+    fields(K, nullptr);
     field("launches", K.Launches);
-    unlessEmpty("pinned", K.Pinned);
+    if (Gate)
+      unlessEmpty("pinned", Gate->pinned(GpuName, K).vec());
+  }
+  void kernel(const MeasuredKernel &K, const std::string &) {
+    fields(K, &K.Measured);
+    field("launches", K.Launches);
+  }
+  void kernel(const AnyKernel &Either, const std::string &GpuName) {
+    std::visit([&](const auto &K) { kernel(K, GpuName); }, Either);
   }
 
   void fields(const Launch &Call) {
@@ -173,7 +216,8 @@ private:
         field(PrecisionNames[P], Count[P]);
   }
 
-  // Where unseen code may do the work, a zero would be a claim.
+  // Where unseen code may do the work, zero is not known, and is written as
+  // null.
   void fields(const Counts &Work) {
     bool Partial = Work.first(Assumption::Unseen) != nullptr;
     auto IsUnknown = [&](Metric Of, const Integer &Total) {
@@ -235,10 +279,12 @@ private:
     });
   }
 
-  void fields(const LaunchReport &L) {
+  void fields(const MeasuredLaunch &L) { fields(L, &L.Measured); }
+
+  void fields(const LaunchReport &L, const Measurement *Measured = nullptr) {
     fields(L.Call);
-    if (L.Measured)
-      field("measured", *L.Measured);
+    if (Measured)
+      field("measured", *Measured);
     fields(L.Work);
     Json.attributeObject("accuracy", [&] { accuracies(L); });
     if (L.Plausible)
@@ -261,13 +307,32 @@ private:
 
   json::OStream Json;
   HugeCounts Huge;
+  /// Set while a gate's report is written.
+  const GateReport *Gate = nullptr;
 };
 
 } // namespace
 
 void writeJson(const Report &R, raw_ostream &Out, HugeCounts Huge) {
-  Writer(Out, Huge).value(R);
+  Writer(Out, Huge).write(R);
   Out << '\n';
 }
+
+static void writeAllGpus(const auto &R, raw_ostream &Out) {
+  Writer(Out, HugeCounts::AsNumbers).writeAll(R);
+  Out << '\n';
+}
+
+void writeJson(const StaticReport &R, raw_ostream &Out) {
+  writeAllGpus(R, Out);
+}
+
+void writeJson(const MeasuredReport &R, raw_ostream &Out) {
+  writeAllGpus(R, Out);
+}
+
+void writeJson(const GateReport &R, raw_ostream &Out) { writeAllGpus(R, Out); }
+
+void writeJson(const MixedReport &R, raw_ostream &Out) { writeAllGpus(R, Out); }
 
 } // namespace roofline

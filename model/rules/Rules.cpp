@@ -1,7 +1,5 @@
 #include "model/rules/Rules.h"
 
-#include "model/gate/Gate.h"
-
 #include <cassert>
 
 using namespace llvm;
@@ -11,7 +9,17 @@ namespace roofline {
 namespace {
 
 constexpr Rule Rules[] = {
-#define RULE(Id, Name, Summary) {Name, Summary, check##Id},
+#define RULE(Id, Name, Summary) {Name, Summary},
+#include "model/rules/Rules.def"
+};
+
+constexpr std::vector<Finding> (*Checks[])(const RuleInput &) = {
+#define RULE(Id, Name, Summary) check##Id,
+#include "model/rules/Rules.def"
+};
+
+constexpr Rule GateRules[] = {
+#define GATE_RULE(Id, Name, Summary) {Name, Summary},
 #include "model/rules/Rules.def"
 };
 
@@ -28,6 +36,7 @@ struct AdviceRow {
 } // namespace
 
 ArrayRef<Rule> allRules() { return Rules; }
+ArrayRef<Rule> gateRules() { return GateRules; }
 
 std::vector<Advice> advise(const LaunchReport &Launch, const Gpu &On) {
   using enum Limiter;
@@ -56,7 +65,7 @@ std::vector<Advice> advise(const LaunchReport &Launch, const Gpu &On) {
 
 void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
                 const Gpu &On, const std::set<std::string> &Disabled) {
-  for (const Rule &R : Rules) {
+  for (auto [R, Check] : zip_equal(Rules, Checks)) {
     std::string Name = R.Name.str();
     if (Disabled.contains(Name))
       continue;
@@ -64,7 +73,7 @@ void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
     bool IsIgnored = Ignored != Settings.IgnoredRules.end();
     std::set<Location> Reported;
     for (const LaunchReport &Launch : Kernel.Launches)
-      for (Finding &Found : R.Check({Kernel, Launch, Settings, On}))
+      for (Finding &Found : Check({Kernel, Launch, Settings, On}))
         if (Reported.insert(Found.Where).second && !IsIgnored) {
           Found.Rule = Name;
           Kernel.Findings.push_back(std::move(Found));
@@ -83,7 +92,7 @@ Expected<std::string> ruleNamed(StringRef Name) {
     Known.push_back(R.Name);
   if (is_contained(Known, Full))
     return Full;
-  if (is_contained(make_first_range(GateRules), Full))
+  if (any_of(GateRules, [&](const Rule &R) { return R.Name == Full; }))
     return inputError("'" + Name +
                       "' compares with the baseline and cannot be switched "
                       "off; 'roofline check --update-baseline' accepts it");

@@ -17,6 +17,8 @@ namespace roofline {
 
 #define RULE(Id, Name, Summary)                                                \
   inline constexpr llvm::StringRef Id##Rule = Name;
+#define GATE_RULE(Id, Name, Summary)                                           \
+  inline constexpr llvm::StringRef Id##Rule = Name;
 #include "model/rules/Rules.def"
 
 /// The kind of advice which says that no change of the code lifts the roof.
@@ -53,11 +55,12 @@ struct AdviceInput {
 
 struct Rule {
   llvm::StringRef Name, Summary;
-  /// It leaves each finding's Rule for applyRules() to fill in.
-  std::vector<Finding> (*Check)(const RuleInput &);
 };
+/// Those that applyRules() checks, and those that only the gate has.
 llvm::ArrayRef<Rule> allRules();
+llvm::ArrayRef<Rule> gateRules();
 
+// A check leaves each finding's Rule for applyRules() to fill in.
 #define RULE(Id, Name, Summary)                                                \
   std::vector<Finding> check##Id(const RuleInput &In);
 #define ADVICE(Id, ...)                                                        \

@@ -1,6 +1,14 @@
 #ifndef ROOFLINE_MODEL_SETTINGS_SETTINGS_H
 #define ROOFLINE_MODEL_SETTINGS_SETTINGS_H
 
+// model/settings reads what users say of their kernels: `.roofline.yaml` here,
+// and `// roofline:` comments in Annotation.h. Both give KernelSettings, and a
+// comment outweighs the file.
+//
+//   ProjectSettings Project = settingsFor("src/k.cu", "", Problems);
+//   KernelSettings Saxpy = Comment.ForKernel.over(Project.Kernels["saxpy"]);
+//   Expected<Gpu> On = chooseGpu(Project, "", {}, "sm_90");
+
 #include "model/report/Report.h"
 
 namespace roofline {

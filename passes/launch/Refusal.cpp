@@ -243,14 +243,15 @@ Expected<LaunchReport> assessOrRefuse(const KernelModel &Kernel,
     return Report;
   const Location &Where = Plan.Site.File.empty() ? Kernel.where() : Plan.Site;
   if (Found)
-    Report->doubt({Assumption::Convention, Where,
-                   Found->MayBeLifted
-                       ? Found->Reason + "; other code is taken to call it"
-                       : "the GPU would refuse the site's launch, which the "
-                         "program is taken to avoid: " +
-                             Found->Reason});
+    Report->markAssumed(
+        {Assumption::Convention, Where,
+         Found->MayBeLifted
+             ? Found->Reason + "; other code is taken to call it"
+             : "the GPU would refuse the site's launch, which the "
+               "program is taken to avoid: " +
+                   Found->Reason});
   if (!Plan.Doubt.empty())
-    Report->doubt({Assumption::Convention, Where, Plan.Doubt});
+    Report->markAssumed({Assumption::Convention, Where, Plan.Doubt});
   noteShortGrid(Kernel, Sizes, *Report);
   return Report;
 }

@@ -1,4 +1,4 @@
-#include "model/measured/Placement.h"
+#include "model/measured/PlaceByCounters.h"
 
 #include <gtest/gtest.h>
 
@@ -40,8 +40,8 @@ protected:
   }
 
   static std::vector<Roof> countedRoofs(const Gpu &On) {
-    LaunchReport Launch;
-    Measurement &M = Launch.Measured.emplace();
+    MeasuredLaunch Launch;
+    Measurement &M = Launch.Measured;
     M.Flops = {{"fp32", Flops}};
     M.DramBytes = Bytes;
     M.WarpInstructions = Warps * (Fmas + Others);

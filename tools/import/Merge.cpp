@@ -1,6 +1,6 @@
 #include "tools/import/Merge.h"
 
-#include "model/measured/Standing.h"
+#include "model/measured/JudgeTimes.h"
 #include "tools/import/Derive.h"
 #include "tools/import/KernelNames.h"
 
@@ -252,7 +252,7 @@ private:
   void addRun(const SampleTable &Of, std::vector<Sample> Run,
               KernelRuns &Into) {
     for (Sample &Each : Run)
-      settle(Each.Values, Read);
+      normalizeReadings(Each.Values, Read);
     RunKind Kind{none_of(Run, hasWork), none_of(Run, hasShape), Of.IsSummary,
                  Of.Lists};
     if (!Kind.OnlyTimes)

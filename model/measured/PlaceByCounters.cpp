@@ -1,4 +1,4 @@
-#include "model/measured/Placement.h"
+#include "model/measured/PlaceByCounters.h"
 
 #include "specs/Ceilings.h"
 
@@ -12,8 +12,9 @@ static Maybe quotient(Maybe Over, Maybe Under) {
   return Over && Under > 0 ? Maybe(*Over / *Under) : std::nullopt;
 }
 
-static std::optional<ByPrecision<double>> flopsOf(const LaunchReport &Launch) {
-  const Measurement &M = *Launch.Measured;
+static std::optional<ByPrecision<double>>
+flopsOf(const MeasuredLaunch &Launch) {
+  const Measurement &M = Launch.Measured;
   bool IsCounted = M.Flops && M.FlopsGap.empty();
   if (!IsCounted && !Launch.hasCountsOfRun())
     return std::nullopt;
@@ -63,7 +64,7 @@ static void addLevels(Measurement &M, Maybe Flops, Maybe DramBytes,
   }
 }
 
-static void compareWithStatic(const LaunchReport &Launch, Measurement &M) {
+static void compareWithStatic(const MeasuredLaunch &Launch, Measurement &M) {
   const Breakdown &Detail = *Launch.Detail;
   auto Compare = [&](StringRef Key, const Integer &Static, Maybe Counted) {
     if (Maybe Ratio = quotient(Static.toDouble(), Counted))
@@ -121,8 +122,8 @@ static std::string whyNoBound(const Measurement &M, bool HasFlops,
   return "the profile has no DRAM traffic";
 }
 
-std::vector<Roof> placeByCounters(LaunchReport &Launch, const Gpu &On) {
-  Measurement &M = *Launch.Measured;
+std::vector<Roof> placeByCounters(MeasuredLaunch &Launch, const Gpu &On) {
+  Measurement &M = Launch.Measured;
   Maybe Flops, Bytes = M.DramBytes, Seconds = M.seconds();
   if (Launch.hasCountsOfRun()) {
     compareWithStatic(Launch, M);
@@ -166,16 +167,16 @@ std::vector<Roof> placeByCounters(LaunchReport &Launch, const Gpu &On) {
   return Roofs;
 }
 
-std::optional<Gpu> gpuOfProfile(ArrayRef<KernelReport> Kernels) {
+std::optional<Gpu> gpuOfProfile(ArrayRef<const MeasuredKernel *> Kernels) {
   Gpu Found;
   auto Raise = [](double &Highest, Maybe Figure) {
     Highest = std::max(Highest, Figure.value_or(0));
   };
-  for (const KernelReport &Kernel : Kernels)
-    for (const LaunchReport &Launch : Kernel.Launches) {
-      if (!Launch.Measured || !Launch.Measured->Ceilings)
+  for (const MeasuredKernel *Kernel : Kernels)
+    for (const MeasuredLaunch &Launch : Kernel->Launches) {
+      if (!Launch.Measured.Ceilings)
         continue;
-      const ProfiledCeilings &Given = *Launch.Measured->Ceilings;
+      const ProfiledCeilings &Given = *Launch.Measured.Ceilings;
       for (const auto &[Name, Peak] : Given.FlopsPerSecond)
         if (std::optional<Precision> P = precisionNamed(Name))
           Raise(Found.Peak[*P], Peak);

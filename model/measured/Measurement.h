@@ -1,5 +1,5 @@
-#ifndef ROOFLINE_MODEL_MEASURED_MEASURED_H
-#define ROOFLINE_MODEL_MEASURED_MEASURED_H
+#ifndef ROOFLINE_MODEL_MEASURED_MEASUREMENT_H
+#define ROOFLINE_MODEL_MEASURED_MEASUREMENT_H
 
 #include "model/Verdict.h"
 #include "model/measured/Counters.h"
@@ -7,14 +7,14 @@
 namespace roofline {
 
 /// Where a measured time lies against the lowest roof.
-enum class Standing : uint8_t {
+enum class RoofPosition : uint8_t {
   Unknown,
   AtRoof,
   AboveRoof,
   BelowRoofs,
   LaunchBound
 };
-inline constexpr std::array<llvm::StringRef, 5> StandingNames{
+inline constexpr std::array<llvm::StringRef, 5> RoofPositionNames{
     "unknown", "at-roof", "above-roof", "below-roofs", "launch-bound"};
 
 /// The times of some calls, set against their counts.
@@ -36,7 +36,7 @@ struct Measurement : Counters {
   std::optional<Limiter> RoofName;
   /// What running at the roof would save.
   std::optional<double> LostNs;
-  Standing Verdict = Standing::Unknown;
+  RoofPosition Position = RoofPosition::Unknown;
   std::string NextStep;
 
   /// For one launch with counters: its place by those.
