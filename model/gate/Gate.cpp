@@ -1,11 +1,11 @@
 #include "model/gate/Gate.h"
 
+#include "model/gate/BaselineModels.h"
 #include "model/gate/Regressions.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -43,25 +43,24 @@ public:
         const GateSettings &Settings, Coverage Covers, EditedLines IsEdited,
         bool Accepts)
       : Whole(Whole), Result(Whole.Outcome), Stored(Stored), Settings(Settings),
-        Covers(Covers), IsEdited(IsEdited), Accepts(Accepts) {}
+        Covers(Covers), IsEdited(IsEdited), Accepts(Accepts),
+        Recorded(Stored, Accepts) {}
 
   void judgeGpu(const GpuKernels<KernelReport> &OnGpu) {
     const Baseline &Before = Stored.Kernels;
     GpuName = OnGpu.GpuName;
-    ModelsByFile.clear();
-    for (const BaselineKernel &Old : Before)
-      if (Old.GpuName == GpuName)
-        for (StringRef File : {StringRef(Old.File), StringRef()})
-          ModelsByFile[File].insert(Old.Model);
+    Recorded.selectGpu(GpuName);
     std::vector<const BaselineKernel *> Pairs =
         pairKernels(OnGpu, Before, Covers);
     for (auto [Kernel, Old] : zip(OnGpu.Kernels, Pairs)) {
       std::set<int> Models =
-          Old ? std::set{Old->Model} : modelsOf(Kernel.Where.File);
-      bool IsKernelEdited = noteModels(Models) && hasEdit(Kernel, IsEdited);
+          Old ? std::set{Old->Model} : Recorded.modelsOf(Kernel.Where.File);
+      bool IsKernelEdited =
+          Recorded.noteModels(Models) && hasEdit(Kernel, IsEdited);
       auto MayFail = [&](StringRef Subject) {
-        return isComparable(Models, Subject, IsKernelEdited) &&
-               (Old || isComparable(Models, KernelsSeen, IsKernelEdited));
+        return Recorded.isComparable(Models, Subject, IsKernelEdited) &&
+               (Old ||
+                Recorded.isComparable(Models, KernelsSeen, IsKernelEdited));
       };
       if (Old)
         compare(Kernel, *Old, MayFail);
@@ -123,13 +122,13 @@ public:
     GpuName.clear();
     erase_if(Whole.Problems, [&](const Note &Problem) {
       const std::string &File = Problem.Where.File;
-      std::set<int> Models = modelsOf(File);
+      std::set<int> Models = Recorded.modelsOf(File);
       // With nothing analysed, there is no check to pass.
       if (File.empty() || Whole.first().Kernels.empty() ||
-          isComparable(Models, KernelsSeen, false) ||
+          Recorded.isComparable(Models, KernelsSeen, false) ||
           IsEdited(File, 0, UINT_MAX))
         return false;
-      noteModels(Models);
+      Recorded.noteModels(Models);
       add(Severity::Warning, nullptr,
           {OtherModelRule.str(), Problem.Where,
            "not checked: " + Problem.Message});
@@ -138,73 +137,13 @@ public:
   }
 
   void explainModels() {
-    if (OtherModels.empty())
-      return;
     GpuName.clear();
-    bool IsNewer = *OtherModels.rbegin() > CurrentModel;
-    add(Severity::Warning, nullptr,
-        {OtherModelRule.str(),
-         {Result.BaselinePath},
-         formatv("the baseline was counted by model {0:$[ and ]}, and this "
-                 "roofline "
-                 "has model {1}, so {2}; {3}",
-                 make_range(OtherModels.begin(), OtherModels.end()),
-                 CurrentModel, describeUncompared(),
-                 IsNewer ? "use a newer roofline"
-                         : "run 'roofline check --update-baseline'")});
+    if (std::optional<std::string> Notice = Recorded.explain())
+      add(Severity::Warning, nullptr,
+          {OtherModelRule.str(), {Result.BaselinePath}, *Notice});
   }
 
 private:
-  /// What may have left a kernel of \p File out of the baseline.
-  std::set<int> modelsOf(StringRef File) const {
-    for (StringRef Key : {File, StringRef()})
-      if (auto Found = ModelsByFile.find(Key); Found != ModelsByFile.end())
-        return Found->second;
-    return {Stored.Model};
-  }
-
-  /// Whether some are not today's. An update leaves none of those.
-  bool noteModels(std::set<int> Models) {
-    Models.erase(CurrentModel);
-    if (Accepts)
-      return false;
-    OtherModels.insert(Models.begin(), Models.end());
-    return !Models.empty();
-  }
-
-  bool isComparable(const std::set<int> &Models, StringRef Subject,
-                    bool IsKernelEdited) const {
-    return Accepts || all_of(Models, [&](int Model) {
-             Comparability How = comparability(Model, Subject);
-             return How == Comparability::Unchanged ||
-                    (How == Comparability::Corrected && IsKernelEdited);
-           });
-  }
-
-  std::string describeUncompared() const {
-    SmallVector<StringRef> Subjects{DramFigure,     L2Figure,   L1Figure,
-                                    SharedFigure,   TimeFigure, NewFp64Rule,
-                                    NowUnknownRule, KernelsSeen};
-    for (const Rule &Each : allRules())
-      Subjects.push_back(Each.Name);
-    SmallVector<StringRef> Never, Unedited;
-    for (StringRef Subject : Subjects)
-      if (!isComparable(OtherModels, Subject, false))
-        (isComparable(OtherModels, Subject, true) ? Unedited : Never)
-            .push_back(Subject);
-    if (Never.size() == Subjects.size())
-      return "nothing can fail";
-    SmallVector<std::string> Parts;
-    if (!Unedited.empty())
-      Parts.push_back((Never.size() + Unedited.size() == Subjects.size()
-                           ? "a kernel can fail"
-                           : join(Unedited, ", ") + " can fail") +
-                      std::string(" only where this change edits it"));
-    if (!Never.empty())
-      Parts.push_back(join(Never, ", ") + " cannot fail");
-    return join(Parts, ", and ");
-  }
-
   static bool isMemoryBound(const Finding &Found) {
     return Found.Rule == MemoryBoundRule;
   }
@@ -316,10 +255,7 @@ private:
   EditedLines IsEdited;
   bool Accepts;
   std::string GpuName;
-  /// Of the baseline's kernels on that GPU; those of all files are under "".
-  std::map<StringRef, std::set<int>> ModelsByFile;
-  /// Those that this run has met.
-  std::set<int> OtherModels;
+  BaselineModels Recorded;
   std::set<std::tuple<Location, std::string, Severity>> Shown;
   std::map<std::string, unsigned> Namesakes;
 };
