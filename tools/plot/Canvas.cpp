@@ -142,12 +142,15 @@ Expected<std::string> Canvas::save(ImageFormat Format, double Width,
   cairo_paint(Copier);
   cairo_set_source_surface(Copier, Recording, 0, 0);
   cairo_paint(Copier);
-  cairo_status_t Status = std::max(cairo_status(Pen), cairo_status(Copier));
+  cairo_status_t Status = cairo_status(Pen);
+  if (Status == CAIRO_STATUS_SUCCESS)
+    Status = cairo_status(Copier);
   cairo_destroy(Copier);
   if (IsPng && Status == CAIRO_STATUS_SUCCESS)
     Status = cairo_surface_write_to_png_stream(Page, Append, &Bytes);
   cairo_surface_finish(Page);
-  Status = std::max(Status, cairo_surface_status(Page));
+  if (Status == CAIRO_STATUS_SUCCESS)
+    Status = cairo_surface_status(Page);
   cairo_surface_destroy(Page);
   if (Status != CAIRO_STATUS_SUCCESS)
     return inputError(Twine("cannot draw the picture: ") +
