@@ -39,8 +39,9 @@ if toolkit and (nvcc := Path(config.environment["CUDA_PATH"]) / "bin/nvcc").exis
     config.environment["PATH"] += os.pathsep + str(nvcc.parent)
 if toolkit and (build / "lib/libroofline_rt.so").exists():
     config.available_features.add("shim")
-if (project.parent / "shared/score").exists():
-    config.available_features.add("scoring-sets")
+# Other people's files, which are not part of the project.
+if (project.parent / "shared/profiles").exists():
+    config.available_features.add("real-profiles")
 if config.llvm_major >= 22:
     config.available_features.add("llvm-22")
 for program in (
