@@ -23,4 +23,6 @@ target_link_libraries(roofline_tools
 
 add_executable(roofline main.cpp)
 target_link_libraries(roofline PRIVATE roofline_tools CLI11::CLI11)
+# CLI11 is slow to optimise, and parses one line.
+target_compile_options(roofline PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(roofline roofline_plugin)

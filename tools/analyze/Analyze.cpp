@@ -1,5 +1,6 @@
 #include "tools/analyze/Analyze.h"
 
+#include "model/report/Comparison.h"
 #include "model/report/ReportJson.h"
 #include "tools/analyze/ComparisonView.h"
 #include "tools/analyze/TextView.h"
@@ -72,9 +73,9 @@ static void checkKernelName(StringRef Name, Report &Whole) {
                                                      Whole.Skipped.end()))});
 }
 
-static StaticReport analyzeFiles(Build &Models, const Question &Asked,
-                                 ArrayRef<Compilation> Sources,
-                                 const AnalyzeOptions &Options) {
+static Report analyzeFiles(Build &Models, const Question &Asked,
+                           ArrayRef<Compilation> Sources,
+                           const AnalyzeOptions &Options) {
   std::vector<std::string> Gpus = Options.GpuNames;
   if (Gpus.empty())
     Gpus = {Options.BuildFolder.empty() ? "" : usualGpuFor(Sources)};
@@ -84,26 +85,26 @@ static StaticReport analyzeFiles(Build &Models, const Question &Asked,
       Jobs.emplace_back(Source).GpuName = GpuName;
   std::vector<Report> Parts = Models.ask(Jobs, Asked);
 
-  StaticReport Whole;
+  Report Whole;
   std::set<std::string> Seen;
   for (size_t At = 0, Files = Sources.size(); At < Parts.size(); At += Files) {
     Report Next = joinFiles(MutableArrayRef(Parts).slice(At, Files),
                             ArrayRef(Jobs).slice(At, Files));
     checkKernelName(Options.KernelName, Next);
     if (Next.GpuName.empty() || Seen.insert(Next.GpuName).second)
-      Whole.add(std::move(Next));
+      addGpu(std::move(Next), Whole.GpuName.empty(), Whole);
   }
   return Whole;
 }
 
-static void printText(const StaticReport &Whole, bool Explains) {
-  if (Whole.Gpus.size() == 1) {
-    printReport(Whole.first(), Explains, outs());
+static void printText(const Report &Whole, bool Explains) {
+  if (Whole.OtherGpus.empty()) {
+    printReport(Whole, Explains, outs());
   } else {
     printComparison(Whole, outs());
     if (Explains)
-      for (const auto &OnGpu : Whole.Gpus)
-        printReport(OnGpu, true, outs() << '\n');
+      for (const Report *OnGpu : gpusOf(Whole))
+        printReport(*OnGpu, true, outs() << '\n');
   }
   printFindings(Whole, outs());
 }
@@ -120,13 +121,13 @@ ExitStatus runAnalyze(const AnalyzeOptions &Options) {
   if (!Models)
     return fail(Models.takeError());
 
-  StaticReport Whole = analyzeFiles(*Models, *Asked, *Sources, Options);
+  Report Whole = analyzeFiles(*Models, *Asked, *Sources, Options);
   // With no GPU name, no file got as far as its kernels.
-  if (!Whole.first().GpuName.empty() && Options.Format == "json")
+  if (!Whole.GpuName.empty() && Options.Format == "json")
     writeJson(Whole, outs());
-  else if (!Whole.first().GpuName.empty() && Options.Format == "html")
-    writeHtml(toMixed(Whole), Options.GpuFiles, outs());
-  else if (!Whole.first().Kernels.empty() || Whole.Problems.empty())
+  else if (!Whole.GpuName.empty() && Options.Format == "html")
+    writeHtml(Whole, Options.GpuFiles, outs());
+  else if (!Whole.Kernels.empty() || Whole.Problems.empty())
     printText(Whole, Options.Explains);
   return finish(Whole);
 }

@@ -168,7 +168,8 @@ void Project::relativize(Report &R) const {
         Move(Edit.End);
       }
     }
-    for (LaunchReport &Launch : Kernel.Launches) {
+    for (LaunchReport &Launch :
+         concat<LaunchReport>(Kernel.Launches, Kernel.Pinned)) {
       Move(Launch.Call.Origin);
       MoveAll(Launch.Work.Assumptions);
       if (Launch.Detail) {

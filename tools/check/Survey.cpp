@@ -1,6 +1,7 @@
 #include "tools/check/Survey.h"
 
 #include "model/gate/Pairing.h"
+#include "model/report/Comparison.h"
 #include "model/report/ReportJson.h"
 #include "runtime/format/KernelName.h"
 #include "tools/check/FlagDigests.h"
@@ -47,7 +48,7 @@ class Surveyor {
 public:
   Surveyor(Build &Models, const Project &In) : Models(Models), In(In) {}
 
-  Report analyze(ArrayRef<Compilation> Jobs, SurveyScope &Scope) {
+  Report analyze(ArrayRef<Compilation> Jobs, GateResult &Gate) {
     std::vector<Report> Parts = Models.ask(Jobs, Question());
     Defined.assign(Parts.size(), {});
     for (auto [Job, Part, Symbols] : zip(Jobs, Parts, Defined)) {
@@ -64,19 +65,18 @@ public:
       for (const KernelReport &Kernel : Part.Kernels)
         Symbols.insert({Kernel.Where, Kernel.Symbol});
     }
-    Scope.IsWhole &= Failed.empty();
-    Scope.Files.clear();
+    Gate.IsWhole &= Failed.empty();
+    Gate.Files.clear();
     for (const Compilation &Job : Jobs)
       if (std::string File = In.relative(Job.File);
           !Failed.contains(File) &&
-          (Scope.Files.empty() || Scope.Files.back() != File))
-        Scope.Files.push_back(std::move(File));
+          (Gate.Files.empty() || Gate.Files.back() != File))
+        Gate.Files.push_back(std::move(File));
     return joinFiles(Parts, Jobs);
   }
 
   /// For the jobs of the last analyze().
-  void countPinned(ArrayRef<Compilation> Jobs, Coverage Covers, Report &OnGpu,
-                   Survey &Into) {
+  void countPinned(ArrayRef<Compilation> Jobs, Coverage Covers, Report &OnGpu) {
     std::map<KernelKey, std::vector<PinnedLaunches::Pair>> Requests;
     for (auto [Kernel, Old] :
          zip(OnGpu.Kernels, pairKernels(OnGpu, *In.Before, Covers)))
@@ -98,6 +98,7 @@ public:
       Again.push_back(Job);
       Questions.push_back({std::move(Wanted)});
     }
+    std::map<KernelKey, std::vector<LaunchReport>> Counted;
     for (Answer &Given : Models.answer(Again, Questions)) {
       Report &Part = Given.Result;
       In.relativize(Part);
@@ -105,9 +106,10 @@ public:
         if (!is_contained(OnGpu.Problems, Problem))
           OnGpu.Problems.push_back(std::move(Problem));
       for (KernelReport &Kernel : Part.Kernels)
-        append_range(Into.Pinned[{OnGpu.GpuName, Kernel.Where, Kernel.Symbol}],
-                     Kernel.Launches);
+        append_range(Counted[{Kernel.Where, Kernel.Symbol}], Kernel.Launches);
     }
+    for (KernelReport &Kernel : OnGpu.Kernels)
+      Kernel.Pinned = std::move(Counted[{Kernel.Where, Kernel.Symbol}]);
   }
 
 private:
@@ -122,7 +124,7 @@ private:
 
 } // namespace
 
-Expected<Survey> survey(const CheckOptions &Options, const Project &In,
+Expected<Report> survey(const CheckOptions &Options, const Project &In,
                         std::vector<Compilation> Sources) {
   Expected<std::vector<std::string>> Gpus = gpusFor(Options, In, Sources);
   if (!Gpus)
@@ -131,65 +133,63 @@ Expected<Survey> survey(const CheckOptions &Options, const Project &In,
   if (!Models)
     return Models.takeError();
 
-  Survey Whole;
-  SurveyScope &Scope = Whole.Scope;
+  GateResult Gate;
   std::map<std::string, std::string> Digests = flagDigestsOf(Sources, In);
-  if (Error Wrong = selectJobs(Options, In, *Models, *Gpus, Sources, Scope))
+  if (Error Wrong = selectJobs(Options, In, *Models, *Gpus, Sources, Gate))
     return Wrong;
   Surveyor Files(*Models, In);
+  Report Whole;
   for (const std::string &GpuName : *Gpus) {
     for (Compilation &Job : Sources)
       Job.GpuName = GpuName;
-    Report OnGpu = Files.analyze(Sources, Scope);
+    Report OnGpu = Files.analyze(Sources, Gate);
     OnGpu.GpuName = GpuName;
     if (In.Before)
-      Files.countPinned(Sources, SurveyCoverage(Scope, In.Root), OnGpu, Whole);
-    Whole.add(std::move(OnGpu));
+      Files.countPinned(Sources, SurveyCoverage(Gate, In.Root), OnGpu);
+    addGpu(std::move(OnGpu), Whole.GpuName.empty(), Whole);
   }
-  for (const std::string &File : Scope.Files)
-    Scope.FlagDigests.push_back(Digests[File]);
+  for (const std::string &File : Gate.Files)
+    Gate.FlagDigests.push_back(Digests[File]);
+  Whole.Gate = std::move(Gate);
   return Whole;
 }
 
-static Expected<Survey> readSurvey(const std::string &Path) {
+static Expected<Report> readSurvey(const std::string &Path) {
   auto Text = MemoryBuffer::getFile(Path);
   if (!Text)
     return inputError(Text.getError().message(), {Path});
-  Expected<AnyReport> Read = readAnyReport((*Text)->getBuffer());
-  if (Read && std::holds_alternative<GateReport>(*Read))
-    return std::get<GateReport>(std::move(*Read));
+  Expected<Report> Read = readJson((*Text)->getBuffer());
+  if (Read && Read->Gate)
+    return Read;
   return inputError("it is not the output of 'roofline check --format json'" +
                         (Read ? "" : ": " + llvm::toString(Read.takeError())),
                     {Path});
 }
 
-Expected<Survey> mergeSurveys(ArrayRef<std::string> Paths) {
+Expected<Report> mergeSurveys(ArrayRef<std::string> Paths) {
   if (Paths.empty())
     return inputError("--merge needs the JSON reports of 'roofline check'");
-  Survey Whole;
-  SurveyScope &Scope = Whole.Scope;
-  Scope.IsWhole = true;
+  GateResult Gate{.IsWhole = true};
   std::map<std::string, std::string> Digests;
   std::set<int64_t> Shards;
   std::optional<int64_t> Count;
   MapVector<std::string, std::vector<Report>, StringMap<unsigned>> ByGpu;
   for (const std::string &Path : Paths) {
-    Expected<Survey> Part = readSurvey(Path);
+    Expected<Report> Part = readSurvey(Path);
     if (!Part)
       return Part;
-    if (Part->Scope.Shards != Count.value_or(Part->Scope.Shards))
+    if (Part->Gate->Shards != Count.value_or(Part->Gate->Shards))
       return inputError("it is not split into as many shards as the others",
                         {Path});
-    Count = Part->Scope.Shards;
-    Shards.insert(Part->Scope.Shard);
-    Scope.IsWhole &= Part->Scope.IsWhole;
+    Count = Part->Gate->Shards;
+    Shards.insert(Part->Gate->Shard);
+    Gate.IsWhole &= Part->Gate->IsWhole;
     // An older report has no digests.
-    Part->Scope.FlagDigests.resize(Part->Scope.Files.size());
-    for (auto [File, Digest] : zip(Part->Scope.Files, Part->Scope.FlagDigests))
+    Part->Gate->FlagDigests.resize(Part->Gate->Files.size());
+    for (auto [File, Digest] : zip(Part->Gate->Files, Part->Gate->FlagDigests))
       Digests[File] = Digest;
-    for (const auto &[Kernel, Launches] : Part->Pinned)
-      append_range(Whole.Pinned[Kernel], Launches);
-    for (Report &OnGpu : splitByGpu(std::move(*Part)))
+    std::vector<Report> Others = std::exchange(Part->OtherGpus, {});
+    for (Report &OnGpu : concat<Report>(MutableArrayRef(*Part), Others))
       ByGpu[OnGpu.GpuName].push_back(std::move(OnGpu));
   }
   for (int64_t Shard = 1; Shard <= *Count; ++Shard)
@@ -197,10 +197,13 @@ Expected<Survey> mergeSurveys(ArrayRef<std::string> Paths) {
       return inputError("the report of shard " + Twine(Shard) + "/" +
                         Twine(*Count) + " is missing");
 
+  Report Whole;
   for (auto &[GpuName, Parts] : ByGpu)
-    Whole.add(joinFiles(Parts, std::vector<Compilation>(Parts.size())));
-  append_range(Scope.Files, make_first_range(Digests));
-  append_range(Scope.FlagDigests, make_second_range(Digests));
+    addGpu(joinFiles(Parts, std::vector<Compilation>(Parts.size())),
+           Whole.GpuName.empty(), Whole);
+  append_range(Gate.Files, make_first_range(Digests));
+  append_range(Gate.FlagDigests, make_second_range(Digests));
+  Whole.Gate = std::move(Gate);
   return Whole;
 }
 

@@ -19,7 +19,7 @@ static std::string verdictOf(const LaunchReport &Launch) {
     return "bound depends on sizes or data";
   Limiter Lowest = Launch.lowestRoof().Name;
   return nameOf(Bound).str() + "-bound" +
-         (isClassicRoof(Lowest)
+         (Lowest == Limiter::Dram || Lowest == Limiter::Compute
               ? ""
               : ", limited by " + describeLimiter(Lowest).str());
 }
@@ -32,7 +32,8 @@ static std::string captionOf(ArrayRef<const LaunchReport *> Launches,
     Verdicts.insert(verdictOf(*Launch));
   std::string Text = join(Verdicts, "; ") + " (" + GpuName.str();
   if (const LaunchReport &Only = *Launches[0];
-      Launches.size() == 1 && Only.Result.Intensity && Only.Result.isDecided())
+      Launches.size() == 1 && Only.Result.Intensity &&
+      Only.Result.Bound <= Boundedness::Compute)
     Text += ", " + rounded(*Only.Result.Intensity) + " FLOP/byte";
   else if (Launches.size() > 1)
     Text += ", " + utostr(Launches.size()) + " launches";

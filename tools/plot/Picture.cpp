@@ -84,7 +84,7 @@ public:
   }
 
 private:
-  PagePoint at(const Chart::Point &P) const { return Scale.at(P.X, P.Y); }
+  Spot at(const Chart::Point &P) const { return Scale.at(P.X, P.Y); }
 
   Colour inkOf(const Chart::Series &Launch, Limiter Level) const {
     return ColoursLevels ? colourOf(Level) : PrecisionInks.at(Launch.Of);
@@ -101,13 +101,12 @@ private:
                                })->Value;
   }
 
-  std::pair<PagePoint, PagePoint> endsOfFlat(const Chart::Ceiling &Flat) const {
+  std::pair<Spot, Spot> endsOfFlat(const Chart::Ceiling &Flat) const {
     double From = Of.Diagonals.empty() ? Scale.leastX()
                                        : Flat.Value / highest(Of.Diagonals);
     return {Scale.at(From, Flat.Value), Scale.at(Scale.mostX(), Flat.Value)};
   }
-  std::pair<PagePoint, PagePoint>
-  endsOfDiagonal(const Chart::Ceiling &Line) const {
+  std::pair<Spot, Spot> endsOfDiagonal(const Chart::Ceiling &Line) const {
     double From = std::max(Scale.leastX(), Scale.leastY() / Line.Value),
            To = highest(Of.Flats) / Line.Value;
     return {Scale.at(From, From * Line.Value), Scale.at(To, To * Line.Value)};
@@ -119,8 +118,7 @@ private:
 
   void drawCeilings() {
     constexpr double Width = 1.4, Dash = 4;
-    auto Draw = [&](const Chart::Ceiling &Line,
-                    std::pair<PagePoint, PagePoint> Ends) {
+    auto Draw = [&](const Chart::Ceiling &Line, std::pair<Spot, Spot> Ends) {
       On.line(Ends.first, Ends.second, inkOf(Line), Width,
               Line.IsEstimate ? Dash : 0);
       Room.avoid(Ends.first, Ends.second);
@@ -131,13 +129,13 @@ private:
       Draw(Flat, endsOfFlat(Flat));
   }
 
-  void label(PagePoint Anchor, StringRef Text, Colour Ink) {
+  void label(Spot Anchor, StringRef Text, Colour Ink) {
     constexpr double Near = 9;
     std::optional<Rect> Place =
         Room.place(Anchor, On.widthOf(Text, TextSize) + 3, LineHeight - 1);
     if (!Place)
       return;
-    if (PagePoint End = Place->nearest(Anchor);
+    if (Spot End = Place->nearest(Anchor);
         std::hypot(End.X - Anchor.X, End.Y - Anchor.Y) > Near)
       On.line(Anchor, End, Grey, 0.4);
     On.text(
@@ -147,19 +145,18 @@ private:
   }
 
   /// On the first free stretch from \p From on, above the line or else below.
-  void labelAlong(const Chart::Ceiling &Line, PagePoint From, PagePoint To) {
+  void labelAlong(const Chart::Ceiling &Line, Spot From, Spot To) {
     constexpr double Side = 8, Gap = 7.5, Step = 4;
     double Width = On.widthOf(Line.Label, TextSize),
            Length = std::hypot(To.X - From.X, To.Y - From.Y);
-    PagePoint Along{(To.X - From.X) / Length, (To.Y - From.Y) / Length};
+    Spot Along{(To.X - From.X) / Length, (To.Y - From.Y) / Length};
     bool IsBackwards = Along.X < 0;
-    PagePoint Up{IsBackwards ? -Along.Y : Along.Y, -std::abs(Along.X)};
+    Spot Up{IsBackwards ? -Along.Y : Along.Y, -std::abs(Along.X)};
     for (double Lift : {Gap, -Gap})
       for (int Steps = 1; Steps * Step + Width < Length; ++Steps) {
         auto At = [&](double Into) {
-          return PagePoint{
-              From.X + Along.X * (Steps * Step + Into) + Up.X * Lift,
-              From.Y + Along.Y * (Steps * Step + Into) + Up.Y * Lift};
+          return Spot{From.X + Along.X * (Steps * Step + Into) + Up.X * Lift,
+                      From.Y + Along.Y * (Steps * Step + Into) + Up.Y * Lift};
         };
         std::vector<Rect> Parts;
         for (int Part = 0; Part * Side < Width; ++Part)
@@ -199,15 +196,15 @@ private:
           On.line(at(P), at(Q), Grey, Thin, P.Level == Q.Level ? 1.5 : 0);
     if (!Launch.Range)
       return;
-    PagePoint From = Scale.at(Launch.Range->first, Launch.RangeY),
-              To = Scale.at(Launch.Range->second, Launch.RangeY);
+    Spot From = Scale.at(Launch.Range->first, Launch.RangeY),
+         To = Scale.at(Launch.Range->second, Launch.RangeY);
     if (To.X - From.X < Radius)
       return;
     HasRanges = true;
     Colour Ink = inkOf(Launch, Limiter::Dram);
     On.line(From, To, Ink, Thin);
     Room.avoid(From, To);
-    for (PagePoint End : {From, To})
+    for (Spot End : {From, To})
       On.line({End.X, End.Y - Cap}, {End.X, End.Y + Cap}, Ink, Thin);
   }
 
@@ -263,8 +260,8 @@ private:
     double Width = (PlotArea.Right - PlotArea.Left) / Columns;
     for (size_t Index = 0; Index < Count; ++Index) {
       size_t Column = Index / Rows;
-      PagePoint At{PlotArea.Left + Width * static_cast<double>(Column) + 10,
-                   Below + LineHeight * static_cast<double>(Index % Rows)};
+      Spot At{PlotArea.Left + Width * static_cast<double>(Column) + 10,
+              Below + LineHeight * static_cast<double>(Index % Rows)};
       On.text(At, utostr(Index + 1), TextSize, Grey, 1);
       On.text({At.X + 4, At.Y},
               On.fitted(Shown[Index].Name, TextSize, Width - 18), TextSize,

@@ -7,20 +7,12 @@
 
 namespace roofline {
 
-template <typename KernelT>
-std::vector<KernelName> namesOf(const std::vector<KernelT> &Kernels) {
-  std::vector<KernelName> Names;
-  Names.reserve(Kernels.size());
-  for (const KernelInfo &Kernel : Kernels)
-    Names.emplace_back(Kernel.Symbol);
-  return Names;
-}
+std::vector<KernelName> namesOf(llvm::ArrayRef<KernelReport> Kernels);
 
 /// Gives the launches of a profile the counts of their sources, as far as the
 /// names and the shapes tell which those are.
 void addStaticCounts(llvm::ArrayRef<Compilation> Jobs,
-                     const InputOptions &Options,
-                     GpuReport<MeasuredKernel> &Profile);
+                     const InputOptions &Options, Report &Profile);
 
 } // namespace roofline
 
