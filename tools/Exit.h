@@ -22,7 +22,7 @@ inline void warn(const Note &What) {
 }
 
 /// Prints the warnings and problems of a report that has been shown.
-inline ExitStatus finish(const Report &Shown) {
+inline ExitStatus finish(const Messages &Shown) {
   llvm::outs().flush();
   llvm::for_each(Shown.Warnings, warn);
   for (const Note &Problem : Shown.Problems)

@@ -1,6 +1,5 @@
 #include "tools/analyze/Analyze.h"
 
-#include "model/report/Comparison.h"
 #include "model/report/ReportJson.h"
 #include "tools/analyze/ComparisonView.h"
 #include "tools/analyze/TextView.h"
@@ -73,9 +72,9 @@ static void checkKernelName(StringRef Name, Report &Whole) {
                                                      Whole.Skipped.end()))});
 }
 
-static Report analyzeFiles(Build &Models, const Question &Asked,
-                           ArrayRef<Compilation> Sources,
-                           const AnalyzeOptions &Options) {
+static StaticReport analyzeFiles(Build &Models, const Question &Asked,
+                                 ArrayRef<Compilation> Sources,
+                                 const AnalyzeOptions &Options) {
   std::vector<std::string> Gpus = Options.GpuNames;
   if (Gpus.empty())
     Gpus = {Options.BuildFolder.empty() ? "" : usualGpuFor(Sources)};
@@ -85,26 +84,26 @@ static Report analyzeFiles(Build &Models, const Question &Asked,
       Jobs.emplace_back(Source).GpuName = GpuName;
   std::vector<Report> Parts = Models.ask(Jobs, Asked);
 
-  Report Whole;
+  StaticReport Whole;
   std::set<std::string> Seen;
   for (size_t At = 0, Files = Sources.size(); At < Parts.size(); At += Files) {
     Report Next = joinFiles(MutableArrayRef(Parts).slice(At, Files),
                             ArrayRef(Jobs).slice(At, Files));
     checkKernelName(Options.KernelName, Next);
     if (Next.GpuName.empty() || Seen.insert(Next.GpuName).second)
-      addGpu(std::move(Next), Whole.GpuName.empty(), Whole);
+      Whole.add(std::move(Next));
   }
   return Whole;
 }
 
-static void printText(const Report &Whole, bool Explains) {
-  if (Whole.OtherGpus.empty()) {
-    printReport(Whole, Explains, outs());
+static void printText(const StaticReport &Whole, bool Explains) {
+  if (Whole.Gpus.size() == 1) {
+    printReport(Whole.first(), Explains, outs());
   } else {
     printComparison(Whole, outs());
     if (Explains)
-      for (const Report *OnGpu : gpusOf(Whole))
-        printReport(*OnGpu, true, outs() << '\n');
+      for (const auto &OnGpu : Whole.Gpus)
+        printReport(OnGpu, true, outs() << '\n');
   }
   printFindings(Whole, outs());
 }
@@ -121,13 +120,13 @@ ExitStatus runAnalyze(const AnalyzeOptions &Options) {
   if (!Models)
     return fail(Models.takeError());
 
-  Report Whole = analyzeFiles(*Models, *Asked, *Sources, Options);
+  StaticReport Whole = analyzeFiles(*Models, *Asked, *Sources, Options);
   // With no GPU name, no file got as far as its kernels.
-  if (!Whole.GpuName.empty() && Options.Format == "json")
+  if (!Whole.first().GpuName.empty() && Options.Format == "json")
     writeJson(Whole, outs());
-  else if (!Whole.GpuName.empty() && Options.Format == "html")
-    writeHtml(Whole, Options.GpuFiles, outs());
-  else if (!Whole.Kernels.empty() || Whole.Problems.empty())
+  else if (!Whole.first().GpuName.empty() && Options.Format == "html")
+    writeHtml(toMixed(Whole), Options.GpuFiles, outs());
+  else if (!Whole.first().Kernels.empty() || Whole.Problems.empty())
     printText(Whole, Options.Explains);
   return finish(Whole);
 }

@@ -1,7 +1,7 @@
 #include "tools/analyze/ComparisonView.h"
 
 #include "model/Minimum.h"
-#include "model/report/Comparison.h"
+#include "model/report/GpuComparison.h"
 #include "support/Units.h"
 #include "tools/Table.h"
 #include "tools/analyze/TextView.h"
@@ -24,13 +24,13 @@ static std::string cellOf(const LaunchReport *Launch) {
 }
 
 static std::string describeFlip(const ComparedLaunch &Row,
-                                ArrayRef<const Report *> Gpus) {
+                                const StaticReport &R) {
   SmallVector<std::string> Sides;
   for (Boundedness Bound : {Boundedness::Compute, Boundedness::Memory}) {
     SmallVector<std::string> Where;
-    for (auto [On, Launch] : zip(Gpus, Row.ByGpu))
+    for (auto [On, Launch] : zip(R.Gpus, Row.ByGpu))
       if (Launch && Launch->Result.Bound == Bound)
-        Where.push_back(On->GpuName + " (" +
+        Where.push_back(On.GpuName + " (" +
                         PrecisionNames[Launch->Result.Dominant].str() +
                         " ridge " + rounded(Launch->Result.Ridge) + ")");
     Sides.push_back(nameOf(Bound).str() + "-bound on " + join(Where, ", "));
@@ -38,18 +38,17 @@ static std::string describeFlip(const ComparedLaunch &Row,
   return join(Sides, "; ");
 }
 
-void printComparison(const Report &R, raw_ostream &Out) {
-  std::vector<const Report *> Gpus = gpusOf(R);
+void printComparison(const StaticReport &R, raw_ostream &Out) {
   std::vector<Row> Rows{{"kernel"}};
-  for (const Report *On : Gpus)
-    Rows[0].push_back(On->GpuName);
+  for (const auto &On : R.Gpus)
+    Rows[0].push_back(On.GpuName);
   std::string Flips;
   for (const ComparedLaunch &Each : compareGpus(R)) {
     std::string Name =
         launchLabel(*Each.Kernel, Each.Kernel->Launches[Each.Index]);
     append_range(Rows.emplace_back(Row{Name}), map_range(Each.ByGpu, cellOf));
     if (Each.flips())
-      Flips += Name + " flips: " + describeFlip(Each, Gpus) + "\n";
+      Flips += Name + " flips: " + describeFlip(Each, R) + "\n";
   }
   if (Rows.size() == 1) {
     Out << "No kernels.\n";

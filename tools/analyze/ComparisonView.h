@@ -1,13 +1,13 @@
 #ifndef ROOFLINE_TOOLS_ANALYZE_COMPARISONVIEW_H
 #define ROOFLINE_TOOLS_ANALYZE_COMPARISONVIEW_H
 
-#include "model/report/Report.h"
+#include "model/report/MultiGpuReport.h"
 
 namespace roofline {
 
 /// A row for each launch and a column for each GPU, then the verdicts that
 /// flip.
-void printComparison(const Report &R, llvm::raw_ostream &Out);
+void printComparison(const StaticReport &R, llvm::raw_ostream &Out);
 
 } // namespace roofline
 

@@ -2,7 +2,7 @@
 
 #include "model/Levels.h"
 #include "model/Minimum.h"
-#include "model/report/Comparison.h"
+#include "model/rules/Rules.h"
 #include "support/Units.h"
 #include "tools/Table.h"
 #include "tools/analyze/ExplainView.h"
@@ -37,9 +37,9 @@ Row summaryOf(const KernelReport &Kernel, const LaunchReport &Launch) {
       return amount(Count, Unit);
     return Count == 0 ? "?" : ">= " + amount(Count, Unit);
   };
-  Accuracy Worst =
-      std::max({Work.Accuracies[FlopsMetric], Work.Accuracies[RequestedBytes],
-                Work.Accuracies[UniqueBytes]});
+  Accuracy Worst = worseOf(
+      Work.Accuracies[FlopsMetric],
+      worseOf(Work.Accuracies[RequestedBytes], Work.Accuracies[UniqueBytes]));
   return {launchLabel(Kernel, Launch),
           nameOf(V.Bound).str(),
           Judged ? nameOf(Launch.lowestRoof().Name).str() : "-",
@@ -129,13 +129,12 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
   printTable(detailsOf(Launch), "ll", Out);
 }
 
-void printFindings(const Report &R, raw_ostream &Out) {
+void printFindings(const StaticReport &R, raw_ostream &Out) {
   std::set<std::pair<Location, StringRef>> Shown;
-  for (const Report *OnGpu : gpusOf(R))
-    for (const KernelReport &Kernel : OnGpu->Kernels)
+  for (const auto &OnGpu : R.Gpus)
+    for (const KernelReport &Kernel : OnGpu.Kernels)
       for (const Finding &F : Kernel.Findings) {
-        if (F.Rule == "roofline-memory-bound" ||
-            !Shown.emplace(F.Where, F.Rule).second)
+        if (F.Rule == MemoryBoundRule || !Shown.emplace(F.Where, F.Rule).second)
           continue;
         Out << '\n'
             << F.Where.str() << ": warning: " << F.Message << " [" << F.Rule
@@ -147,7 +146,8 @@ void printFindings(const Report &R, raw_ostream &Out) {
       }
 }
 
-void printReport(const Report &R, bool Explains, raw_ostream &Out) {
+void printReport(const GpuKernels<KernelReport> &R, bool Explains,
+                 raw_ostream &Out) {
   Out << "GPU: " << R.GpuName
       << (R.GpuChoice.empty() ? "" : " (--gpu picks another)") << "\n\n";
   std::vector<Row> Rows{summaryHeader()};

@@ -1,6 +1,7 @@
 #include "tools/calc/Calc.h"
 
 #include "model/Launch.h"
+#include "model/Thresholds.h"
 #include "model/settings/Settings.h"
 #include "support/Units.h"
 #include "tools/Table.h"
@@ -20,6 +21,20 @@ struct Run {
   double Flops = 0, Bytes = 0, Seconds = 0;
 };
 
+/// A run on the roofline, with the rates that its time gives.
+struct Efficiency : Verdict {
+  explicit Efficiency(const Run &R)
+      : Verdict(placeOnRoofline(R.Of, R.Flops, R.On.Peak[R.Of], R.Bytes, R.On)),
+        FlopsPerSecond(R.Flops / R.Seconds),
+        BytesPerSecond(R.Bytes / R.Seconds),
+        ComputeShare(FlopsPerSecond / R.On.Peak[R.Of]),
+        MemoryShare(BytesPerSecond / R.On.DramBytesPerSecond) {}
+
+  double FlopsPerSecond, BytesPerSecond;
+  /// Of the peaks; above 1 if the input says so.
+  double ComputeShare, MemoryShare;
+};
+
 Expected<double> positive(StringRef Flag, StringRef Text) {
   // Beyond these, ratios overflow.
   constexpr double Least = 1e-30, Most = 1e30;
@@ -36,7 +51,6 @@ Expected<double> positive(StringRef Flag, StringRef Text) {
   return toDouble(*Number);
 }
 
-/// The narrow types mean the tensor cores, as they do on a datasheet.
 Expected<Run> readRun(const CalcOptions &Options, const GpuRegistry &Known) {
   Run R;
   Error Wrong = Options.GpuName.empty()
@@ -80,7 +94,7 @@ std::vector<std::string> advise(const Run &R, const Efficiency &E) {
     return Advice;
 
   bool Memory = E.Bound == Boundedness::Memory;
-  if ((Memory ? E.MemoryShare : E.ComputeShare) >= NearRoof)
+  if ((Memory ? E.MemoryShare : E.ComputeShare) >= threshold::AtRoof)
     return {
         Memory
             ? "It is near the bandwidth roof, so only moving fewer bytes "
@@ -89,8 +103,7 @@ std::vector<std::string> advise(const Run &R, const Efficiency &E) {
             : "It is near the compute roof, so only less work or a faster "
               "precision helps."};
   return {formatv(
-      "The roof allows {0}. {1}",
-      withUnit(std::max(E.ComputeSeconds, E.MemorySeconds), "s"),
+      "The roof allows {0}. {1}", withUnit(E.leastSeconds(), "s"),
       Memory
           ? "Look for uncoalesced access, too few threads in flight, or "
             "launch overhead; then move fewer bytes."
@@ -99,7 +112,7 @@ std::vector<std::string> advise(const Run &R, const Efficiency &E) {
 }
 
 std::string statusOf(const Efficiency &E) {
-  return BoundednessNames[static_cast<size_t>(E.Bound)].str() + "-bound" +
+  return nameOf(E.Bound).str() + "-bound" +
          (exceedsPeak(std::max(E.ComputeShare, E.MemoryShare))
               ? ", above the roof"
               : "");
@@ -124,7 +137,7 @@ void printText(const Run &R, const Efficiency &E, raw_ostream &Out) {
                Mark("dram-gb-per-s"))},
       {"Input", formatv("{0} over {1} in {2}", withUnit(R.Flops, "FLOP"),
                         withUnit(R.Bytes, "B"), withUnit(R.Seconds, "s"))},
-      {"Intensity", rounded(E.Intensity, 4) + " FLOP/byte"},
+      {"Intensity", rounded(*E.Intensity, 4) + " FLOP/byte"},
       {"Ridge", Tenths(E.Ridge, " FLOP/byte")},
       {"Throughput", Rate(E.FlopsPerSecond, "FLOP/s")},
       {"Bandwidth", Rate(E.BytesPerSecond, "B/s")},
@@ -151,13 +164,13 @@ void printJson(const Run &R, const Efficiency &E, raw_ostream &Out) {
     Json.attribute("precision", PrecisionNames[R.Of]);
     Real("peak_flops_per_second", R.On.Peak[R.Of]);
     Real("peak_bytes_per_second", R.On.DramBytesPerSecond);
-    Real("intensity", E.Intensity);
+    Real("intensity", *E.Intensity);
     Real("ridge", E.Ridge);
     Real("flops_per_second", E.FlopsPerSecond);
     Real("bytes_per_second", E.BytesPerSecond);
     Real("compute_efficiency_percent", std::round(1000 * E.ComputeShare) / 10);
     Real("memory_efficiency_percent", std::round(1000 * E.MemoryShare) / 10);
-    Json.attribute("bound", BoundednessNames[static_cast<size_t>(E.Bound)]);
+    Json.attribute("bound", nameOf(E.Bound));
     Json.attribute("status", statusOf(E));
     Json.attribute("advice", advise(R, E));
   });
@@ -210,7 +223,7 @@ ExitStatus runCalc(const CalcOptions &Options) {
   Expected<Run> R = readRun(Options, *Known);
   if (!R)
     return fail(R.takeError());
-  Efficiency E(R->Flops, R->Bytes, R->Seconds, R->Of, R->On);
+  Efficiency E(*R);
   (AsJson ? printJson : printText)(*R, E, outs());
   return Done;
 }

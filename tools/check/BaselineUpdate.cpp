@@ -1,7 +1,6 @@
 #include "tools/check/BaselineUpdate.h"
 
 #include "model/gate/Gate.h"
-#include "model/report/Comparison.h"
 #include "support/Output.h"
 #include "tools/check/Survey.h"
 
@@ -17,7 +16,7 @@ using namespace llvm;
 
 namespace roofline {
 
-static Error rewrite(const Report &Whole, const Project &In) {
+static Error rewrite(const Survey &Whole, const Project &In) {
   BaselineFile Stored;
   if (auto Text = MemoryBuffer::getFile(In.BaselinePath)) {
     if (Error Wrong = parseBaseline((*Text)->getBuffer(), In.BaselinePath)
@@ -27,20 +26,20 @@ static Error rewrite(const Report &Whole, const Project &In) {
     return inputError("cannot read the baseline '" + In.BaselinePath +
                       "': " + Text.getError().message());
   }
-  SurveyCoverage Covers(*Whole.Gate, In.Root);
+  SurveyCoverage Covers(Whole.Scope, In.Root);
   Stored.Model = CurrentModel;
   Stored.Kernels = updatedBaseline(Whole, Stored.Kernels, Covers);
-  for (const Report *OnGpu : gpusOf(Whole)) {
-    auto &Digests = Stored.Flags[OnGpu->GpuName];
+  for (const auto &OnGpu : Whole.Gpus) {
+    auto &Digests = Stored.Flags[OnGpu.GpuName];
     std::erase_if(Digests, [&](const auto &Old) { return Covers(Old.first); });
-    for (auto [File, Digest] : zip(Whole.Gate->Files, Whole.Gate->FlagDigests))
+    for (auto [File, Digest] : zip(Whole.Scope.Files, Whole.Scope.FlagDigests))
       if (!Digest.empty())
         Digests[File] = Digest;
   }
   return writeFile(In.BaselinePath, printBaseline(std::move(Stored)));
 }
 
-Error updateBaseline(const Report &Whole, const Project &In) {
+Error updateBaseline(const Survey &Whole, const Project &In) {
   // The file itself is replaced, and a lock file would be litter.
   int Folder = open(sys::path::parent_path(In.BaselinePath).str().c_str(),
                     O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -1,7 +1,6 @@
 #include "tools/check/Check.h"
 
 #include "model/gate/Gate.h"
-#include "model/report/Comparison.h"
 #include "tools/check/BaselineUpdate.h"
 #include "tools/check/Edits.h"
 #include "tools/check/Selection.h"
@@ -15,32 +14,32 @@ using namespace llvm;
 
 namespace roofline {
 
-static void judge(Report &Whole, const Project &In,
-                  const CheckOptions &Options) {
+static GateReport judge(Survey Whole, const Project &In,
+                        const CheckOptions &Options) {
   bool Updates = Options.UpdatesBaseline;
   Baseline Before = In.Before.value_or(Baseline());
-  SurveyCoverage Covers(*Whole.Gate, In.Root);
-  if (In.Before || Updates)
-    Whole.Gate->BaselinePath = In.relative(In.BaselinePath);
-  for (const Report *OnGpu : gpusOf(Whole))
+  SurveyCoverage Covers(Whole.Scope, In.Root);
+  std::string Path = In.Before || Updates ? In.relative(In.BaselinePath) : "";
+  for (const auto &OnGpu : Whole.Gpus)
     if (!Before.empty() && !Updates &&
         none_of(Before, [&](const BaselineKernel &K) {
-          return K.GpuName == OnGpu->GpuName;
+          return K.GpuName == OnGpu.GpuName;
         }))
-      Whole.Warnings.push_back({{Whole.Gate->BaselinePath},
-                                "it has nothing for " + OnGpu->GpuName +
+      Whole.Warnings.push_back({{Path},
+                                "it has nothing for " + OnGpu.GpuName +
                                     ", so every kernel is new there"});
   // With nothing analysed, a new baseline would only hide that.
-  if (Updates && (Whole.Problems.empty() || !Whole.Kernels.empty())) {
+  if (Updates && (Whole.Problems.empty() || !Whole.first().Kernels.empty())) {
     if (Error Wrong = updateBaseline(Whole, In))
       appendProblems(std::move(Wrong), Whole.Problems);
     else
       errs() << "Wrote " << In.BaselinePath << '\n';
   }
   Edits Edited(In, Options.Revision);
-  judgeGate(
-      Whole, {.Kernels = std::move(Before), .Model = In.ModelBefore},
-      In.Settings, Covers,
+  return judgeGate(
+      std::move(Whole), Path,
+      {.Kernels = std::move(Before), .Model = In.ModelBefore}, In.Settings,
+      Covers,
       [&](const std::string &File, unsigned First, unsigned Last) {
         return Edited.touch(File, First, Last);
       },
@@ -61,19 +60,19 @@ ExitStatus runCheck(CheckOptions Options) {
   Expected<Project> In = Project::open(Options, Sources);
   if (!In)
     return fail(In.takeError());
-  Expected<Report> Whole = Options.Merges
-                               ? mergeSurveys(Options.Files)
-                               : survey(Options, *In, std::move(Sources));
-  if (!Whole)
-    return fail(Whole.takeError());
-  judge(*Whole, *In, Options);
+  Expected<Survey> Seen = Options.Merges
+                              ? mergeSurveys(Options.Files)
+                              : survey(Options, *In, std::move(Sources));
+  if (!Seen)
+    return fail(Seen.takeError());
+  GateReport Whole = judge(std::move(*Seen), *In, Options);
 
   // Some views read the sources.
   std::ignore = sys::fs::set_current_path(In->Root);
-  printGate(*Whole, Options.Format, Options.GpuFiles);
-  if (ExitStatus Status = finish(*Whole); Status != Done)
+  printGate(Whole, Options.Format, Options.GpuFiles);
+  if (ExitStatus Status = finish(Whole); Status != Done)
     return Status;
-  return Whole->Gate->Passes ? Done : GateFailed;
+  return Whole.Outcome.Passes ? Done : GateFailed;
 }
 
 } // namespace roofline

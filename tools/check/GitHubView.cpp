@@ -32,10 +32,10 @@ static void annotate(StringRef Kind, StringRef Title, const Note &What,
   Out << '\n';
 }
 
-void printGateAnnotations(const Report &Whole, raw_ostream &Out) {
+void printGateAnnotations(const GateReport &Whole, raw_ostream &Out) {
   for (const Note &Problem : Whole.Problems)
     annotate("error", "roofline", Problem, {}, Out);
-  for (const Issue *Each : newIssues(Whole))
+  for (const GateIssue *Each : newIssues(Whole))
     annotate(Each->Level == Severity::Failure   ? "error"
              : Each->Level == Severity::Warning ? "warning"
                                                 : "notice",

@@ -32,7 +32,7 @@ static void printItem(StringRef Kind, const Location &Where,
       << '\n';
 }
 
-void printGateMarkdown(const Report &Whole, raw_ostream &Out) {
+void printGateMarkdown(const GateReport &Whole, raw_ostream &Out) {
   Out << "### roofline check " << escaped(gateSummary(Whole)) << "\n\n";
   std::vector<Row> Rows = changeRows(Whole);
   for (auto [Index, Cells] : enumerate(ArrayRef(Rows).take_front(MostRows + 1)))
@@ -44,8 +44,8 @@ void printGateMarkdown(const Report &Whole, raw_ostream &Out) {
 
   for (const Note &Problem : ArrayRef(Whole.Problems).take_front(MostIssues))
     printItem("error", Problem.Where, Problem.Message, Out);
-  std::vector<const Issue *> Issues = newIssues(Whole);
-  for (const Issue *Each : ArrayRef(Issues).take_front(MostIssues))
+  std::vector<const GateIssue *> Issues = newIssues(Whole);
+  for (const GateIssue *Each : ArrayRef(Issues).take_front(MostIssues))
     printItem(SeverityNames[static_cast<size_t>(Each->Level)], Each->Where,
               Each->Message + " (" + Each->Rule + ")", Out);
   if (Issues.size() > MostIssues)

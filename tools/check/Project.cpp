@@ -168,8 +168,7 @@ void Project::relativize(Report &R) const {
         Move(Edit.End);
       }
     }
-    for (LaunchReport &Launch :
-         concat<LaunchReport>(Kernel.Launches, Kernel.Pinned)) {
+    for (LaunchReport &Launch : Kernel.Launches) {
       Move(Launch.Call.Origin);
       MoveAll(Launch.Work.Assumptions);
       if (Launch.Detail) {

@@ -1,6 +1,5 @@
 #include "tools/check/Views.h"
 
-#include "model/gate/Gate.h"
 #include "model/rules/Rules.h"
 #include "tools/SourceText.h"
 #include "tools/check/LineHashes.h"
@@ -64,7 +63,7 @@ Object artifactOf(StringRef Path) {
 
 class SarifWriter {
 public:
-  Object run(const Report &Whole) {
+  Object run(const GateReport &Whole) {
     Array Rules, Results, Notifications;
     auto AddRule = [&](StringRef Name, StringRef Summary) {
       Places[Name] = static_cast<int64_t>(Rules.size());
@@ -80,15 +79,15 @@ public:
     };
     for (const Rule &Each : allRules())
       AddRule(Each.Name, Each.Summary);
-    for (auto [Name, Summary] : GateRules)
+    for (auto [Name, Summary] : gateRules())
       AddRule(Name, Summary);
     // Code scanning refuses a result with no place.
-    for (const Issue &Each : Whole.Gate->Issues)
+    for (const GateIssue &Each : Whole.Outcome.Issues)
       if (Each.Where.File.empty())
         Notifications.push_back(
             Object{{"level", "note"}, {"message", messageOf(Each.Message)}});
       else
-        Results.push_back(resultOf(Each, !Whole.Gate->BaselinePath.empty()));
+        Results.push_back(resultOf(Each, !Whole.Outcome.BaselinePath.empty()));
     for (const Note &Problem : Whole.Problems) {
       Object Next{{"level", "error"}, {"message", messageOf(Problem.Message)}};
       if (!Problem.Where.File.empty())
@@ -150,7 +149,7 @@ private:
                   {"artifactChanges", std::move(Changes)}};
   }
 
-  Object resultOf(const Issue &Each, bool HasBaseline) {
+  Object resultOf(const GateIssue &Each, bool HasBaseline) {
     constexpr StringRef Levels[] = {"error", "warning", "note", "note"};
     Object Place = locationOf(Each.Where);
     if (!Each.Kernel.empty())
@@ -190,7 +189,7 @@ private:
 
 } // namespace
 
-void printGateSarif(const Report &Whole, raw_ostream &Out) {
+void printGateSarif(const GateReport &Whole, raw_ostream &Out) {
   Out << formatv(
       "{0:2}\n",
       json::Value(

@@ -237,7 +237,7 @@ static Error keepNamed(const CheckOptions &Options, const Project &In,
 
 Error selectJobs(const CheckOptions &Options, const Project &In, Build &Models,
                  ArrayRef<std::string> Gpus, std::vector<Compilation> &Jobs,
-                 GateResult &Into) {
+                 SurveyScope &Into) {
   Scanner Scan{Models, Gpus, Options.Compiling.Threads};
   // Of all a file's jobs, whichever of them are kept.
   std::map<std::string, std::string> Digests = flagDigestsOf(Jobs, In);

@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_TOOLS_CHECK_SELECTION_H
 #define ROOFLINE_TOOLS_CHECK_SELECTION_H
 
+#include "model/gate/GateReport.h"
 #include "tools/check/Project.h"
 #include "tools/compile/Build.h"
 
@@ -14,7 +15,7 @@ llvm::Expected<std::vector<Compilation>> sourcesOf(const CheckOptions &Options);
 /// --shard leave, and notes in \p Into which part that is.
 llvm::Error selectJobs(const CheckOptions &Options, const Project &In,
                        Build &Models, llvm::ArrayRef<std::string> Gpus,
-                       std::vector<Compilation> &Jobs, GateResult &Into);
+                       std::vector<Compilation> &Jobs, SurveyScope &Into);
 
 } // namespace roofline
 

@@ -1,7 +1,6 @@
 #include "tools/check/Survey.h"
 
 #include "model/gate/Pairing.h"
-#include "model/report/Comparison.h"
 #include "model/report/ReportJson.h"
 #include "runtime/format/KernelName.h"
 #include "tools/check/FlagDigests.h"
@@ -48,7 +47,7 @@ class Surveyor {
 public:
   Surveyor(Build &Models, const Project &In) : Models(Models), In(In) {}
 
-  Report analyze(ArrayRef<Compilation> Jobs, GateResult &Gate) {
+  Report analyze(ArrayRef<Compilation> Jobs, SurveyScope &Scope) {
     std::vector<Report> Parts = Models.ask(Jobs, Question());
     Defined.assign(Parts.size(), {});
     for (auto [Job, Part, Symbols] : zip(Jobs, Parts, Defined)) {
@@ -65,18 +64,19 @@ public:
       for (const KernelReport &Kernel : Part.Kernels)
         Symbols.insert({Kernel.Where, Kernel.Symbol});
     }
-    Gate.IsWhole &= Failed.empty();
-    Gate.Files.clear();
+    Scope.IsWhole &= Failed.empty();
+    Scope.Files.clear();
     for (const Compilation &Job : Jobs)
       if (std::string File = In.relative(Job.File);
           !Failed.contains(File) &&
-          (Gate.Files.empty() || Gate.Files.back() != File))
-        Gate.Files.push_back(std::move(File));
+          (Scope.Files.empty() || Scope.Files.back() != File))
+        Scope.Files.push_back(std::move(File));
     return joinFiles(Parts, Jobs);
   }
 
   /// For the jobs of the last analyze().
-  void countPinned(ArrayRef<Compilation> Jobs, Coverage Covers, Report &OnGpu) {
+  void countPinned(ArrayRef<Compilation> Jobs, Coverage Covers, Report &OnGpu,
+                   Survey &Into) {
     std::map<KernelKey, std::vector<PinnedLaunches::Pair>> Requests;
     for (auto [Kernel, Old] :
          zip(OnGpu.Kernels, pairKernels(OnGpu, *In.Before, Covers)))
@@ -98,7 +98,6 @@ public:
       Again.push_back(Job);
       Questions.push_back({std::move(Wanted)});
     }
-    std::map<KernelKey, std::vector<LaunchReport>> Counted;
     for (Answer &Given : Models.answer(Again, Questions)) {
       Report &Part = Given.Result;
       In.relativize(Part);
@@ -106,10 +105,9 @@ public:
         if (!is_contained(OnGpu.Problems, Problem))
           OnGpu.Problems.push_back(std::move(Problem));
       for (KernelReport &Kernel : Part.Kernels)
-        append_range(Counted[{Kernel.Where, Kernel.Symbol}], Kernel.Launches);
+        append_range(Into.Pinned[{OnGpu.GpuName, Kernel.Where, Kernel.Symbol}],
+                     Kernel.Launches);
     }
-    for (KernelReport &Kernel : OnGpu.Kernels)
-      Kernel.Pinned = std::move(Counted[{Kernel.Where, Kernel.Symbol}]);
   }
 
 private:
@@ -124,7 +122,7 @@ private:
 
 } // namespace
 
-Expected<Report> survey(const CheckOptions &Options, const Project &In,
+Expected<Survey> survey(const CheckOptions &Options, const Project &In,
                         std::vector<Compilation> Sources) {
   Expected<std::vector<std::string>> Gpus = gpusFor(Options, In, Sources);
   if (!Gpus)
@@ -133,63 +131,65 @@ Expected<Report> survey(const CheckOptions &Options, const Project &In,
   if (!Models)
     return Models.takeError();
 
-  GateResult Gate;
+  Survey Whole;
+  SurveyScope &Scope = Whole.Scope;
   std::map<std::string, std::string> Digests = flagDigestsOf(Sources, In);
-  if (Error Wrong = selectJobs(Options, In, *Models, *Gpus, Sources, Gate))
+  if (Error Wrong = selectJobs(Options, In, *Models, *Gpus, Sources, Scope))
     return Wrong;
   Surveyor Files(*Models, In);
-  Report Whole;
   for (const std::string &GpuName : *Gpus) {
     for (Compilation &Job : Sources)
       Job.GpuName = GpuName;
-    Report OnGpu = Files.analyze(Sources, Gate);
+    Report OnGpu = Files.analyze(Sources, Scope);
     OnGpu.GpuName = GpuName;
     if (In.Before)
-      Files.countPinned(Sources, SurveyCoverage(Gate, In.Root), OnGpu);
-    addGpu(std::move(OnGpu), Whole.GpuName.empty(), Whole);
+      Files.countPinned(Sources, SurveyCoverage(Scope, In.Root), OnGpu, Whole);
+    Whole.add(std::move(OnGpu));
   }
-  for (const std::string &File : Gate.Files)
-    Gate.FlagDigests.push_back(Digests[File]);
-  Whole.Gate = std::move(Gate);
+  for (const std::string &File : Scope.Files)
+    Scope.FlagDigests.push_back(Digests[File]);
   return Whole;
 }
 
-static Expected<Report> readSurvey(const std::string &Path) {
+static Expected<Survey> readSurvey(const std::string &Path) {
   auto Text = MemoryBuffer::getFile(Path);
   if (!Text)
     return inputError(Text.getError().message(), {Path});
-  Expected<Report> Read = readJson((*Text)->getBuffer());
-  if (Read && Read->Gate)
-    return Read;
+  Expected<AnyReport> Read = readAnyReport((*Text)->getBuffer());
+  if (Read && std::holds_alternative<GateReport>(*Read))
+    return std::get<GateReport>(std::move(*Read));
   return inputError("it is not the output of 'roofline check --format json'" +
                         (Read ? "" : ": " + llvm::toString(Read.takeError())),
                     {Path});
 }
 
-Expected<Report> mergeSurveys(ArrayRef<std::string> Paths) {
+Expected<Survey> mergeSurveys(ArrayRef<std::string> Paths) {
   if (Paths.empty())
     return inputError("--merge needs the JSON reports of 'roofline check'");
-  GateResult Gate{.IsWhole = true};
+  Survey Whole;
+  SurveyScope &Scope = Whole.Scope;
+  Scope.IsWhole = true;
   std::map<std::string, std::string> Digests;
   std::set<int64_t> Shards;
   std::optional<int64_t> Count;
   MapVector<std::string, std::vector<Report>, StringMap<unsigned>> ByGpu;
   for (const std::string &Path : Paths) {
-    Expected<Report> Part = readSurvey(Path);
+    Expected<Survey> Part = readSurvey(Path);
     if (!Part)
       return Part;
-    if (Part->Gate->Shards != Count.value_or(Part->Gate->Shards))
+    if (Part->Scope.Shards != Count.value_or(Part->Scope.Shards))
       return inputError("it is not split into as many shards as the others",
                         {Path});
-    Count = Part->Gate->Shards;
-    Shards.insert(Part->Gate->Shard);
-    Gate.IsWhole &= Part->Gate->IsWhole;
+    Count = Part->Scope.Shards;
+    Shards.insert(Part->Scope.Shard);
+    Scope.IsWhole &= Part->Scope.IsWhole;
     // An older report has no digests.
-    Part->Gate->FlagDigests.resize(Part->Gate->Files.size());
-    for (auto [File, Digest] : zip(Part->Gate->Files, Part->Gate->FlagDigests))
+    Part->Scope.FlagDigests.resize(Part->Scope.Files.size());
+    for (auto [File, Digest] : zip(Part->Scope.Files, Part->Scope.FlagDigests))
       Digests[File] = Digest;
-    std::vector<Report> Others = std::exchange(Part->OtherGpus, {});
-    for (Report &OnGpu : concat<Report>(MutableArrayRef(*Part), Others))
+    for (const auto &[Kernel, Launches] : Part->Pinned)
+      append_range(Whole.Pinned[Kernel], Launches);
+    for (Report &OnGpu : splitByGpu(std::move(*Part)))
       ByGpu[OnGpu.GpuName].push_back(std::move(OnGpu));
   }
   for (int64_t Shard = 1; Shard <= *Count; ++Shard)
@@ -197,13 +197,10 @@ Expected<Report> mergeSurveys(ArrayRef<std::string> Paths) {
       return inputError("the report of shard " + Twine(Shard) + "/" +
                         Twine(*Count) + " is missing");
 
-  Report Whole;
   for (auto &[GpuName, Parts] : ByGpu)
-    addGpu(joinFiles(Parts, std::vector<Compilation>(Parts.size())),
-           Whole.GpuName.empty(), Whole);
-  append_range(Gate.Files, make_first_range(Digests));
-  append_range(Gate.FlagDigests, make_second_range(Digests));
-  Whole.Gate = std::move(Gate);
+    Whole.add(joinFiles(Parts, std::vector<Compilation>(Parts.size())));
+  append_range(Scope.Files, make_first_range(Digests));
+  append_range(Scope.FlagDigests, make_second_range(Digests));
   return Whole;
 }
 

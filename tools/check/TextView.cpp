@@ -2,7 +2,6 @@
 
 #include "model/gate/Gate.h"
 #include "model/gate/Regressions.h"
-#include "model/report/Comparison.h"
 #include "support/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,23 +14,23 @@ static std::string counted(size_t Count, StringRef Noun) {
   return utostr(Count) + " " + Noun.str() + (Count == 1 ? "" : "s");
 }
 
-std::string gateSummary(const Report &Whole) {
-  const GateResult &Gate = *Whole.Gate;
-  size_t Failures = count_if(
-      Gate.Issues, [](const Issue &I) { return I.Level == Severity::Failure; });
+std::string gateSummary(const GateReport &Whole) {
+  const GateOutcome &Gate = Whole.Outcome;
+  size_t Failures = count_if(Gate.Issues, [](const GateIssue &I) {
+    return I.Level == Severity::Failure;
+  });
   std::string Text = Failures != 0
                          ? "failed with " + counted(Failures, "failure")
                      : Gate.Passes ? "passed"
                                    : "could not finish";
-  Text +=
-      ": " + counted(Whole.Kernels.size(), "kernel") + " in " +
-      counted(Gate.Files.size(), "file") + " on " +
-      join(map_range(gpusOf(Whole), [](const Report *R) { return R->GpuName; }),
-           ", ");
+  Text += ": " + counted(Whole.first().Kernels.size(), "kernel") + " in " +
+          counted(Whole.Scope.Files.size(), "file") + " on " +
+          join(map_range(Whole.Gpus, [](const auto &On) { return On.GpuName; }),
+               ", ");
   if (!Whole.Problems.empty())
     Text += ", and " + counted(Whole.Problems.size(), "error");
   if (any_of(Gate.Issues,
-             [](const Issue &I) { return I.Rule == OtherModelRule; }))
+             [](const GateIssue &I) { return I.Rule == OtherModelRule; }))
     Text += ", not fully compared";
   return Text + (Gate.BaselinePath.empty() ? ", with no baseline" : "");
 }
@@ -45,8 +44,8 @@ static std::string describeChange(const Change &Moved) {
   return (Share > 0 ? "+" : "-") + rounded(100 * std::abs(Share)) + "%";
 }
 
-std::vector<Row> changeRows(const Report &Whole) {
-  const std::vector<Change> &Changes = Whole.Gate->Changes;
+std::vector<Row> changeRows(const GateReport &Whole) {
+  const std::vector<Change> &Changes = Whole.Outcome.Changes;
   if (Changes.empty())
     return {};
   std::set<StringRef> Failing;
@@ -60,7 +59,7 @@ std::vector<Row> changeRows(const Report &Whole) {
       if (Failing.contains(Moved.Kernel) == Fails)
         Rows.push_back(
             {Moved.Kernel +
-                 (Whole.OtherGpus.empty() ? "" : " on " + Moved.GpuName),
+                 (Whole.Gpus.size() == 1 ? "" : " on " + Moved.GpuName),
              Moved.Launch, describeFigure(Moved.Figure),
              describeValue(Moved.Figure, Moved.Before),
              describeValue(Moved.Figure, Moved.After), describeChange(Moved),
@@ -68,28 +67,28 @@ std::vector<Row> changeRows(const Report &Whole) {
   return Rows;
 }
 
-std::vector<const Issue *> newIssues(const Report &Whole) {
-  std::vector<const Issue *> Issues;
+std::vector<const GateIssue *> newIssues(const GateReport &Whole) {
+  std::vector<const GateIssue *> Issues;
   for (Severity Level :
        {Severity::Failure, Severity::Warning, Severity::Notice})
-    for (const Issue &Each : Whole.Gate->Issues)
+    for (const GateIssue &Each : Whole.Outcome.Issues)
       if (Each.Level == Level)
         Issues.push_back(&Each);
   return Issues;
 }
 
-void printGateText(const Report &Whole, raw_ostream &Out) {
+void printGateText(const GateReport &Whole, raw_ostream &Out) {
   auto Say = [&](const Location &Where, StringRef Kind,
                  const std::string &Message) {
     Out << printable((Where.File.empty() ? "" : Where.str() + ": ") +
                      Kind.str() + ": " + Message)
         << '\n';
   };
-  std::vector<const Issue *> Issues = newIssues(Whole);
+  std::vector<const GateIssue *> Issues = newIssues(Whole);
   // The worst come last, where a log ends.
   for (Severity Level :
        {Severity::Notice, Severity::Warning, Severity::Failure})
-    for (const Issue *Each : Issues) {
+    for (const GateIssue *Each : Issues) {
       if (Each->Level != Level)
         continue;
       Say(Each->Where,
@@ -109,7 +108,7 @@ void printGateText(const Report &Whole, raw_ostream &Out) {
     printTable(Rows, "lllrrrl", Out << (Issues.empty() ? "" : "\n"));
   Out << (Issues.empty() && Rows.empty() ? "" : "\n") << "roofline check "
       << printable(gateSummary(Whole)) << '\n';
-  if (any_of(Issues, [](const Issue *I) {
+  if (any_of(Issues, [](const GateIssue *I) {
         return I->Level == Severity::Failure && canBeAccepted(I->Rule);
       }))
     Out << "If that is intended, --update-baseline accepts it.\n";

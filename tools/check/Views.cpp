@@ -7,19 +7,19 @@ using namespace llvm;
 
 namespace roofline {
 
-static void printHtml(const Report &Whole, ArrayRef<std::string> GpuFiles) {
-  std::vector<Lead> Leads{
+static void printHtml(const GateReport &Whole, ArrayRef<std::string> GpuFiles) {
+  std::vector<TopTable> TopTables{
       {"roofline check " + gateSummary(Whole), changeRows(Whole)}};
   std::vector<Row> Rows{{"level", "place", "message", "rule"}};
-  for (const Issue *Each : newIssues(Whole))
+  for (const GateIssue *Each : newIssues(Whole))
     Rows.push_back({SeverityNames[static_cast<size_t>(Each->Level)].str(),
                     Each->Where.str(), Each->Message, Each->Rule});
   if (Rows.size() > 1)
-    Leads.push_back({"Issues", std::move(Rows)});
-  writeHtml(Whole, GpuFiles, outs(), Leads);
+    TopTables.push_back({"Issues", std::move(Rows)});
+  writeHtml(toMixed(Whole), GpuFiles, outs(), TopTables);
 }
 
-void printGate(const Report &Whole, StringRef Format,
+void printGate(const GateReport &Whole, StringRef Format,
                ArrayRef<std::string> GpuFiles) {
   if (Format == "json")
     writeJson(Whole, outs());

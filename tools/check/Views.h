@@ -1,26 +1,26 @@
 #ifndef ROOFLINE_TOOLS_CHECK_VIEWS_H
 #define ROOFLINE_TOOLS_CHECK_VIEWS_H
 
-#include "model/report/Report.h"
+#include "model/gate/GateReport.h"
 #include "tools/Table.h"
 
 namespace roofline {
 
-// Each takes a report with a Gate, whose paths are from the current folder.
-void printGate(const Report &Whole, llvm::StringRef Format,
+// The report's paths must be from the current folder.
+void printGate(const GateReport &Whole, llvm::StringRef Format,
                llvm::ArrayRef<std::string> GpuFiles);
-void printGateText(const Report &Whole, llvm::raw_ostream &Out);
-void printGateMarkdown(const Report &Whole, llvm::raw_ostream &Out);
-void printGateAnnotations(const Report &Whole, llvm::raw_ostream &Out);
-void printGateSarif(const Report &Whole, llvm::raw_ostream &Out);
+void printGateText(const GateReport &Whole, llvm::raw_ostream &Out);
+void printGateMarkdown(const GateReport &Whole, llvm::raw_ostream &Out);
+void printGateAnnotations(const GateReport &Whole, llvm::raw_ostream &Out);
+void printGateSarif(const GateReport &Whole, llvm::raw_ostream &Out);
 
 /// "failed: 2 failures in 14 kernels of 3 files on H100-SXM".
-std::string gateSummary(const Report &Whole);
+std::string gateSummary(const GateReport &Whole);
 /// The before-and-after table with its header, failures first; empty if nothing
 /// has changed.
-std::vector<Row> changeRows(const Report &Whole);
+std::vector<Row> changeRows(const GateReport &Whole);
 /// The worst first, without those that the baseline accepts.
-std::vector<const Issue *> newIssues(const Report &Whole);
+std::vector<const GateIssue *> newIssues(const GateReport &Whole);
 
 } // namespace roofline
 

@@ -130,7 +130,7 @@ void Analyzer::request(Stage Next, bool ForHover) {
 void Analyzer::fail(const std::string &Message) {
   // The findings of this version stand; only its formulas are lost.
   if (std::exchange(Now, Idle) != AddingFormulas)
-    Shared.Deliver({File, {.Problems = {{{}, Message}}}});
+    Shared.Deliver({File, Report{{}, {.Problems = {{{}, Message}}}}});
 }
 
 void Analyzer::readReplies() {

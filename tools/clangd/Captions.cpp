@@ -19,7 +19,7 @@ static std::string verdictOf(const LaunchReport &Launch) {
     return "bound depends on sizes or data";
   Limiter Lowest = Launch.lowestRoof().Name;
   return nameOf(Bound).str() + "-bound" +
-         (Lowest == Limiter::Dram || Lowest == Limiter::Compute
+         (isClassicRoof(Lowest)
               ? ""
               : ", limited by " + describeLimiter(Lowest).str());
 }
@@ -32,8 +32,7 @@ static std::string captionOf(ArrayRef<const LaunchReport *> Launches,
     Verdicts.insert(verdictOf(*Launch));
   std::string Text = join(Verdicts, "; ") + " (" + GpuName.str();
   if (const LaunchReport &Only = *Launches[0];
-      Launches.size() == 1 && Only.Result.Intensity &&
-      Only.Result.Bound <= Boundedness::Compute)
+      Launches.size() == 1 && Only.Result.Intensity && Only.Result.isDecided())
     Text += ", " + rounded(*Only.Result.Intensity) + " FLOP/byte";
   else if (Launches.size() > 1)
     Text += ", " + utostr(Launches.size()) + " launches";

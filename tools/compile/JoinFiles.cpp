@@ -29,14 +29,10 @@ static void merge(Report Part, Report &Into,
           }))
         Earlier.Findings.push_back(std::move(Found));
     append_range(Earlier.Suppressions, Kernel.Suppressions);
-    append_range(Earlier.Pinned, Kernel.Pinned);
   }
   append_range(Into.Skipped, Part.Skipped);
   // A mistake in a header or in the settings is met by every file.
-  for (auto Kind : {&Report::Problems, &Report::Warnings})
-    for (Note &Each : Part.*Kind)
-      if (!is_contained(Into.*Kind, Each))
-        (Into.*Kind).push_back(std::move(Each));
+  Into.merge(Part);
 }
 
 /// An argument from the command line need only suit the kernels of one file.

@@ -8,21 +8,21 @@ using namespace llvm;
 namespace roofline {
 namespace {
 
-struct Annotation {
+struct LineNotes {
   Integer Flops, GlobalBytes, SharedBytes;
   std::vector<std::string> Remarks;
 };
-using Annotations = std::map<unsigned, Annotation>;
+using FileNotes = std::map<unsigned, LineNotes>;
 
-std::map<std::string, Annotations> annotate(const KernelReport &Kernel,
-                                            const LaunchReport &Launch) {
-  std::map<std::string, Annotations> ByFile;
-  auto At = [&](const Location &Where) -> Annotation & {
+std::map<std::string, FileNotes> annotate(const KernelInfo &Kernel,
+                                          const LaunchReport &Launch) {
+  std::map<std::string, FileNotes> ByFile;
+  auto At = [&](const Location &Where) -> LineNotes & {
     return ByFile[Where.File][Where.Line];
   };
   At(Kernel.Where);
   for (const LineCost &Cost : Launch.Detail->Lines) {
-    Annotation &Line = At(Cost.Where);
+    LineNotes &Line = At(Cost.Where);
     Line.Flops += total(Cost.Flops);
     Line.GlobalBytes += Cost.GlobalBytes;
     Line.SharedBytes += Cost.SharedBytes;
@@ -38,7 +38,7 @@ std::map<std::string, Annotations> annotate(const KernelReport &Kernel,
 }
 
 /// The annotated lines, short gaps between them, and the braces that follow.
-std::set<unsigned> linesToShow(const Annotations &Marked,
+std::set<unsigned> linesToShow(const FileNotes &Marked,
                                ArrayRef<StringRef> Text) {
   constexpr unsigned ShortGap = 12;
   std::set<unsigned> Shown;
@@ -78,7 +78,7 @@ std::string withoutTabs(StringRef Line) {
 
 } // namespace
 
-void writeListing(const KernelReport &Kernel, const LaunchReport &Launch,
+void writeListing(const KernelInfo &Kernel, const LaunchReport &Launch,
                   SourceText &Sources, raw_ostream &Out) {
   const Counts &Work = Launch.Work;
   for (auto &[Path, Marked] : annotate(Kernel, Launch)) {
@@ -93,7 +93,7 @@ void writeListing(const KernelReport &Kernel, const LaunchReport &Launch,
         << escaped(Path) << "</th></tr>\n";
     unsigned Last = 0;
     for (unsigned Line : linesToShow(Marked, Text)) {
-      const Annotation &Here = Marked[Line];
+      const LineNotes &Here = Marked[Line];
       Out << (Last != 0 && Line != Last + 1 ? "<tr class=\"gap\">" : "<tr>");
       writeCell(Here.Flops, total(Work.Flops), "", Out);
       writeCell(Here.GlobalBytes, Work.Bytes[RequestedBytes].total(), "B", Out);

@@ -7,7 +7,7 @@
 namespace roofline {
 
 /// Writes a kernel's source with the work and the findings of each line.
-void writeListing(const KernelReport &Kernel, const LaunchReport &Launch,
+void writeListing(const KernelInfo &Kernel, const LaunchReport &Launch,
                   SourceText &Sources, llvm::raw_ostream &Out);
 
 } // namespace roofline

@@ -1,6 +1,5 @@
 #include "tools/html/Page.h"
 
-#include "model/report/Comparison.h"
 #include "support/Units.h"
 #include "tools/analyze/TextView.h"
 #include "tools/html/Escape.h"
@@ -27,7 +26,7 @@ public:
   PageWriter(ArrayRef<std::string> GpuFiles, raw_ostream &Out)
       : GpuFiles(GpuFiles), Out(Out) {}
 
-  void write(const Report &Whole, ArrayRef<Lead> Leads) {
+  void write(const MixedReport &Whole, ArrayRef<TopTable> TopTables) {
     Out << "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
            "<meta name=\"viewport\" content=\"width=device-width\">\n"
            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src "
@@ -38,12 +37,12 @@ public:
     for (const Note &Each : concat<const Note>(Whole.Problems, Whole.Warnings))
       element("p class=\"remark\"",
               InputError(Each.Where, Each.Message).message());
-    for (const Lead &Each : Leads) {
+    for (const TopTable &Each : TopTables) {
       element("h1", Each.Title);
       table(Each.Rows, "sortable");
     }
-    for (const Report *OnGpu : gpusOf(Whole))
-      writeGpu(*OnGpu);
+    for (const auto &OnGpu : Whole.Gpus)
+      writeGpu(OnGpu);
     Out << "<div id=\"tip\" hidden></div><script>\n"
         << Script << "</script></body></html>\n";
   }
@@ -75,7 +74,7 @@ private:
     Out << "</table></div>\n";
   }
 
-  void chart(const Report &R, const Gpu &On, ChartMode Mode) {
+  void chart(const GpuKernels<AnyKernel> &R, const Gpu &On, ChartMode Mode) {
     Chart Drawn = buildChart(R, On, {Mode});
     if (Drawn.Launches.empty() && Mode == ChartMode::Instruction)
       return;
@@ -90,33 +89,44 @@ private:
     Out << "<figure data-first=\"" << First << "\">" << Svg << "</figure>\n";
   }
 
-  void summary(const Report &R) {
+  void summary(const GpuKernels<AnyKernel> &R) {
     bool IsMeasured = isMeasured(R);
-    std::vector<Row> Rows{IsMeasured ? timesHeader(R) : summaryHeader()};
+    std::vector<Row> Rows{
+        IsMeasured ? timesHeader(std::get<MeasuredKernel>(R.Kernels[0]))
+                   : summaryHeader()};
     std::vector<size_t> Kernels;
     for (auto [Index, Kernel] : enumerate(R.Kernels)) {
-      if (IsMeasured)
-        Rows.push_back(timesOf(Kernel));
-      else
-        for (const LaunchReport &Launch : Kernel.Launches)
-          Rows.push_back(summaryOf(Kernel, Launch));
+      if (IsMeasured) {
+        Rows.push_back(timesOf(std::get<MeasuredKernel>(Kernel)));
+      } else {
+        KernelReport Static = withoutTimes(Kernel);
+        for (const LaunchReport &Launch : Static.Launches)
+          Rows.push_back(summaryOf(Static, Launch));
+      }
       Kernels.resize(Rows.size() - 1, Index);
     }
     table(Rows, "sortable", Kernels);
   }
 
+  void launch(const MeasuredKernel &Kernel, const MeasuredLaunch &Launch) {
+    const Measurement &M = Launch.Measured;
+    element("h3", describeCalls(Launch) + ": " + itostr(M.Calls) + " x " +
+                      (M.TimeNs ? withUnit(*M.seconds(), "s") : "?") + ", " +
+                      describeShare(Launch));
+    if (M.hasWork())
+      table(counterRows(Launch), "counters");
+    if (M.RoofName)
+      element("p", "Next: " + M.NextStep);
+    staticCounts(Kernel, Launch);
+  }
+
   void launch(const KernelReport &Kernel, const LaunchReport &Launch) {
-    if (const std::optional<Measurement> &M = Launch.Measured) {
-      element("h3", describeCalls(Launch) + ": " + itostr(M->Calls) + " x " +
-                        (M->TimeNs ? withUnit(*M->seconds(), "s") : "?") +
-                        ", " + describeShare(Launch));
-      if (M->hasWork())
-        table(counterRows(Launch), "counters");
-      if (M->RoofName)
-        element("p", "Next: " + M->NextStep);
-    } else if (Kernel.Launches.size() > 1) {
+    if (Kernel.Launches.size() > 1)
       element("h3", launchLabel(Kernel, Launch));
-    }
+    staticCounts(Kernel, Launch);
+  }
+
+  void staticCounts(const KernelInfo &Kernel, const LaunchReport &Launch) {
     if (!Launch.Detail)
       return;
     std::vector<Row> Facts = detailsOf(Launch);
@@ -126,8 +136,23 @@ private:
     writeListing(Kernel, Launch, Sources, Out);
   }
 
-  void writeGpu(const Report &R) {
-    constexpr size_t MostLaunches = 8, MostOpen = 12;
+  void kernel(const auto &Kernel) {
+    constexpr size_t MostLaunches = 8;
+    Out << "<summary>";
+    element("h2", Kernel.shortName());
+    element("span", Kernel.Where.str());
+    Out << "</summary>\n";
+    if (Kernel.DisplayName != Kernel.shortName())
+      element("p class=\"name\"", Kernel.DisplayName);
+    for (const auto &Each : ArrayRef(Kernel.Launches).take_front(MostLaunches))
+      launch(Kernel, Each);
+    if (Kernel.Launches.size() > MostLaunches)
+      element("p", "And " + utostr(Kernel.Launches.size() - MostLaunches) +
+                       " more launches.");
+  }
+
+  void writeGpu(const GpuKernels<AnyKernel> &R) {
+    constexpr size_t MostOpen = 12;
     element("h1", R.GpuName.empty() ? "Roofline" : "Roofline on " + R.GpuName);
     if (R.Kernels.empty())
       return element("p", "No kernels.");
@@ -139,18 +164,8 @@ private:
     summary(R);
     for (auto [Index, Kernel] : enumerate(R.Kernels)) {
       Out << "<details id=\"k" << First + Index
-          << (Index < MostOpen ? "\" open>" : "\">") << "<summary>";
-      element("h2", Kernel.shortName());
-      element("span", Kernel.Where.str());
-      Out << "</summary>\n";
-      if (Kernel.DisplayName != Kernel.shortName())
-        element("p class=\"name\"", Kernel.DisplayName);
-      for (const LaunchReport &Each :
-           ArrayRef(Kernel.Launches).take_front(MostLaunches))
-        launch(Kernel, Each);
-      if (Kernel.Launches.size() > MostLaunches)
-        element("p", "And " + utostr(Kernel.Launches.size() - MostLaunches) +
-                         " more launches.");
+          << (Index < MostOpen ? "\" open>" : "\">");
+      std::visit([&](const auto &Kind) { kernel(Kind); }, Kernel);
       Out << "</details>\n";
     }
     First += R.Kernels.size();
@@ -165,9 +180,9 @@ private:
 
 } // namespace
 
-void writeHtml(const Report &Whole, ArrayRef<std::string> GpuFiles,
-               raw_ostream &Out, ArrayRef<Lead> Leads) {
-  PageWriter(GpuFiles, Out).write(Whole, Leads);
+void writeHtml(const MixedReport &Whole, ArrayRef<std::string> GpuFiles,
+               raw_ostream &Out, ArrayRef<TopTable> TopTables) {
+  PageWriter(GpuFiles, Out).write(Whole, TopTables);
 }
 
 } // namespace roofline

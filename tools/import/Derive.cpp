@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace roofline {
 
-void settle(Readings &Launch, Samples &Names) {
+void normalizeReadings(Readings &Launch, Samples &Names) {
   std::optional<double> Time = Launch[Figure::Time];
   if (Time && Launch.Entries.size() == 1) {
     Launch.Entries[0].Counter = Names.intern(DurationCounter);

@@ -1,6 +1,6 @@
 #include "tools/import/Merge.h"
 
-#include "model/measured/Standing.h"
+#include "model/measured/JudgeTimes.h"
 #include "tools/import/Derive.h"
 #include "tools/import/KernelNames.h"
 
@@ -239,8 +239,7 @@ private:
   /// Runs of one kind are more calls; others are more figures about the same
   /// calls. Those with most detail come first.
   struct RunKind {
-    bool OnlyTimes, LacksShapes, IsSummary;
-    SampleTable::Scope Lists;
+    bool OnlyTimes, LacksShapes, IsSummary, ListsApiCalls, ListsCopies;
     std::set<std::string> Counters;
     auto operator<=>(const RunKind &Other) const = default;
   };
@@ -252,9 +251,10 @@ private:
   void addRun(const SampleTable &Of, std::vector<Sample> Run,
               KernelRuns &Into) {
     for (Sample &Each : Run)
-      settle(Each.Values, Read);
+      normalizeReadings(Each.Values, Read);
     RunKind Kind{none_of(Run, hasWork), none_of(Run, hasShape), Of.IsSummary,
-                 Of.Lists};
+                 Of.Lists == SampleTable::GpuWorkAndApi,
+                 Of.Lists != SampleTable::OnlyKernels};
     if (!Kind.OnlyTimes)
       for (const Readings::Entry &Each : Run[0].Values.Entries)
         Kind.Counters.insert(*Each.Counter);
@@ -262,7 +262,7 @@ private:
     else if (none_of(Run, [](const Sample &S) {
                return S.Values[Figure::Time].has_value();
              }))
-      Kind = {true, true, true, SampleTable::GpuWorkAndApi, {""}};
+      Kind = {true, true, true, true, true, {""}};
     if (std::vector<Sample> &Same = Into.ByKind[Kind]; Same.empty())
       Same = std::move(Run);
     else

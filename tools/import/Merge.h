@@ -5,7 +5,7 @@
 
 namespace roofline {
 
-/// Some calls of a kernel, with the means of their settled readings.
+/// Some calls of a kernel, with the means of their normalised readings.
 struct ProfiledLaunch : Sample {
   /// Of single calls, where the files have those.
   std::optional<double> LowNs, HighNs;

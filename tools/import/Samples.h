@@ -1,6 +1,16 @@
 #ifndef ROOFLINE_TOOLS_IMPORT_SAMPLES_H
 #define ROOFLINE_TOOLS_IMPORT_SAMPLES_H
 
+// tools/import reads the files of other profilers: the CSV of ncu, nvprof, nsys
+// and rocprof, and PyTorch's traces. Each row becomes a Sample of raw readings.
+// Those of all files are merged by kernel, and Metrics.def makes them Counters.
+//
+//   Samples Read;
+//   Error Wrong = readProfile(NcuCsv, Read);
+//   for (const ProfiledGpu &On : mergeSamples(Read))
+//     deriveCounters(On.Kernels[0].Launches[0].Values,
+//     On.Capability).DramBytes;
+
 #include "model/report/Report.h"
 #include "tools/import/Metrics.h"
 

@@ -8,7 +8,7 @@
 
 namespace roofline {
 
-/// Hears of the tables in a profiler's output.
+/// Is called for the tables in a profiler's output.
 class TableListener {
 public:
   virtual ~TableListener() = default;

@@ -38,7 +38,7 @@ Axes::Axes(const Chart &Of, Rect Frame) : Frame(Frame) {
   Top = std::max(std::log10(*max_element(Ys)) + ForLabels, Bottom + 1);
 }
 
-Spot Axes::at(double X, double Y) const {
+PagePoint Axes::at(double X, double Y) const {
   return {std::lerp(Frame.Left, Frame.Right,
                     (std::log10(X) - Left) / (Right - Left)),
           std::lerp(Frame.Bottom, Frame.Top,
@@ -70,16 +70,19 @@ void Axes::draw(const Chart &Of, Canvas &On) const {
                Length = Times == 1 ? 4 : 2;
         if (Exponent + std::log10(Times) > High)
           break;
-        Spot Foot = IsX ? at(Value, leastY()) : at(leastX(), Value);
+        PagePoint Foot = IsX ? at(Value, leastY()) : at(leastX(), Value);
         On.line(Foot,
-                IsX ? Spot{Foot.X, Foot.Y + Length}
-                    : Spot{Foot.X - Length, Foot.Y},
+                IsX ? PagePoint{Foot.X, Foot.Y + Length}
+                    : PagePoint{Foot.X - Length, Foot.Y},
                 Black, Thin);
         if (Times != 1)
           continue;
-        On.line(Foot, IsX ? Spot{Foot.X, Frame.Top} : Spot{Frame.Right, Foot.Y},
+        On.line(Foot,
+                IsX ? PagePoint{Foot.X, Frame.Top}
+                    : PagePoint{Frame.Right, Foot.Y},
                 Grid, Thin);
-        On.text(IsX ? Spot{Foot.X, Foot.Y + 12} : Spot{Foot.X - 7, Foot.Y},
+        On.text(IsX ? PagePoint{Foot.X, Foot.Y + 12}
+                    : PagePoint{Foot.X - 7, Foot.Y},
                 numberOf(Exponent), Size, Black, IsX ? 0.5 : 1);
       }
   }

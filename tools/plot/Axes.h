@@ -11,7 +11,7 @@ class Axes {
 public:
   Axes(const Chart &Of, Rect Frame);
 
-  Spot at(double X, double Y) const;
+  PagePoint at(double X, double Y) const;
   double leastX() const;
   double mostX() const;
   double leastY() const;

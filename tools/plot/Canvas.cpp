@@ -43,7 +43,8 @@ void Canvas::use(Colour Ink) {
   cairo_set_source_rgb(Pen, Part(16), Part(8), Part(0));
 }
 
-void Canvas::line(Spot From, Spot To, Colour Ink, double Width, double Dash) {
+void Canvas::line(PagePoint From, PagePoint To, Colour Ink, double Width,
+                  double Dash) {
   use(Ink);
   cairo_set_line_width(Pen, Width);
   cairo_set_dash(Pen, &Dash, Dash > 0, 0);
@@ -53,7 +54,7 @@ void Canvas::line(Spot From, Spot To, Colour Ink, double Width, double Dash) {
   cairo_set_dash(Pen, nullptr, 0, 0);
 }
 
-void Canvas::marker(Spot At, double Radius, int Corners, Colour Ink,
+void Canvas::marker(PagePoint At, double Radius, int Corners, Colour Ink,
                     bool IsFilled) {
   constexpr double Turn = 2 * std::numbers::pi, AsLargeAsCircle = 1.25,
                    Outline = 1.2;
@@ -104,7 +105,7 @@ std::string Canvas::fitted(StringRef Text, double Size, double Width) {
   return Short;
 }
 
-void Canvas::text(Spot At, StringRef Text, double Size, Colour Ink,
+void Canvas::text(PagePoint At, StringRef Text, double Size, Colour Ink,
                   double Along, double Angle) {
   constexpr double MiddleOfLetters = 0.35;
   double Width = widthOf(Text, Size);
@@ -141,12 +142,15 @@ Expected<std::string> Canvas::save(ImageFormat Format, double Width,
   cairo_paint(Copier);
   cairo_set_source_surface(Copier, Recording, 0, 0);
   cairo_paint(Copier);
-  cairo_status_t Status = std::max(cairo_status(Pen), cairo_status(Copier));
+  cairo_status_t Status = cairo_status(Pen);
+  if (Status == CAIRO_STATUS_SUCCESS)
+    Status = cairo_status(Copier);
   cairo_destroy(Copier);
   if (IsPng && Status == CAIRO_STATUS_SUCCESS)
     Status = cairo_surface_write_to_png_stream(Page, Append, &Bytes);
   cairo_surface_finish(Page);
-  Status = std::max(Status, cairo_surface_status(Page));
+  if (Status == CAIRO_STATUS_SUCCESS)
+    Status = cairo_surface_status(Page);
   cairo_surface_destroy(Page);
   if (Status != CAIRO_STATUS_SUCCESS)
     return inputError(Twine("cannot draw the picture: ") +

@@ -24,14 +24,16 @@ public:
   Canvas &operator=(const Canvas &) = delete;
   ~Canvas();
 
-  void line(Spot From, Spot To, Colour Ink, double Width, double Dash = 0);
+  void line(PagePoint From, PagePoint To, Colour Ink, double Width,
+            double Dash = 0);
   /// With no corners, a circle. It is white inside unless \p IsFilled.
-  void marker(Spot At, double Radius, int Corners, Colour Ink, bool IsFilled);
+  void marker(PagePoint At, double Radius, int Corners, Colour Ink,
+              bool IsFilled);
   double widthOf(llvm::StringRef Text, double Size);
   /// Cut to \p Width with an ellipsis, if need be.
   std::string fitted(llvm::StringRef Text, double Size, double Width);
   /// \p At is at half its height, and \p Along its length from 0 to 1.
-  void text(Spot At, llvm::StringRef Text, double Size, Colour Ink,
+  void text(PagePoint At, llvm::StringRef Text, double Size, Colour Ink,
             double Along = 0, double Angle = 0);
 
   llvm::Expected<std::string> save(ImageFormat Format, double Width,

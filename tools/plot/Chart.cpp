@@ -18,6 +18,8 @@ namespace {
 
 using Maybe = std::optional<double>;
 
+constexpr StringRef NoTraffic = "no traffic at these levels";
+
 /// Past these, a figure is a mistake and would overflow the axes.
 bool isDrawable(Maybe Figure) { return Figure > 1e-30 && Figure < 1e30; }
 
@@ -32,7 +34,7 @@ public:
       Levels = {Limiter::Dram, Limiter::L2, Limiter::L1};
   }
 
-  Chart build(const Report &R) {
+  Chart build(const GpuKernels<AnyKernel> &R) {
     Result.Title = Options.Title;
     if (Result.Title.empty())
       Result.Title = (IsFlop ? "FLOP roofline" : "Instruction roofline") +
@@ -41,9 +43,13 @@ public:
                            : "Instruction intensity (warp instructions per "
                              "32-byte transaction)";
     Result.YLabel = IsFlop ? "FLOP/s" : "Warp instructions per second";
-    for (auto [Index, Kernel] : enumerate(R.Kernels))
-      for (const LaunchReport &Launch : Kernel.Launches)
-        addLaunch(Kernel, Index, Launch);
+    for (auto [Index, Either] : enumerate(R.Kernels))
+      std::visit(
+          [&, Place = Index](const auto &Kernel) {
+            for (const auto &Launch : Kernel.Launches)
+              addLaunch(Kernel, Place, Launch);
+          },
+          Either);
     addCeilings();
     for (auto *Lines : {&Result.Flats, &Result.Diagonals})
       erase_if(*Lines, [](const Chart::Ceiling &Line) {
@@ -71,22 +77,21 @@ private:
              levelName(Level).str()});
   }
 
-  void addStatic(const LaunchReport &Launch, Chart::Series &Into) const {
+  /// With \p Seconds, the static counts also give points at that time.
+  void addStatic(const LaunchReport &Launch, Maybe Seconds,
+                 Chart::Series &Into) const {
     const Counts &Work = Launch.Work;
     double Flops = Work.MachineFlops[Launch.Result.Dominant].toDouble(),
            Amount = IsFlop ? Flops : Launch.Detail->Instructions.toDouble();
-    bool IsTimed =
-        Launch.Measured && Launch.Measured->TimeNs && Into.Points.empty();
     Into.RangeY = Amount / Launch.lowestRoof().Seconds;
-    // The minimum time lets arithmetic be issued beside the rest.
+    // The static issue roof leaves out arithmetic, which this height includes.
     if (double Issue = Ceilings(On).WarpInstructions.Value;
         !IsFlop && Issue > 0)
       Into.RangeY = std::min(Into.RangeY, Issue);
     for (const Level &Each : levelsOf(Launch)) {
       Maybe X = IsFlop ? Each.Intensity : Each.InstructionIntensity;
-      if (IsTimed)
-        addPoint(Each.Name, X, Amount / *Launch.Measured->seconds(), true,
-                 Into);
+      if (Seconds)
+        addPoint(Each.Name, X, Amount / *Seconds, true, Into);
       addPoint(Each.Name, X, Into.RangeY, false, Into);
     }
     if (!IsFlop || Levels != std::vector{Limiter::Dram} ||
@@ -106,59 +111,78 @@ private:
       Into.Range = {*min_element(Ends), *max_element(Ends)};
   }
 
-  std::string whyUnplotted(const LaunchReport &Launch) const {
-    const std::optional<Measurement> &M = Launch.Measured;
-    if (M && !M->TimeNs)
-      return "no time";
-    if (M && M->SizesUnknown && !M->hasWork())
-      return "sizes not known";
-    bool HasStatic = Launch.Detail && !Launch.Roofs.empty();
-    if (!HasStatic && !(M && M->hasWork()))
+  StringRef whyUnplotted(const LaunchReport &Launch) const {
+    if (!Launch.hasStaticRoofs())
       return "no counts";
-    if (!IsFlop && !HasStatic && !M->instructions())
+    return IsFlop && total(Launch.Work.MachineFlops) == 0 ? "no FLOPs"
+                                                          : NoTraffic;
+  }
+
+  StringRef whyUnplotted(const MeasuredLaunch &Launch) const {
+    const Measurement &M = Launch.Measured;
+    if (!M.TimeNs)
+      return "no time";
+    if (!M.hasWork())
+      return M.SizesUnknown
+                 ? "sizes not known"
+                 : whyUnplotted(static_cast<const LaunchReport &>(Launch));
+    if (!Launch.hasStaticRoofs() && !IsFlop && !M.instructions())
       return "instructions not counted";
-    if (IsFlop && !HasStatic && (!M->Flops || !M->FlopsGap.empty()))
+    if (!Launch.hasStaticRoofs() && IsFlop && (!M.Flops || !M.FlopsGap.empty()))
       return "FLOPs not counted";
-    if (IsFlop && !(M && M->Dominant) && total(Launch.Work.MachineFlops) == 0)
-      return "no FLOPs";
-    return "no traffic at these levels";
+    return IsFlop && !M.Dominant && total(Launch.Work.MachineFlops) == 0
+               ? "no FLOPs"
+               : NoTraffic;
   }
 
   void addLaunch(const KernelReport &Kernel, size_t Index,
                  const LaunchReport &Launch) {
-    const std::optional<Measurement> &M = Launch.Measured;
-    Chart::Series Next{M ? Kernel.shortName() : launchLabel(Kernel, Launch),
-                       Launch.Result.Dominant};
-    Next.Kernel = Index;
-    if (M && (Kernel.Launches.size() > 1 ||
-              (M->Id && Kernel.shortName().ends_with("...>"))))
+    Chart::Series Next{.Name = launchLabel(Kernel, Launch),
+                       .Of = Launch.Result.Dominant,
+                       .Kernel = Index};
+    if (Launch.hasStaticRoofs())
+      addStatic(Launch, std::nullopt, Next);
+    addSeries(std::move(Next), Kernel, Launch);
+  }
+
+  void addLaunch(const MeasuredKernel &Kernel, size_t Index,
+                 const MeasuredLaunch &Launch) {
+    const Measurement &M = Launch.Measured;
+    Chart::Series Next{.Name = Kernel.shortName(),
+                       .Of = M.Dominant.value_or(Launch.Result.Dominant),
+                       .Kernel = Index};
+    if (Kernel.Launches.size() > 1 || (M.Id && Next.Name.ends_with("...>")))
       Next.Name +=
           " (" +
-          (M->Id ? "ID " + std::to_string(*M->Id) : describeCalls(Launch)) +
-          ")";
-    if (M) {
-      Next.Of = M->Dominant.value_or(Next.Of);
-      for (const CountedLevel &Each : M->Levels)
-        addPoint(Each.Name, IsFlop ? Each.Intensity : Each.InstructionIntensity,
-                 IsFlop ? M->FlopsPerSecond : M->InstructionsPerSecond, true,
-                 Next);
-    }
-    if (M ? Launch.hasCountsOfRun() : Launch.Detail && !Launch.Roofs.empty())
-      addStatic(Launch, Next);
+          (M.Id ? "ID " + std::to_string(*M.Id) : describeCalls(Launch)) + ")";
+    for (const CountedLevel &Each : M.Levels)
+      addPoint(Each.Name, IsFlop ? Each.Intensity : Each.InstructionIntensity,
+               IsFlop ? M.FlopsPerSecond : M.InstructionsPerSecond, true, Next);
+    if (Launch.hasCountsOfRun())
+      addStatic(Launch, Next.Points.empty() ? M.seconds() : std::nullopt, Next);
     for (Chart::Point &Each : Next.Points)
-      Each.Details +=
-          "\n" + (M && Each.IsMeasured
-                      ? describeShare(Launch)
-                      : "limited by " + nameOf(Launch.lowestRoof().Name).str());
-    if (!Next.Points.empty()) {
-      if (peakFor(Launch.Work, Next.Of, On) > On.Peak[Next.Of])
-        AccumulateInFp16.insert(Next.Of);
-      Result.Launches.push_back(std::move(Next));
+      if (Each.IsMeasured)
+        Each.Details += "\n" + describeShare(Launch);
+    addSeries(std::move(Next), Kernel, Launch);
+  }
+
+  /// A series with no points is listed as not shown.
+  void addSeries(Chart::Series Next, const KernelInfo &Kernel,
+                 const auto &Launch) {
+    if (Next.Points.empty()) {
+      std::vector<std::string> &Names =
+          Result.Unplotted[whyUnplotted(Launch).str()];
+      if (Names.empty() || Names.back() != Kernel.shortName())
+        Names.push_back(Kernel.shortName());
       return;
     }
-    std::vector<std::string> &Names = Result.Unplotted[whyUnplotted(Launch)];
-    if (Names.empty() || Names.back() != Kernel.shortName())
-      Names.push_back(Kernel.shortName());
+    for (Chart::Point &Each : Next.Points)
+      if (!Each.IsMeasured)
+        Each.Details +=
+            "\nlimited by " + nameOf(Launch.lowestRoof().Name).str();
+    if (peakFor(Launch.Work, Next.Of, On) > On.Peak[Next.Of])
+      AccumulateInFp16.insert(Next.Of);
+    Result.Launches.push_back(std::move(Next));
   }
 
   void addFlats() {
@@ -219,7 +243,7 @@ private:
 
 } // namespace
 
-Chart buildChart(const Report &OnGpu, const Gpu &On,
+Chart buildChart(const GpuKernels<AnyKernel> &OnGpu, const Gpu &On,
                  const ChartOptions &Options) {
   Chart First =
       ChartBuilder(On, Options, Options.Mode.value_or(ChartMode::Flop))

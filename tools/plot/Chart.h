@@ -1,7 +1,15 @@
 #ifndef ROOFLINE_TOOLS_PLOT_CHART_H
 #define ROOFLINE_TOOLS_PLOT_CHART_H
 
-#include "model/report/Report.h"
+// tools/plot draws rooflines. This file chooses what a picture shows, in FLOP/s
+// and FLOP/byte; Picture.h lays that out, and Canvas.h hands it to Cairo.
+//
+//   Chart Shown = buildChart(Result.first(), H100, {.IsHierarchical = true});
+//   Expected<Picture> Image = drawChart(Shown, ImageFormat::Svg);
+//
+// A measured point is filled. A hollow one is the most that the source allows.
+
+#include "model/report/AnyReport.h"
 
 namespace roofline {
 
@@ -60,7 +68,7 @@ struct ChartOptions {
 };
 
 /// \p On has no peaks if the GPU is not known.
-Chart buildChart(const Report &OnGpu, const Gpu &On,
+Chart buildChart(const GpuKernels<AnyKernel> &OnGpu, const Gpu &On,
                  const ChartOptions &Options);
 
 /// "DRAM", "L2" or "L1".

@@ -6,11 +6,11 @@
 
 namespace roofline {
 
-Spot Rect::nearest(Spot To) const {
+PagePoint Rect::nearest(PagePoint To) const {
   return {std::clamp(To.X, Left, Right), std::clamp(To.Y, Top, Bottom)};
 }
 
-static bool crosses(const Rect &Area, Spot From, Spot To) {
+static bool crosses(const Rect &Area, PagePoint From, PagePoint To) {
   if (!Area.overlaps({std::min(From.X, To.X), std::min(From.Y, To.Y),
                       std::max(From.X, To.X), std::max(From.Y, To.Y)}))
     return false;
@@ -35,9 +35,9 @@ bool LabelPlacer::isOnLine(const Rect &Wanted) const {
   });
 }
 
-double LabelPlacer::costOf(const Rect &Label, Spot Anchor) const {
+double LabelPlacer::costOf(const Rect &Label, PagePoint Anchor) const {
   constexpr double OnLine = 25, LeaderOverLabel = 40;
-  Spot End = Label.nearest(Anchor);
+  PagePoint End = Label.nearest(Anchor);
   double Cost = std::hypot(End.X - Anchor.X, End.Y - Anchor.Y);
   for (auto [From, To] : Lines)
     Cost += crosses(Label, From, To) ? OnLine : 0;
@@ -46,7 +46,7 @@ double LabelPlacer::costOf(const Rect &Label, Spot Anchor) const {
   return Cost;
 }
 
-std::optional<Rect> LabelPlacer::place(Spot Anchor, double Width,
+std::optional<Rect> LabelPlacer::place(PagePoint Anchor, double Width,
                                        double Height) {
   constexpr int Directions = 24, Step = 6, Rings = 50;
   std::optional<Rect> Best;

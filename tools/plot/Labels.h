@@ -7,14 +7,14 @@
 namespace roofline {
 
 /// In points, from the top left corner.
-struct Spot {
+struct PagePoint {
   double X, Y;
 };
 
 struct Rect {
   double Left, Top, Right, Bottom;
 
-  static Rect around(Spot Centre, double Width, double Height) {
+  static Rect around(PagePoint Centre, double Width, double Height) {
     return {Centre.X - Width / 2, Centre.Y - Height / 2, Centre.X + Width / 2,
             Centre.Y + Height / 2};
   }
@@ -26,7 +26,7 @@ struct Rect {
     return Left <= Other.Left && Other.Right <= Right && Top <= Other.Top &&
            Other.Bottom <= Bottom;
   }
-  Spot nearest(Spot To) const;
+  PagePoint nearest(PagePoint To) const;
 };
 
 /// Finds room for labels inside a frame.
@@ -37,18 +37,18 @@ public:
   /// No label will cover it.
   void reserve(Rect Taken) { Reserved.push_back(Taken); }
   /// Labels keep off it where they can.
-  void avoid(Spot From, Spot To) { Lines.emplace_back(From, To); }
+  void avoid(PagePoint From, PagePoint To) { Lines.emplace_back(From, To); }
   bool isFree(const Rect &Wanted) const;
   bool isOnLine(const Rect &Wanted) const;
   /// Reserves the best place near \p Anchor; nothing if the frame is full.
-  std::optional<Rect> place(Spot Anchor, double Width, double Height);
+  std::optional<Rect> place(PagePoint Anchor, double Width, double Height);
 
 private:
-  double costOf(const Rect &Label, Spot Anchor) const;
+  double costOf(const Rect &Label, PagePoint Anchor) const;
 
   Rect Frame;
   std::vector<Rect> Reserved, Placed;
-  std::vector<std::pair<Spot, Spot>> Lines;
+  std::vector<std::pair<PagePoint, PagePoint>> Lines;
 };
 
 } // namespace roofline

@@ -84,7 +84,7 @@ public:
   }
 
 private:
-  Spot at(const Chart::Point &P) const { return Scale.at(P.X, P.Y); }
+  PagePoint at(const Chart::Point &P) const { return Scale.at(P.X, P.Y); }
 
   Colour inkOf(const Chart::Series &Launch, Limiter Level) const {
     return ColoursLevels ? colourOf(Level) : PrecisionInks.at(Launch.Of);
@@ -101,12 +101,13 @@ private:
                                })->Value;
   }
 
-  std::pair<Spot, Spot> endsOfFlat(const Chart::Ceiling &Flat) const {
+  std::pair<PagePoint, PagePoint> endsOfFlat(const Chart::Ceiling &Flat) const {
     double From = Of.Diagonals.empty() ? Scale.leastX()
                                        : Flat.Value / highest(Of.Diagonals);
     return {Scale.at(From, Flat.Value), Scale.at(Scale.mostX(), Flat.Value)};
   }
-  std::pair<Spot, Spot> endsOfDiagonal(const Chart::Ceiling &Line) const {
+  std::pair<PagePoint, PagePoint>
+  endsOfDiagonal(const Chart::Ceiling &Line) const {
     double From = std::max(Scale.leastX(), Scale.leastY() / Line.Value),
            To = highest(Of.Flats) / Line.Value;
     return {Scale.at(From, From * Line.Value), Scale.at(To, To * Line.Value)};
@@ -118,7 +119,8 @@ private:
 
   void drawCeilings() {
     constexpr double Width = 1.4, Dash = 4;
-    auto Draw = [&](const Chart::Ceiling &Line, std::pair<Spot, Spot> Ends) {
+    auto Draw = [&](const Chart::Ceiling &Line,
+                    std::pair<PagePoint, PagePoint> Ends) {
       On.line(Ends.first, Ends.second, inkOf(Line), Width,
               Line.IsEstimate ? Dash : 0);
       Room.avoid(Ends.first, Ends.second);
@@ -129,13 +131,13 @@ private:
       Draw(Flat, endsOfFlat(Flat));
   }
 
-  void label(Spot Anchor, StringRef Text, Colour Ink) {
+  void label(PagePoint Anchor, StringRef Text, Colour Ink) {
     constexpr double Near = 9;
     std::optional<Rect> Place =
         Room.place(Anchor, On.widthOf(Text, TextSize) + 3, LineHeight - 1);
     if (!Place)
       return;
-    if (Spot End = Place->nearest(Anchor);
+    if (PagePoint End = Place->nearest(Anchor);
         std::hypot(End.X - Anchor.X, End.Y - Anchor.Y) > Near)
       On.line(Anchor, End, Grey, 0.4);
     On.text(
@@ -145,18 +147,19 @@ private:
   }
 
   /// On the first free stretch from \p From on, above the line or else below.
-  void labelAlong(const Chart::Ceiling &Line, Spot From, Spot To) {
+  void labelAlong(const Chart::Ceiling &Line, PagePoint From, PagePoint To) {
     constexpr double Side = 8, Gap = 7.5, Step = 4;
     double Width = On.widthOf(Line.Label, TextSize),
            Length = std::hypot(To.X - From.X, To.Y - From.Y);
-    Spot Along{(To.X - From.X) / Length, (To.Y - From.Y) / Length};
+    PagePoint Along{(To.X - From.X) / Length, (To.Y - From.Y) / Length};
     bool IsBackwards = Along.X < 0;
-    Spot Up{IsBackwards ? -Along.Y : Along.Y, -std::abs(Along.X)};
+    PagePoint Up{IsBackwards ? -Along.Y : Along.Y, -std::abs(Along.X)};
     for (double Lift : {Gap, -Gap})
       for (int Steps = 1; Steps * Step + Width < Length; ++Steps) {
         auto At = [&](double Into) {
-          return Spot{From.X + Along.X * (Steps * Step + Into) + Up.X * Lift,
-                      From.Y + Along.Y * (Steps * Step + Into) + Up.Y * Lift};
+          return PagePoint{
+              From.X + Along.X * (Steps * Step + Into) + Up.X * Lift,
+              From.Y + Along.Y * (Steps * Step + Into) + Up.Y * Lift};
         };
         std::vector<Rect> Parts;
         for (int Part = 0; Part * Side < Width; ++Part)
@@ -196,15 +199,15 @@ private:
           On.line(at(P), at(Q), Grey, Thin, P.Level == Q.Level ? 1.5 : 0);
     if (!Launch.Range)
       return;
-    Spot From = Scale.at(Launch.Range->first, Launch.RangeY),
-         To = Scale.at(Launch.Range->second, Launch.RangeY);
+    PagePoint From = Scale.at(Launch.Range->first, Launch.RangeY),
+              To = Scale.at(Launch.Range->second, Launch.RangeY);
     if (To.X - From.X < Radius)
       return;
     HasRanges = true;
     Colour Ink = inkOf(Launch, Limiter::Dram);
     On.line(From, To, Ink, Thin);
     Room.avoid(From, To);
-    for (Spot End : {From, To})
+    for (PagePoint End : {From, To})
       On.line({End.X, End.Y - Cap}, {End.X, End.Y + Cap}, Ink, Thin);
   }
 
@@ -260,8 +263,8 @@ private:
     double Width = (PlotArea.Right - PlotArea.Left) / Columns;
     for (size_t Index = 0; Index < Count; ++Index) {
       size_t Column = Index / Rows;
-      Spot At{PlotArea.Left + Width * static_cast<double>(Column) + 10,
-              Below + LineHeight * static_cast<double>(Index % Rows)};
+      PagePoint At{PlotArea.Left + Width * static_cast<double>(Column) + 10,
+                   Below + LineHeight * static_cast<double>(Index % Rows)};
       On.text(At, utostr(Index + 1), TextSize, Grey, 1);
       On.text({At.X + 4, At.Y},
               On.fitted(Shown[Index].Name, TextSize, Width - 18), TextSize,

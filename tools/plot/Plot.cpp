@@ -1,12 +1,11 @@
 #include "tools/plot/Plot.h"
 
-#include "model/report/Comparison.h"
 #include "support/Output.h"
 #include "tools/InstalledGpu.h"
 #include "tools/Table.h"
 #include "tools/calc/Calc.h"
+#include "tools/import/KernelNames.h"
 #include "tools/plot/Picture.h"
-#include "tools/report/MatchSources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -34,26 +33,27 @@ static Expected<ChartOptions> chartOptionsOf(const PlotOptions &Options) {
 }
 
 /// Keeps the kernels of these names, in their order.
-static Error select(ArrayRef<std::string> Names, Report &Whole) {
-  std::vector<Report *> Gpus{&Whole};
-  append_range(Gpus, make_pointer_range(Whole.OtherGpus));
+static Error select(ArrayRef<std::string> Names, MixedReport &Whole) {
   std::vector<KernelName> Wanted(Names.begin(), Names.end());
   std::vector<bool> Found(Names.size());
   std::set<std::string> Known;
-  for (Report *OnGpu : Gpus) {
-    std::vector<KernelName> Own = namesOf(OnGpu->Kernels);
-    std::vector<KernelReport> Kept;
+  for (GpuKernels<AnyKernel> &OnGpu : Whole.Gpus) {
+    std::vector<KernelName> Own;
+    Own.reserve(OnGpu.Kernels.size());
+    for (const AnyKernel &Kernel : OnGpu.Kernels)
+      Own.emplace_back(infoOf(Kernel).Symbol);
+    std::vector<AnyKernel> Kept;
     std::set<size_t> Taken;
     for (auto [Index, Name] : enumerate(Wanted))
-      for (auto [Place, Kernel] : enumerate(OnGpu->Kernels)) {
-        Known.insert(Kernel.Name);
-        if (!Name.fits(Own[Place]) && Names[Index] != Kernel.Name)
+      for (auto [Place, Kernel] : enumerate(OnGpu.Kernels)) {
+        Known.insert(infoOf(Kernel).Name);
+        if (!Name.fits(Own[Place]) && Names[Index] != infoOf(Kernel).Name)
           continue;
         Found[Index] = true;
         if (Taken.insert(Place).second)
           Kept.push_back(Kernel);
       }
-    OnGpu->Kernels = std::move(Kept);
+    OnGpu.Kernels = std::move(Kept);
   }
   for (auto [Index, Name] : enumerate(Names))
     if (!Found[Index])
@@ -78,9 +78,9 @@ static void warnOfCeilings(const Chart &Drawn, const ChartOptions &Wanted,
            << "'roofline measure' replaces.\n";
 }
 
-static Error plot(const Report &OnGpu, const PlotOptions &Options,
-                  const ChartOptions &Wanted, ImageFormat Format,
-                  StringRef Path) {
+static Error plot(const GpuKernels<AnyKernel> &OnGpu,
+                  const PlotOptions &Options, const ChartOptions &Wanted,
+                  ImageFormat Format, StringRef Path) {
   std::optional<Gpu> On = gpuOfReport(OnGpu, Options.GpuFiles);
   Chart Drawn = buildChart(OnGpu, On.value_or(Gpu()), Wanted);
   for (const auto &[Reason, Names] : Drawn.Unplotted)
@@ -127,22 +127,23 @@ ExitStatus runPlot(PlotOptions Options) {
     if (!Path.empty())
       Options.Paths.push_back(Path);
 
-  Expected<Report> Whole = gatherReport(Options, false);
-  if (!Whole)
-    return fail(Whole.takeError());
-  if (Whole->Kernels.empty() && !Whole->Problems.empty())
-    return finish(*Whole);
+  Expected<AnyReport> Gathered = gatherReport(Options, false);
+  if (!Gathered)
+    return fail(Gathered.takeError());
+  MixedReport Whole = toMixed(std::move(*Gathered));
+  if (Whole.first().Kernels.empty() && !Whole.Problems.empty())
+    return finish(Whole);
   if (!Options.Kernels.empty())
-    if (Error Wrong = select(Options.Kernels, *Whole))
+    if (Error Wrong = select(Options.Kernels, Whole))
       return fail(std::move(Wrong));
-  for (auto [Index, OnGpu] : enumerate(gpusOf(*Whole))) {
+  for (auto [Index, OnGpu] : enumerate(Whole.Gpus)) {
     std::string Path = Options.Output;
     if (Index != 0)
       Path.insert(Path.size() - Extension.size(), "-" + utostr(Index + 1));
-    appendProblems(plot(*OnGpu, Options, *Wanted, *Format, Path),
-                   Whole->Problems);
+    appendProblems(plot(OnGpu, Options, *Wanted, *Format, Path),
+                   Whole.Problems);
   }
-  return finish(*Whole);
+  return finish(Whole);
 }
 
 } // namespace roofline

@@ -6,10 +6,10 @@ using namespace llvm;
 
 namespace roofline {
 
-std::vector<Row> counterRows(const LaunchReport &Launch) {
+std::vector<Row> counterRows(const MeasuredLaunch &Launch) {
   using Maybe = std::optional<double>;
   constexpr int Digits = 3;
-  const Measurement &M = *Launch.Measured;
+  const Measurement &M = Launch.Measured;
   std::vector<Row> Rows{{"figure", "measured", "rate", "static",
                          "static/measured", "FLOP/byte", "instructions/32 B",
                          "of instruction roof"}};

@@ -1,8 +1,7 @@
 #include "tools/report/FromProfiles.h"
 
-#include "model/measured/Placement.h"
-#include "model/measured/Standing.h"
-#include "model/report/Comparison.h"
+#include "model/measured/JudgeTimes.h"
+#include "model/measured/PlaceByCounters.h"
 #include "model/settings/Settings.h"
 #include "support/Process.h"
 #include "support/Units.h"
@@ -29,21 +28,20 @@ static Measurement measurementOf(const ProfiledLaunch &Launch, int Capability) {
   return M;
 }
 
-static KernelReport kernelOf(const ProfiledKernel &Profiled, int Capability,
-                             Samples &Names) {
+static MeasuredKernel kernelOf(const ProfiledKernel &Profiled, int Capability,
+                               Samples &Names) {
   KernelName Name(Profiled.Name);
-  KernelReport Kernel{Name.Base, Name.Shown, Profiled.Name};
+  MeasuredKernel Kernel{{Name.Base, Name.Shown, Profiled.Name}};
   Kernel.Launches.reserve(Profiled.Launches.size());
-  for (const ProfiledLaunch &Each : Profiled.Launches) {
+  for (const ProfiledLaunch &Each : Profiled.Launches)
     Kernel.Launches.push_back(
-        uncountedLaunch({.Grid = Each.Size->Grid, .Block = Each.Size->Block},
-                        "its source was not given"));
-    Kernel.Launches.back().Measured = measurementOf(Each, Capability);
-  }
+        {uncountedLaunch({.Grid = Each.Size->Grid, .Block = Each.Size->Block},
+                         "its source was not given"),
+         measurementOf(Each, Capability)});
   Kernel.Measured = measurementOf(
       pool(to_vector(make_pointer_range(Profiled.Launches)), Names),
       Capability);
-  Kernel.Measured->Ceilings.reset();
+  Kernel.Measured.Ceilings.reset();
   return Kernel;
 }
 
@@ -66,12 +64,13 @@ static void writeGpuFile(const Gpu &On, int Capability, raw_ostream &Out) {
           << toString(Scalar(On.Peak[P] / 1e12)) << '\n';
 }
 
-static void compareGpus(const Gpu &On, int Capability, Report &R) {
+static void warnIfOtherGpu(const Gpu &On, int Capability,
+                           GpuReport<MeasuredKernel> &R) {
   constexpr double Slow = 0.85;
   double Sms = 0, Clock = 0;
-  for (const KernelReport &Kernel : R.Kernels)
-    for (const LaunchReport &Launch : Kernel.Launches)
-      if (const auto &Given = Launch.Measured->Ceilings) {
+  for (const MeasuredKernel &Kernel : R.Kernels)
+    for (const MeasuredLaunch &Launch : Kernel.Launches)
+      if (const auto &Given = Launch.Measured.Ceilings) {
         Sms = std::max(Sms, Given->Sms.value_or(0));
         Clock = std::max(Clock, Given->ClockHz.value_or(0));
       }
@@ -95,10 +94,10 @@ static void compareGpus(const Gpu &On, int Capability, Report &R) {
     R.Warnings.push_back({{}, Doubt});
 }
 
-static Expected<Report> reportOn(const ProfiledGpu &Profiled, Samples &Names,
-                                 std::vector<Compilation> Jobs,
-                                 const InputOptions &Options) {
-  Report Result;
+static Expected<GpuReport<MeasuredKernel>>
+reportOn(const ProfiledGpu &Profiled, Samples &Names,
+         std::vector<Compilation> Jobs, const InputOptions &Options) {
+  GpuReport<MeasuredKernel> Result;
   std::vector<Note> ReportedByEngine;
   ProjectSettings Project =
       settingsFor(Jobs.empty() ? "./." : Jobs[0].File, "",
@@ -126,8 +125,9 @@ static Expected<Report> reportOn(const ProfiledGpu &Profiled, Samples &Names,
 
   TemporaryFile GpuFile;
   if (On) {
-    compareGpus(*On, Profiled.Capability, Result);
-  } else if (On = gpuOfProfile(Result.Kernels); On) {
+    warnIfOtherGpu(*On, Profiled.Capability, Result);
+  } else if (On = gpuOfProfile(to_vector(make_pointer_range(Result.Kernels)));
+             On) {
     On->Name = Profiled.Device.empty() ? "the profiled GPU" : Profiled.Device;
     Result.GpuChoice = "with the ceilings in the profile";
     if (!Jobs.empty())
@@ -164,21 +164,22 @@ static Expected<Report> reportOn(const ProfiledGpu &Profiled, Samples &Names,
   }
   if (On)
     Result.GpuName = On->Name;
-  for (KernelReport &Kernel : Result.Kernels)
+  for (MeasuredKernel &Kernel : Result.Kernels)
     judgeTimes(Kernel, On.value_or(Gpu()));
   rankByTimeLost(Result.Kernels);
   return Result;
 }
 
-Expected<Report> reportOnProfiles(Samples &Read, ArrayRef<Compilation> Jobs,
-                                  const InputOptions &Options) {
-  Report Whole;
-  bool IsFirst = true;
+Expected<MeasuredReport> reportOnProfiles(Samples &Read,
+                                          ArrayRef<Compilation> Jobs,
+                                          const InputOptions &Options) {
+  MeasuredReport Whole;
   for (const ProfiledGpu &Profiled : mergeSamples(Read)) {
-    Expected<Report> Next = reportOn(Profiled, Read, Jobs, Options);
+    Expected<GpuReport<MeasuredKernel>> Next =
+        reportOn(Profiled, Read, Jobs, Options);
     if (!Next)
-      return Next;
-    addGpu(std::move(*Next), std::exchange(IsFirst, false), Whole);
+      return Next.takeError();
+    Whole.add(std::move(*Next));
   }
   append_range(Whole.Warnings, Read.Warnings);
   return Whole;
@@ -186,9 +187,9 @@ Expected<Report> reportOnProfiles(Samples &Read, ArrayRef<Compilation> Jobs,
 
 /// A profiler knows no arguments, so the shape has to tell launches apart.
 static bool addCounters(const ProfiledKernel &Profiled, int Capability,
-                        Samples &Names, KernelReport &Kernel) {
+                        Samples &Names, MeasuredKernel &Kernel) {
   bool Any = false;
-  for (LaunchReport &Launch : Kernel.Launches) {
+  for (MeasuredLaunch &Launch : Kernel.Launches) {
     Shape Size{Launch.Call.Grid, Launch.Call.Block};
     SmallVector<const ProfiledLaunch *> Same;
     for (const ProfiledLaunch &Each : Profiled.Launches)
@@ -196,18 +197,20 @@ static bool addCounters(const ProfiledKernel &Profiled, int Capability,
           (*Each.Size == Shape() && Kernel.Launches.size() == 1))
         Same.push_back(&Each);
     if (Same.empty() ||
-        count_if(Kernel.Launches, [&](const LaunchReport &Other) {
+        count_if(Kernel.Launches, [&](const MeasuredLaunch &Other) {
           return Size == Shape{Other.Call.Grid, Other.Call.Block};
         }) > 1)
       continue;
-    static_cast<Counters &>(*Launch.Measured) =
+    static_cast<Counters &>(Launch.Measured) =
         deriveCounters(pool(Same, Names).Values, Capability);
     Any = true;
   }
   return Any;
 }
 
-void addCounters(Samples &Read, const InputOptions &Options, Report &Traced) {
+void addCounters(Samples &Read, const InputOptions &Options,
+                 MeasuredReport &Whole) {
+  GpuKernels<MeasuredKernel> &Traced = Whole.Gpus.front();
   std::optional<Gpu> On = gpuOfReport(Traced, Options.GpuFiles);
   std::vector<KernelName> Known = namesOf(Traced.Kernels);
   for (const ProfiledGpu &Profiled : mergeSamples(Read)) {
@@ -229,7 +232,7 @@ void addCounters(Samples &Read, const InputOptions &Options, Report &Traced) {
                  "' fit no single launch of the trace, and are left out"});
   }
   rankByTimeLost(Traced.Kernels);
-  append_range(Traced.Warnings, Read.Warnings);
+  append_range(Whole.Warnings, Read.Warnings);
 }
 
 } // namespace roofline

@@ -8,12 +8,13 @@
 namespace roofline {
 
 /// Places the kernels of profilers' files, beside their counts from \p Jobs.
-llvm::Expected<Report> reportOnProfiles(Samples &Read,
-                                        llvm::ArrayRef<Compilation> Jobs,
-                                        const InputOptions &Options);
+llvm::Expected<MeasuredReport>
+reportOnProfiles(Samples &Read, llvm::ArrayRef<Compilation> Jobs,
+                 const InputOptions &Options);
 
-/// Adds a profiler's counters to the launches of a trace's report.
-void addCounters(Samples &Read, const InputOptions &Options, Report &Traced);
+/// Adds a profiler's counters to the launches of a trace's first GPU.
+void addCounters(Samples &Read, const InputOptions &Options,
+                 MeasuredReport &Traced);
 
 } // namespace roofline
 

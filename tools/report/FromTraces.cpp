@@ -1,6 +1,5 @@
 #include "tools/report/FromTraces.h"
 
-#include "model/report/Comparison.h"
 #include "model/settings/Settings.h"
 #include "tools/report/Join.h"
 
@@ -43,9 +42,10 @@ sourcesFor(ArrayRef<std::string> Traces, std::vector<Compilation> Named) {
   return Sources;
 }
 
-static Report reportOnTimes(const std::string &DriverName, TimedGpu Times,
-                            std::vector<RecordedSource> Sources,
-                            const InputOptions &Options) {
+static GpuReport<MeasuredKernel>
+reportOnTimes(const std::string &DriverName, TimedGpu Times,
+              std::vector<RecordedSource> Sources,
+              const InputOptions &Options) {
   std::vector<Note> Problems, ReportedByEngine;
   ProjectSettings Project = settingsFor(
       Sources.empty() ? "./." : Sources[0].Job.File, "", ReportedByEngine);
@@ -65,7 +65,7 @@ static Report reportOnTimes(const std::string &DriverName, TimedGpu Times,
   }
 
   int64_t Sms = Times.Sms;
-  Report Result =
+  GpuReport<MeasuredKernel> Result =
       joinWithCounts(std::move(Times), Sources, On ? &*On : nullptr, Options);
   Result.GpuName = On ? On->Name : Name;
   if (Options.GpuName.empty())
@@ -80,9 +80,9 @@ static Report reportOnTimes(const std::string &DriverName, TimedGpu Times,
   return Result;
 }
 
-Expected<Report> reportOnTraces(ArrayRef<std::string> Traces,
-                                std::vector<Compilation> Jobs,
-                                const InputOptions &Options) {
+Expected<MeasuredReport> reportOnTraces(ArrayRef<std::string> Traces,
+                                        std::vector<Compilation> Jobs,
+                                        const InputOptions &Options) {
   Expected<Timings> Times = readTraces(Traces);
   if (!Times)
     return Times.takeError();
@@ -91,11 +91,9 @@ Expected<Report> reportOnTraces(ArrayRef<std::string> Traces,
   if (!Sources)
     return Sources.takeError();
 
-  Report Whole;
-  bool IsFirst = true;
+  MeasuredReport Whole;
   for (auto &[DriverName, OnGpu] : Times->Gpus)
-    addGpu(reportOnTimes(DriverName, std::move(OnGpu), *Sources, Options),
-           std::exchange(IsFirst, false), Whole);
+    Whole.add(reportOnTimes(DriverName, std::move(OnGpu), *Sources, Options));
   append_range(Whole.Warnings, Times->Warnings);
   return Whole;
 }

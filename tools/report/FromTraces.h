@@ -7,9 +7,9 @@
 namespace roofline {
 
 /// With no \p Jobs, the sources are those that `run` recorded.
-llvm::Expected<Report> reportOnTraces(llvm::ArrayRef<std::string> Traces,
-                                      std::vector<Compilation> Jobs,
-                                      const InputOptions &Options);
+llvm::Expected<MeasuredReport>
+reportOnTraces(llvm::ArrayRef<std::string> Traces,
+               std::vector<Compilation> Jobs, const InputOptions &Options);
 
 } // namespace roofline
 

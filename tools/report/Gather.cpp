@@ -1,7 +1,6 @@
 #include "tools/report/Gather.h"
 
-#include "model/measured/Placement.h"
-#include "model/report/Comparison.h"
+#include "model/measured/PlaceByCounters.h"
 #include "model/report/ReportJson.h"
 #include "model/settings/Settings.h"
 #include "runtime/format/TraceFormat.h"
@@ -25,7 +24,7 @@ namespace {
 
 struct Inputs {
   std::vector<std::string> Traces, Sources;
-  std::vector<Report> Reports;
+  std::vector<AnyReport> Reports;
   Samples Profiles;
 };
 
@@ -76,7 +75,7 @@ Error addFile(const std::string &Path, Inputs &Into) {
     return readTorchTrace(**File, Into.Profiles);
   if (!Text.ltrim().starts_with("{") || !Text.rtrim().ends_with("}"))
     return readProfile(**File, Into.Profiles);
-  if (Error Wrong = readJson(Text).moveInto(Into.Reports.emplace_back()))
+  if (Error Wrong = readAnyReport(Text).moveInto(Into.Reports.emplace_back()))
     return inputError("it is not a report by roofline: " +
                           llvm::toString(std::move(Wrong)),
                       {Path});
@@ -122,19 +121,21 @@ Error sortOut(ArrayRef<std::string> Paths, Inputs &Into) {
 }
 
 /// Those for one GPU become one. If a GPU is named, only its own are kept.
-Expected<Report> joinReports(std::vector<Report> Reports,
-                             const InputOptions &Options) {
-  if (Reports.size() == 1 && Reports[0].Gate && Options.GpuName.empty())
+Expected<AnyReport> joinReports(std::vector<AnyReport> Reports,
+                                const InputOptions &Options) {
+  if (Reports.size() == 1 && std::holds_alternative<GateReport>(Reports[0]) &&
+      Options.GpuName.empty())
     return std::move(Reports[0]);
-  std::vector<Report> ByGpu;
-  for (size_t Next = 0; Next < Reports.size(); ++Next) {
-    Report Part = std::move(Reports[Next]);
-    append_range(Reports, std::exchange(Part.OtherGpus, {}));
-    // They were given when the report was made.
+  // Each report's first GPU comes before the further GPUs of any.
+  std::vector<GpuReport<AnyKernel>> Firsts, Further, ByGpu;
+  for (AnyReport &Each : Reports)
+    for (auto [Index, Part] : enumerate(splitByGpu(toMixed(std::move(Each)))))
+      (Index == 0 ? Firsts : Further).push_back(std::move(Part));
+  for (auto &Part : concat<GpuReport<AnyKernel>>(Firsts, Further)) {
+    // They were printed when the report was made.
     Part.Problems.clear();
-    Part.Gate.reset();
     auto Same = find_if(
-        ByGpu, [&](const Report &R) { return R.GpuName == Part.GpuName; });
+        ByGpu, [&](const auto &R) { return R.GpuName == Part.GpuName; });
     if (Same == ByGpu.end())
       ByGpu.push_back(std::move(Part));
     else
@@ -145,15 +146,32 @@ Expected<Report> joinReports(std::vector<Report> Reports,
     if (!Named)
       return Named.takeError();
     std::string First = ByGpu[0].GpuName;
-    erase_if(ByGpu, [&](const Report &R) { return R.GpuName != Named->Name; });
+    erase_if(ByGpu, [&](const auto &R) { return R.GpuName != Named->Name; });
     if (ByGpu.empty())
       return inputError("the report is for '" + First + "'; for " +
                         Named->Name + ", give the files that it was made from");
   }
-  Report Whole;
-  for (auto [Index, Each] : enumerate(ByGpu))
-    addGpu(std::move(Each), Index == 0, Whole);
-  return Whole;
+  MixedReport Whole;
+  for (GpuReport<AnyKernel> &Part : ByGpu)
+    Whole.add(std::move(Part));
+  return toSingleKind(std::move(Whole));
+}
+
+/// The GPU of this name, by the settings nearest to \p Source; or else the one
+/// that the profile of \p Measured describes.
+std::optional<Gpu> gpuNamed(const std::string &Name, StringRef Source,
+                            ArrayRef<const MeasuredKernel *> Measured,
+                            ArrayRef<std::string> GpuFiles) {
+  std::vector<Note> Reported;
+  if (!Name.empty())
+    if (std::optional<Gpu> Known = expectedToOptional(chooseGpu(
+            settingsFor(Source.empty() ? "./." : Source, "", Reported), Name,
+            GpuFiles, "")))
+      return Known;
+  std::optional<Gpu> Profiled = gpuOfProfile(Measured);
+  if (Profiled)
+    Profiled->Name = Name;
+  return Profiled;
 }
 
 } // namespace
@@ -165,7 +183,7 @@ Question InputOptions::question() const {
   return Asked;
 }
 
-Expected<Report> gatherReport(const InputOptions &Options, bool NeedsTimes) {
+Expected<AnyReport> gatherReport(const InputOptions &Options, bool NeedsTimes) {
   for (const std::string &Assignment : Options.Args)
     if (Error Wrong = LaunchShape().setArg(Assignment))
       return Wrong;
@@ -196,33 +214,38 @@ Expected<Report> gatherReport(const InputOptions &Options, bool NeedsTimes) {
     if (!Models)
       return Models.takeError();
     std::vector<Report> Parts = Models->ask(*Jobs, Options.question());
-    return joinFiles(Parts, *Jobs);
+    StaticReport Whole;
+    Whole.add(joinFiles(Parts, *Jobs));
+    return Whole;
   }
   if (!HasTimes)
     Given.Traces = {DefaultTraceFolder};
   if (Given.Traces.empty())
     return reportOnProfiles(Given.Profiles, *Jobs, Options);
-  Expected<Report> Whole =
+  Expected<MeasuredReport> Whole =
       reportOnTraces(Given.Traces, std::move(*Jobs), Options);
   if (Whole && !Given.Profiles.Tables.empty())
     addCounters(Given.Profiles, Options, *Whole);
   return Whole;
 }
 
-std::optional<Gpu> gpuOfReport(const Report &OnGpu,
+std::optional<Gpu> gpuOfReport(const GpuKernels<MeasuredKernel> &OnGpu,
                                ArrayRef<std::string> GpuFiles) {
-  std::vector<Note> Reported;
-  StringRef Near =
-      OnGpu.Kernels.empty() ? "" : StringRef(OnGpu.Kernels[0].Where.File);
-  if (!OnGpu.GpuName.empty())
-    if (std::optional<Gpu> Known = expectedToOptional(
-            chooseGpu(settingsFor(Near.empty() ? "./." : Near, "", Reported),
-                      OnGpu.GpuName, GpuFiles, "")))
-      return Known;
-  std::optional<Gpu> Profiled = gpuOfProfile(OnGpu.Kernels);
-  if (Profiled)
-    Profiled->Name = OnGpu.GpuName;
-  return Profiled;
+  return gpuNamed(OnGpu.GpuName,
+                  OnGpu.Kernels.empty() ? "" : OnGpu.Kernels[0].Where.File,
+                  to_vector(make_pointer_range(OnGpu.Kernels)), GpuFiles);
+}
+
+std::optional<Gpu> gpuOfReport(const GpuKernels<AnyKernel> &OnGpu,
+                               ArrayRef<std::string> GpuFiles) {
+  SmallVector<const MeasuredKernel *> Measured;
+  for (const AnyKernel &Kernel : OnGpu.Kernels)
+    if (const auto *Timed = std::get_if<MeasuredKernel>(&Kernel))
+      Measured.push_back(Timed);
+  return gpuNamed(OnGpu.GpuName,
+                  OnGpu.Kernels.empty() ? ""
+                                        : infoOf(OnGpu.Kernels[0]).Where.File,
+                  Measured, GpuFiles);
 }
 
 } // namespace roofline

@@ -1,6 +1,6 @@
 #include "tools/report/Join.h"
 
-#include "model/measured/Standing.h"
+#include "model/measured/JudgeTimes.h"
 #include "runtime/format/KernelName.h"
 #include "support/Digest.h"
 #include "tools/compile/Build.h"
@@ -81,7 +81,7 @@ std::string changedFileOf(const RecordedSource &Source) {
 std::vector<Report> countLaunches(const TimedGpu &Times,
                                   ArrayRef<RecordedSource> Sources,
                                   ArrayRef<Compilation> Jobs,
-                                  const InputOptions &Options, Report &Into) {
+                                  const InputOptions &Options, Messages &Into) {
   std::vector<Compilation> All;
   for (const RecordedSource &Source : Sources)
     All.push_back(Source.Job);
@@ -103,7 +103,7 @@ std::vector<Report> countLaunches(const TimedGpu &Times,
 std::map<std::string, Counted> countKernels(const TimedGpu &Times,
                                             ArrayRef<RecordedSource> Sources,
                                             const InputOptions &Options,
-                                            Report &Into) {
+                                            Messages &Into) {
   // With no digests, the file was not looked at when the program ran.
   auto Needed = to_vector(make_pointer_range(
       make_filter_range(Sources, [&](const RecordedSource &Source) {
@@ -141,13 +141,13 @@ std::map<std::string, Counted> countKernels(const TimedGpu &Times,
   return ByName;
 }
 
-KernelReport withoutSource(const std::string &PortableName) {
+KernelInfo withoutSource(const std::string &PortableName) {
   KernelName Name(PortableName);
   return {Name.Base, Name.Shown, PortableName};
 }
 
-KernelReport timedKernel(const std::string &Name, TimedKernel &Times,
-                         Counted *Counts, bool IsGpuKnown) {
+MeasuredKernel timedKernel(const std::string &Name, TimedKernel &Times,
+                           Counted *Counts, bool IsGpuKnown) {
   std::string WhyNot =
       IsGpuKnown ? "its source was not given" : "the GPU is not known";
   if (Counts && Counts->Namesake)
@@ -157,18 +157,19 @@ KernelReport timedKernel(const std::string &Name, TimedKernel &Times,
     WhyNot = "its analysis failed";
   bool HasCounts = Counts && !Counts->Namesake &&
                    Counts->Kernel.Launches.size() == Times.Launches.size();
-  KernelReport Kernel =
-      HasCounts ? std::move(Counts->Kernel) : withoutSource(Name);
+  MeasuredKernel Kernel{HasCounts ? KernelInfo(Counts->Kernel)
+                                  : withoutSource(Name)};
   std::vector<double> All = Times.Others;
   for (auto [Index, Timed] : enumerate(Times.Launches)) {
-    if (!HasCounts)
-      Kernel.Launches.push_back(uncountedLaunch(Timed.Call, WhyNot));
-    LaunchReport &Launch = Kernel.Launches[Index];
+    Kernel.Launches.push_back({HasCounts
+                                   ? std::move(Counts->Kernel.Launches[Index])
+                                   : uncountedLaunch(Timed.Call, WhyNot),
+                               summarize(Timed.Nanoseconds)});
     if (HasCounts && !Counts->ChangedFile.empty())
-      Launch.doubt({Assumption::Convention,
-                    {Counts->ChangedFile},
-                    "this file has changed since the run"});
-    Launch.Measured = summarize(Timed.Nanoseconds);
+      Kernel.Launches.back().markAssumed(
+          {Assumption::Convention,
+           {Counts->ChangedFile},
+           "this file has changed since the run"});
     append_range(All, Timed.Nanoseconds);
   }
   Kernel.Measured = summarize(All);
@@ -177,9 +178,11 @@ KernelReport timedKernel(const std::string &Name, TimedKernel &Times,
 
 } // namespace
 
-Report joinWithCounts(TimedGpu Times, ArrayRef<RecordedSource> Sources,
-                      const Gpu *On, const InputOptions &Options) {
-  Report Result;
+GpuReport<MeasuredKernel> joinWithCounts(TimedGpu Times,
+                                         ArrayRef<RecordedSource> Sources,
+                                         const Gpu *On,
+                                         const InputOptions &Options) {
+  GpuReport<MeasuredKernel> Result;
   keepLongest(Times);
   std::map<std::string, Counted> Counts;
   if (On)

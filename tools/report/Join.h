@@ -9,8 +9,10 @@ namespace roofline {
 
 /// Counts the launches of one GPU from \p Sources, and sets their times against
 /// those counts. The jobs name the GPU; \p On is null if it is not known.
-Report joinWithCounts(TimedGpu Times, llvm::ArrayRef<RecordedSource> Sources,
-                      const Gpu *On, const InputOptions &Options);
+GpuReport<MeasuredKernel> joinWithCounts(TimedGpu Times,
+                                         llvm::ArrayRef<RecordedSource> Sources,
+                                         const Gpu *On,
+                                         const InputOptions &Options);
 
 } // namespace roofline
 

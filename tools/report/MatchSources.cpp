@@ -11,26 +11,16 @@ namespace roofline {
 /// Counting takes milliseconds, so only the launches with most time are.
 constexpr size_t MostCounted = 1024;
 
-std::vector<KernelName> namesOf(ArrayRef<KernelReport> Kernels) {
-  std::vector<KernelName> Names;
-  Names.reserve(Kernels.size());
-  for (const KernelReport &Kernel : Kernels)
-    Names.emplace_back(Kernel.Symbol);
-  return Names;
+static void adopt(const LaunchReport &Static, MeasuredLaunch &Into) {
+  static_cast<LaunchReport &>(Into) = Static;
 }
 
-static void adopt(const LaunchReport &Static, LaunchReport &Into) {
-  std::optional<Measurement> Measured = std::move(Into.Measured);
-  Into = Static;
-  Into.Measured = std::move(Measured);
-}
-
-static void refuse(const std::string &Reason, LaunchReport &Launch) {
+static void refuse(const std::string &Reason, MeasuredLaunch &Launch) {
   adopt(uncountedLaunch(Launch.Call, Reason), Launch);
 }
 
 /// False if the source has no launch of this shape.
-static bool adoptFromSite(const KernelReport &Static, LaunchReport &Into) {
+static bool adoptFromSite(const KernelReport &Static, MeasuredLaunch &Into) {
   const Launch &Ran = Into.Call;
   bool HasShape = Ran.Grid != Dim3{};
   auto Fitting = to_vector(make_pointer_range(
@@ -42,23 +32,22 @@ static bool adoptFromSite(const KernelReport &Static, LaunchReport &Into) {
   if (Fitting.empty())
     return false;
   adopt(*Fitting[0], Into);
-  Into.Measured->SizesUnknown =
-      Fitting.size() > 1 || !Into.Call.Assumed.empty();
+  Into.Measured.SizesUnknown = Fitting.size() > 1 || !Into.Call.Assumed.empty();
   return true;
 }
 
 namespace {
 struct Pending {
-  KernelReport *Kernel;
-  LaunchReport *Launch;
+  MeasuredKernel *Kernel;
+  MeasuredLaunch *Launch;
 };
 } // namespace
 
 static void countShapes(std::vector<Pending> All, Build &Models,
                         ArrayRef<Compilation> Jobs, Question Asked) {
   sort(All, [](const Pending &A, const Pending &B) {
-    return std::tie(B.Launch->Measured->TotalNs, A.Kernel, A.Launch) <
-           std::tie(A.Launch->Measured->TotalNs, B.Kernel, B.Launch);
+    return std::tie(B.Launch->Measured.TotalNs, A.Kernel, A.Launch) <
+           std::tie(A.Launch->Measured.TotalNs, B.Kernel, B.Launch);
   });
   std::map<std::string, std::vector<Pending>> ByName;
   for (auto [Rank, Each] : enumerate(All)) {
@@ -78,7 +67,7 @@ static void countShapes(std::vector<Pending> All, Build &Models,
            zip(ByName[portableKernelName(Counted.Symbol)], Counted.Launches)) {
         adopt(Static, *Each.Launch);
         // Counters show how good a guess is; times alone cannot.
-        Measurement &M = *Each.Launch->Measured;
+        Measurement &M = Each.Launch->Measured;
         M.SizesUnknown =
             !Static.Call.Assumed.empty() && !(M.Flops && M.DramBytes);
         Each.Kernel->Findings = Counted.Findings;
@@ -86,7 +75,7 @@ static void countShapes(std::vector<Pending> All, Build &Models,
 }
 
 void addStaticCounts(ArrayRef<Compilation> Jobs, const InputOptions &Options,
-                     Report &Profile) {
+                     GpuReport<MeasuredKernel> &Profile) {
   Expected<Build> Models = Build::open(Jobs, Options.Compiling);
   if (!Models)
     return appendProblems(Models.takeError(), Profile.Problems);
@@ -104,7 +93,7 @@ void addStaticCounts(ArrayRef<Compilation> Jobs, const InputOptions &Options,
        zip(Profile.Kernels,
            matchNames(namesOf(Profile.Kernels), namesOf(Static.Kernels)))) {
     if (Matches.size() != 1) {
-      for (LaunchReport &Launch : Kernel.Launches)
+      for (MeasuredLaunch &Launch : Kernel.Launches)
         refuse(Matches.empty()
                    ? "the sources have no kernel of its name"
                    : "two kernels have its name, at " +
@@ -113,11 +102,8 @@ void addStaticCounts(ArrayRef<Compilation> Jobs, const InputOptions &Options,
                Launch);
       continue;
     }
-    KernelReport Found = Static.Kernels[Matches[0]];
-    std::swap(Found.Launches, Kernel.Launches);
-    Found.Measured = std::move(Kernel.Measured);
-    Kernel = std::move(Found);
-    for (LaunchReport &Launch : Kernel.Launches) {
+    static_cast<KernelInfo &>(Kernel) = Static.Kernels[Matches[0]];
+    for (MeasuredLaunch &Launch : Kernel.Launches) {
       if (adoptFromSite(Static.Kernels[Matches[0]], Launch))
         continue;
       if (Launch.Call.Grid == Dim3{})

@@ -11,25 +11,27 @@ using namespace llvm;
 namespace roofline {
 
 ExitStatus runReport(const ReportOptions &Options) {
-  Expected<Report> Whole = gatherReport(Options, true);
+  Expected<AnyReport> Whole = gatherReport(Options, true);
   if (!Whole)
     return fail(Whole.takeError());
-  if (Whole->Gate) {
-    printGate(*Whole, Options.Format, Options.GpuFiles);
+  if (const auto *Gate = std::get_if<GateReport>(&*Whole)) {
+    printGate(*Gate, Options.Format, Options.GpuFiles);
     return Done;
   }
   if (!is_contained({"text", "json", "html"}, StringRef(Options.Format)))
     return fail(inputError("--format " + Options.Format +
                            " is for a JSON report of 'roofline check'"));
+  Messages Said = std::visit([](const Messages &Own) { return Own; }, *Whole);
   if (Options.Format == "json")
-    writeJson(*Whole, outs());
+    std::visit([](const auto &Kind) { writeJson(Kind, outs()); }, *Whole);
   else if (Options.Format == "html")
-    writeHtml(*Whole, Options.GpuFiles, outs());
-  else if (isMeasured(*Whole) || Whole->Kernels.empty())
-    printTimes(*Whole, outs());
+    writeHtml(toMixed(std::move(*Whole)), Options.GpuFiles, outs());
+  else if (const auto *Times = std::get_if<MeasuredReport>(&*Whole))
+    printTimes(*Times, outs());
   else
-    printReport(*Whole, false, outs());
-  return finish(*Whole);
+    printReport(withoutTimes(toMixed(std::move(*Whole))).first(), false,
+                outs());
+  return finish(Said);
 }
 
 } // namespace roofline

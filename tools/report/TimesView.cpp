@@ -1,6 +1,5 @@
 #include "tools/report/TimesView.h"
 
-#include "model/report/Comparison.h"
 #include "support/Units.h"
 #include "tools/report/CountersView.h"
 
@@ -25,21 +24,21 @@ static std::string percent(std::optional<double> Share) {
   return *Share > 0 && *Share < Least ? "<0.1%" : rounded(100 * *Share) + "%";
 }
 
-static std::string describe(Standing Verdict) {
+static std::string describe(RoofPosition Position) {
   constexpr StringRef Phrases[] = {"no counts", "at the roof", "above the roof",
                                    "below both roofs", "launch-bound"};
-  return Phrases[static_cast<size_t>(Verdict)].str();
+  return Phrases[static_cast<size_t>(Position)].str();
 }
 
-static bool isGuessed(const LaunchReport &Launch) {
+static bool isGuessed(const MeasuredLaunch &Launch) {
   return Launch.hasCountsOfRun() &&
-         !(Launch.Measured->Flops && Launch.Measured->DramBytes) &&
-         std::max(Launch.Work.Accuracies[FlopsMetric],
-                  Launch.Work.Accuracies[UniqueBytes]) == Accuracy::Assumed;
+         !(Launch.Measured.Flops && Launch.Measured.DramBytes) &&
+         worseOf(Launch.Work.Accuracies[FlopsMetric],
+                 Launch.Work.Accuracies[UniqueBytes]) == Accuracy::Assumed;
 }
 
-Row timesOf(const KernelReport &Kernel) {
-  const Measurement &M = *Kernel.Measured;
+Row timesOf(const MeasuredKernel &Kernel) {
+  const Measurement &M = Kernel.Measured;
   return {Kernel.shortName(),
           itostr(M.Calls),
           duration(M.TotalNs),
@@ -53,55 +52,56 @@ Row timesOf(const KernelReport &Kernel) {
           percent(M.MemoryShare),
           percent(M.RoofShare),
           duration(M.LostNs),
-          (M.Verdict == Standing::Unknown && M.CountedCalls != 0
+          (M.Position == RoofPosition::Unknown && M.CountedCalls != 0
                ? "-"
-               : describe(M.Verdict)) +
+               : describe(M.Position)) +
               (any_of(Kernel.Launches, isGuessed) ? " (assumed)" : "")};
 }
 
-std::string describeCalls(const LaunchReport &Launch) {
-  const Measurement &M = *Launch.Measured;
+std::string describeCalls(const MeasuredLaunch &Launch) {
+  const Measurement &M = Launch.Measured;
   std::string Sizes = describeSizes(Launch.Call);
   if (M.Id)
     return "ID " + itostr(*M.Id) + (Sizes.empty() ? "" : ", " + Sizes);
   return Sizes.empty() ? "all sizes" : Sizes;
 }
 
-std::string describeShare(const LaunchReport &Launch) {
-  const Measurement &M = *Launch.Measured;
+std::string describeShare(const MeasuredLaunch &Launch) {
+  const Measurement &M = Launch.Measured;
   if (!M.RoofName)
     return M.NextStep;
-  if (M.Verdict == Standing::LaunchBound)
-    return describe(M.Verdict);
+  if (M.Position == RoofPosition::LaunchBound)
+    return describe(M.Position);
   return (M.Bound ? nameOf(*M.Bound).str() + "-bound; " : "") +
          percent(M.RoofShare) + " of the " + nameOf(*M.RoofName).str() +
-         " roof" + (M.Verdict == Standing::AboveRoof ? ": " + M.NextStep : "");
+         " roof" +
+         (M.Position == RoofPosition::AboveRoof ? ": " + M.NextStep : "");
 }
 
-static void printCounters(const LaunchReport &Launch, raw_ostream &Out) {
+static void printCounters(const MeasuredLaunch &Launch, raw_ostream &Out) {
   std::vector<Row> Rows = counterRows(Launch);
   for (Row &Each : Rows)
     Each[0].insert(0, "    ");
   printTable(Rows, "l" + std::string(Rows[0].size() - 1, 'r'), Out);
-  if (const Measurement &M = *Launch.Measured;
+  if (const Measurement &M = Launch.Measured;
       !M.FlopsGap.empty() && M.FlopsGap != M.NextStep)
     Out << "    " << M.FlopsGap << '\n';
 }
 
-static void printLaunches(const KernelReport &Kernel, raw_ostream &Out) {
+static void printLaunches(const MeasuredKernel &Kernel, raw_ostream &Out) {
   constexpr size_t MostShown = 4;
-  const Measurement &Whole = *Kernel.Measured;
+  const Measurement &Whole = Kernel.Measured;
   Out << '\n'
       << printable(Kernel.shortName())
       << (Kernel.Where.File.empty() ? "" : " at " + Kernel.Where.str()) << '\n';
   std::vector<Row> Rows;
-  for (const LaunchReport &Launch :
+  for (const MeasuredLaunch &Launch :
        ArrayRef(Kernel.Launches).take_front(MostShown)) {
     Rows.push_back({"  " + describeCalls(Launch),
-                    itostr(Launch.Measured->Calls) + " x " +
-                        duration(Launch.Measured->TimeNs),
+                    itostr(Launch.Measured.Calls) + " x " +
+                        duration(Launch.Measured.TimeNs),
                     describeShare(Launch)});
-    if (Launch.Measured->hasWork()) {
+    if (Launch.Measured.hasWork()) {
       printTable(std::exchange(Rows, {}), "lrl", Out);
       printCounters(Launch, Out);
     }
@@ -112,30 +112,30 @@ static void printLaunches(const KernelReport &Kernel, raw_ostream &Out) {
   if (Whole.CountedCalls != 0 && Whole.CountedCalls < Whole.Calls)
     Out << "  the rates are of the " << Whole.CountedCalls
         << " calls that were counted\n";
-  if (Whole.RoofShare && Whole.Verdict != Standing::AboveRoof)
+  if (Whole.RoofShare && Whole.Position != RoofPosition::AboveRoof)
     Out << "  next: " << Whole.NextStep << '\n';
 }
 
-Row timesHeader(const Report &R) {
+Row timesHeader(const MeasuredKernel &Kernel) {
   return {"kernel",    "calls",
-          "total",     R.Kernels[0].Measured->TimeIsMean ? "mean" : "median",
+          "total",     Kernel.Measured.TimeIsMean ? "mean" : "median",
           "spread",    "throughput",
           "bandwidth", "compute",
           "memory",    "roof",
           "lost",      "verdict"};
 }
 
-static void printGpu(const Report &R, raw_ostream &Out) {
-  std::vector<Row> Rows{timesHeader(R)};
+static void printGpu(const GpuKernels<MeasuredKernel> &R, raw_ostream &Out) {
+  std::vector<Row> Rows{timesHeader(R.Kernels[0])};
   append_range(Rows, map_range(R.Kernels, timesOf));
   Out << "GPU: " << (R.GpuName.empty() ? "not known" : printable(R.GpuName))
       << (R.GpuChoice.starts_with("with") ? ", " + R.GpuChoice : "") << "\n\n";
   printTable(Rows, "lrrrrrrrrrrl", Out);
 
   std::map<StringRef, SmallVector<std::string>> Uncounted;
-  for (const KernelReport &Kernel : R.Kernels) {
-    if (Kernel.Where.File.empty() && Kernel.Measured->CountedCalls == 0)
-      Uncounted[Kernel.Measured->NextStep].push_back(Kernel.shortName());
+  for (const MeasuredKernel &Kernel : R.Kernels) {
+    if (Kernel.Where.File.empty() && Kernel.Measured.CountedCalls == 0)
+      Uncounted[Kernel.Measured.NextStep].push_back(Kernel.shortName());
     else
       printLaunches(Kernel, Out);
   }
@@ -148,12 +148,12 @@ static void printGpu(const Report &R, raw_ostream &Out) {
         << '\n';
 }
 
-void printTimes(const Report &R, raw_ostream &Out) {
-  if (R.Kernels.empty())
+void printTimes(const MeasuredReport &R, raw_ostream &Out) {
+  if (R.first().Kernels.empty())
     Out << "No launches were recorded.\n";
-  for (const Report *OnGpu : gpusOf(R))
-    if (!OnGpu->Kernels.empty())
-      printGpu(*OnGpu, OnGpu == &R ? Out : Out << '\n');
+  for (const auto &OnGpu : R.Gpus)
+    if (!OnGpu.Kernels.empty())
+      printGpu(OnGpu, &OnGpu == &R.first() ? Out : Out << '\n');
 }
 
 } // namespace roofline
