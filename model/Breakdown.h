@@ -2,12 +2,9 @@
 #define ROOFLINE_MODEL_BREAKDOWN_H
 
 #include "model/Counts.h"
+#include "model/Geometry.h"
 
 namespace roofline {
-
-inline constexpr int64_t SectorBytes = 32, WavefrontBytes = 128;
-/// The most that one thread moves in one request: a float4.
-inline constexpr int64_t WidestAccessBytes = 16;
 
 enum class Storage : uint8_t { Global, Shared, Local };
 inline constexpr std::array<llvm::StringRef, 3> StorageNames{"global", "shared",
@@ -97,6 +94,8 @@ struct LocalArray {
 
 /// One launch as its warps run it, and where in the source the work is.
 struct Breakdown {
+  /// The target's, which its warps, sectors and wavefronts are counted in.
+  Geometry Units;
   /// An atomic is one request, which counts as a write.
   Traffic GlobalRequests, GlobalSectors, SharedRequests, SharedWavefronts;
   Accuracy SectorAccuracy{}, WavefrontAccuracy{};

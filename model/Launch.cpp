@@ -17,7 +17,7 @@ static Integer volume(const Dim3 &Size) {
 Integer Launch::blocks() const { return volume(Grid); }
 Integer Launch::threads() const { return volume(Grid) * volume(Block); }
 
-Integer Launch::warps() const {
+Integer Launch::warps(int64_t WarpSize) const {
   return blocks() * ceilDiv(threads() / blocks(), Integer(WarpSize));
 }
 

@@ -16,7 +16,7 @@ using Scalar = std::variant<Integer, double>;
 
 inline constexpr Dim3 MaxGrid{2147483647, 65535, 65535};
 inline constexpr Dim3 MaxBlock{1024, 1024, 64};
-inline constexpr int64_t MaxBlockThreads = 1024, WarpSize = 32;
+inline constexpr int64_t MaxBlockThreads = 1024;
 
 /// Where a pointer argument leads, as far as its launch site shows.
 struct PointerTarget {
@@ -48,7 +48,7 @@ struct Launch {
 
   Integer blocks() const;
   Integer threads() const;
-  Integer warps() const;
+  Integer warps(int64_t WarpSize) const;
   /// Whether they do the same, whichever their origins are.
   bool isSameAs(const Launch &Other) const;
 };

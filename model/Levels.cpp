@@ -10,7 +10,8 @@ std::vector<Level> levelsOf(const LaunchReport &Launch) {
   if (!Launch.Detail)
     return {};
   const Breakdown &Detail = *Launch.Detail;
-  Integer Shared = Detail.SharedWavefronts.total() * WavefrontBytes;
+  Integer Shared =
+      Detail.SharedWavefronts.total() * Detail.Units.WavefrontBytes;
   std::vector<Level> Levels{{Limiter::Dram, Launch.Work.DramBytes},
                             {Limiter::L2, Detail.L2Bytes},
                             {Limiter::L1, Detail.L1Bytes},
@@ -24,8 +25,8 @@ std::vector<Level> levelsOf(const LaunchReport &Launch) {
     // it.
     Integer Moved = Each.Bytes + (Each.Name == Limiter::L1 ? Shared : 0);
     if (Moved != 0)
-      Each.InstructionIntensity =
-          Detail.Instructions.toDouble() * SectorBytes / Moved.toDouble();
+      Each.InstructionIntensity = Detail.Instructions.toDouble() *
+                                  ProfilerUnits.SectorBytes / Moved.toDouble();
   }
   return Levels;
 }

@@ -12,18 +12,22 @@ using namespace llvm;
 
 namespace roofline {
 
-double l1Load(const Integer &Requests, const Integer &Sectors) {
-  return greater(Requests * WavefrontBytes, Sectors * SectorBytes).toDouble();
+double l1Load(const Geometry &Units, const Integer &Requests,
+              const Integer &Sectors) {
+  return greater(Requests * Units.WavefrontBytes, Sectors * Units.SectorBytes)
+      .toDouble();
 }
 
 Demand::Demand(const Launch &Call, const Counts &Work, const Breakdown &Detail)
     : DramBytes(Work.DramBytes.toDouble()), L2Bytes(Detail.L2Bytes.toDouble()),
-      SharedBytes(Detail.SharedWavefronts.total().toDouble() * WavefrontBytes),
+      SharedBytes(Detail.SharedWavefronts.total().toDouble() *
+                  Detail.Units.WavefrontBytes),
       IssueSlots(Detail.OverheadInstructions.toDouble()),
       SpecialFunctions(Detail.SpecialFunctions.toDouble()),
       Fp64Conversions(Detail.Fp64Conversions.toDouble()),
       SerialAtomics(Detail.SerialAtomics.toDouble()),
-      Size({Call.blocks().toDouble(), Call.warps().toDouble(),
+      Size({Call.blocks().toDouble(),
+            Call.warps(Detail.Units.WarpSize).toDouble(),
             Detail.Instructions.toDouble()}) {
   for (Precision P : AllPrecisions) {
     MachineFlops[P] = Work.MachineFlops[P].toDouble();
@@ -32,7 +36,7 @@ Demand::Demand(const Launch &Call, const Counts &Work, const Breakdown &Detail)
   }
   for (const AccessCost &Access : Detail.Accesses)
     if (Access.Space != Storage::Shared)
-      L1Bytes += l1Load(Access.Requests, Access.Transactions);
+      L1Bytes += l1Load(Detail.Units, Access.Requests, Access.Transactions);
 }
 
 static bool isFaster(const Roof &A, const Roof &B) {

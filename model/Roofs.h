@@ -92,7 +92,8 @@ bool waitsForAtomics(const Roof &Lowest, const Breakdown &Detail,
 
 /// The bytes that L1 could move in the time that some requests take: it serves
 /// one request a clock at most.
-double l1Load(const Integer &Requests, const Integer &Sectors);
+double l1Load(const Geometry &Units, const Integer &Requests,
+              const Integer &Sectors);
 
 } // namespace roofline
 

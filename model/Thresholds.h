@@ -37,8 +37,6 @@ inline constexpr double SustainedDram = 0.95;
 /// One machine instruction can do this many integer operations of the IR: it
 /// has three inputs, or shifts one of them.
 inline constexpr int64_t OperationsPerInstruction = 2;
-/// L1 may join stores that are at most a cache line apart.
-inline constexpr int64_t JoinedStoreBytes = 128;
 
 // Timed runs
 

@@ -24,7 +24,7 @@ Figures figuresOf(const LaunchReport &Launch) {
   Values[L2Figure] = Detail.L2Bytes.toDouble();
   Values[L1Figure] = Detail.L1Bytes.toDouble();
   Values[SharedFigure] =
-      Detail.SharedWavefronts.total().toDouble() * WavefrontBytes;
+      Detail.SharedWavefronts.total().toDouble() * Detail.Units.WavefrontBytes;
   if (!Launch.Roofs.empty())
     Values[TimeFigure] = Launch.lowestRoof().Seconds;
   return Values;

@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_MODEL_MEASURED_COUNTERS_H
 #define ROOFLINE_MODEL_MEASURED_COUNTERS_H
 
+#include "model/Geometry.h"
 #include "model/Roofs.h"
 
 namespace roofline {
@@ -37,7 +38,7 @@ struct Counters {
   }
   /// In full warps, as the instruction roofline counts them.
   std::optional<double> instructions() const {
-    return ThreadInstructions ? *ThreadInstructions / WarpSize
+    return ThreadInstructions ? *ThreadInstructions / ProfilerUnits.WarpSize
                               : WarpInstructions;
   }
   bool hasWork() const {

@@ -41,14 +41,16 @@ static Precision dominantOf(const ByPrecision<double> &Flops, const Gpu &On) {
 
 static void addLevels(Measurement &M, Maybe Flops, Maybe DramBytes,
                       const Gpu &On) {
-  constexpr double SectorsInWavefront = double{WavefrontBytes} / SectorBytes;
+  constexpr double SectorsInWavefront =
+      double{ProfilerUnits.WavefrontBytes} / ProfilerUnits.SectorBytes;
   Ceilings Rates(On);
   M.Levels.clear();
   Maybe AtL1;
   if (M.GlobalSectors && M.SharedWavefronts)
     AtL1 = *M.GlobalSectors + SectorsInWavefront * *M.SharedWavefronts;
   for (auto [Name, Bytes, Transactions, Rate] :
-       {std::tuple{Limiter::Dram, DramBytes, quotient(M.DramBytes, SectorBytes),
+       {std::tuple{Limiter::Dram, DramBytes,
+                   quotient(M.DramBytes, ProfilerUnits.SectorBytes),
                    On.DramBytesPerSecond},
         {Limiter::L2, M.L2Bytes, M.L2Transactions, Rates.L2Bytes.Value},
         {Limiter::L1, M.L1Bytes, AtL1, Rates.L1Bytes.Value}}) {
@@ -56,9 +58,9 @@ static void addLevels(Measurement &M, Maybe Flops, Maybe DramBytes,
                        quotient(M.instructions(), Transactions)};
     if (Level.InstructionIntensity && Rate > 0 &&
         Rates.WarpInstructions.Value > 0)
-      Level.InstructionRoof =
-          std::min(Rates.WarpInstructions.Value,
-                   *Level.InstructionIntensity * Rate / SectorBytes);
+      Level.InstructionRoof = std::min(Rates.WarpInstructions.Value,
+                                       *Level.InstructionIntensity * Rate /
+                                           ProfilerUnits.SectorBytes);
     if (Bytes || Transactions)
       M.Levels.push_back(Level);
   }
@@ -99,12 +101,13 @@ static Demand demandOf(const Counters &Counted, const Counts &Work,
         *Flops * ratio(Work.Fp16Accumulated[Dominant], All);
   }
   if (Counted.L2Transactions)
-    Ask(Limiter::L2, Asked.L2Bytes, Counted.L2Transactions, SectorBytes);
+    Ask(Limiter::L2, Asked.L2Bytes, Counted.L2Transactions,
+        ProfilerUnits.SectorBytes);
   else
     Ask(Limiter::L2, Asked.L2Bytes, Counted.L2Bytes);
   Ask(Limiter::L1, Asked.L1Bytes, Counted.L1Bytes);
   Ask(Limiter::Shared, Asked.SharedBytes, Counted.SharedWavefronts,
-      WavefrontBytes);
+      ProfilerUnits.WavefrontBytes);
   Ask(Limiter::Issue, Asked.IssueSlots,
       Counted.WarpInstructions ? Counted.WarpInstructions
                                : Counted.instructions());

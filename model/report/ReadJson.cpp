@@ -151,6 +151,7 @@ static bool readBreakdown(const Value &V, std::optional<Breakdown> &Into,
   Path Inside = At.field("accuracy");
   ObjectMapper Levels(*Launch.get("accuracy"), Inside);
   return fromJSON(V, Into.emplace(), At) &&
+         ObjectMapper(V, At).mapOptional("geometry", Into->Units) &&
          Levels.map("global_sectors", Into->SectorAccuracy) &&
          Levels.map("shared_wavefronts", Into->WavefrontAccuracy);
 }

@@ -215,6 +215,14 @@ void forEachField(Is<Measurement> auto &R, auto &&Field) {
 }
 
 /// Its accuracies stand with those of the counts.
+void forEachField(Is<Geometry> auto &R, auto &&Field) {
+  Field("warp_size", R.WarpSize);
+  Field("sector_bytes", R.SectorBytes);
+  Field("line_bytes", R.LineBytes);
+  Field("wavefront_bytes", R.WavefrontBytes);
+  Field("widest_access_bytes", R.WidestAccess);
+}
+
 void forEachField(Is<Breakdown> auto &R, auto &&Field) {
   Field("global_requests", R.GlobalRequests);
   Field("global_sectors", R.GlobalSectors);

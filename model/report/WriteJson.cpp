@@ -301,6 +301,8 @@ private:
     field("formulas", L.Formulas);
     field("crossovers", L.Crossovers);
     field("advice", L.Advised);
+    if (L.Detail && L.Detail->Units != Geometry())
+      field("geometry", L.Detail->Units);
     if (L.Detail)
       fields(*L.Detail, L.Work.first(Assumption::Unseen) != nullptr);
   }

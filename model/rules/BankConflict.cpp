@@ -35,7 +35,8 @@ std::vector<Finding> checkBankConflict(const RuleInput &In) {
   std::vector<Waste> All = groupByArray(*In.Launch.Detail, conflicts);
   for (Waste &W : All) {
     for (const AccessCost *Access : W.Accesses)
-      W.Shared += Access->excess().toDouble() * WavefrontBytes;
+      W.Shared +=
+          Access->excess().toDouble() * In.Launch.Detail->Units.WavefrontBytes;
     W.IsSevere = degreeOf(*W.Accesses.front()) >= threshold::SevereWaste;
   }
   return reportWaste(In, All, describe);

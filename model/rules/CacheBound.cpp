@@ -29,7 +29,8 @@ std::vector<Finding> checkCacheBound(const RuleInput &In) {
     if (Access.Space != Storage::Global || Access.IsWrite || Access.OnData)
       continue;
     auto &[Bytes, Busiest] = Loads[Access.Array];
-    Bytes = AtL1 ? Bytes + l1Load(Access.Requests, Access.Transactions)
+    Bytes = AtL1 ? Bytes + l1Load(Detail.Units, Access.Requests,
+                                  Access.Transactions)
                  : Detail.array(Access.Array, Access.Space)->L2Bytes.toDouble();
     if (!Busiest || Access.Transactions > Busiest->Transactions)
       Busiest = &Access;

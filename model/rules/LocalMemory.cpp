@@ -25,7 +25,7 @@ std::vector<Finding> checkLocalMemory(const RuleInput &In) {
   });
   for (Waste &W : All) {
     for (const AccessCost *Access : W.Accesses)
-      W.L1 += l1Load(Access->Requests, Access->Transactions);
+      W.L1 += l1Load(Detail.Units, Access->Requests, Access->Transactions);
     const ArrayTraffic &Array =
         *Detail.array(W.Accesses[0]->Array, Storage::Local);
     W.L2 = Array.L2Bytes.toDouble();

@@ -13,7 +13,7 @@ namespace roofline {
 static bool updatesVector(const Breakdown &Detail, const AccessCost &Access) {
   const ArrayTraffic &Array = *Detail.array(Access.Array, Access.Space);
   return Access.IsWrite && Access.Stride &&
-         std::abs(*Access.Stride) <= WidestAccessBytes &&
+         std::abs(*Access.Stride) <= Detail.Units.WidestAccess &&
          Array.Gaps.Write != 0 && Array.Unique.Read > Array.Unique.Write;
 }
 
@@ -34,21 +34,21 @@ static double wastedL2Reads(const Breakdown &Detail, const ArrayTraffic &Array,
       Beyond -= (!Access.IsWrite && is_contained(W.Accesses, &Access)
                      ? Access.Needed
                      : Access.Transactions) *
-                SectorBytes;
+                Detail.Units.SectorBytes;
   for (const AccessCost *Access : W.Accesses)
     if (!Access->IsWrite)
-      Excess += Access->excess() * SectorBytes;
+      Excess += Access->excess() * Detail.Units.SectorBytes;
   return greater(lesser(Beyond, Excess), Array.Gaps.Read).toDouble();
 }
 
 static void price(const Breakdown &Detail, Waste &W) {
   std::set<bool> Directions;
   for (const AccessCost *Access : W.Accesses) {
-    W.L1 += l1Load(Access->Requests, Access->Transactions) -
-            l1Load(Access->Requests, Access->Needed);
+    W.L1 += l1Load(Detail.Units, Access->Requests, Access->Transactions) -
+            l1Load(Detail.Units, Access->Requests, Access->Needed);
     // L1 passes every write on.
     if (Access->IsWrite)
-      W.L2 += Access->excess().toDouble() * SectorBytes;
+      W.L2 += Access->excess().toDouble() * Detail.Units.SectorBytes;
     Directions.insert(Access->IsWrite);
   }
   const AccessCost &Worst = *W.Accesses.front();

@@ -9,7 +9,8 @@
 
 namespace roofline {
 
-/// The assumptions that a value rests on, by their places in a AssumptionTable.
+/// The assumptions that a value rests on, by their places in an
+/// AssumptionTable.
 using AssumptionSet = llvm::SmallBitVector;
 
 struct TrackedAssumption : Assumption {

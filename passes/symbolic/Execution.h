@@ -10,9 +10,9 @@
 //
 // the result says that the loop's body runs in the domain
 //
-//   threadIdx.x + 256*blockIdx.x in 0..999, with the counter i7 in 0..7
+//   threadIdx.x + 256*blockIdx.x in 0..999, with the counter i8 in 0..7
 //
-// and there reads x at 32*threadIdx.x + 8192*blockIdx.x + 4*i7. Nothing is
+// and there reads x at 32*threadIdx.x + 8192*blockIdx.x + 4*i8. Nothing is
 // counted yet. What is not affine becomes an Unknown (Variable.h), and every
 // value and domain carries the assumptions that it rests on.
 
@@ -43,7 +43,7 @@ struct SymbolicAccess {
   size_t DomainIndex;
   Memory Space;
   Integer Bytes;
-  /// Within the domain's domain. For global memory, and for shared memory if
+  /// At the points of the domain. For global memory, and for shared memory if
   /// lanes are followed.
   Piecewise Address;
   /// What the address rests on, apart from where the access runs.

@@ -70,12 +70,13 @@ bool LoopSolver::findSteps() {
     Piecewise Second = next(Probe, Phi), Step = Affine();
     const Affine Next = Second.Pieces.front().Form;
     for (const PHINode &Other : Phis) {
-      const Piecewise &Stand = Probe.Values[&Other];
-      Integer Share = Next.coeff(Stand.Pieces[0].Form.firstVar());
+      const Piecewise &Placeholder = Probe.Values[&Other];
+      Integer Share = Next.coeff(Placeholder.Pieces[0].Form.firstVar());
       if (Share == 0 || !Into.Steps.contains(&Other))
         continue;
       Step = sum(Vars, Step, Into.Steps[&Other], Share);
-      Second = sum(Vars, Second, sum(Vars, start(Other), Stand, -1), Share);
+      Second =
+          sum(Vars, Second, sum(Vars, start(Other), Placeholder, -1), Share);
     }
     Piecewise Lag = sum(Vars, Second, sum(Vars, start(Phi), Step), -1);
     if (Wrapped(Lag, Phi).constant() == Integer(0))

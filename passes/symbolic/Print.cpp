@@ -37,7 +37,8 @@ static std::string describeCause(const Uncertainty &Why) {
 
 void Space::print(raw_ostream &OS) const {
   for (auto [V, Of] : enumerate(Ranges)) {
-    // These only serve while a loop is solved.
+    // An address has no meaningful range, and the others only serve to solve
+    // loops.
     if (is<var::Address, var::OpenCounter, var::Placeholder>(V))
       continue;
     OS << "  " << nameOf(V) << " in " << Of;

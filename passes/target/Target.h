@@ -95,12 +95,12 @@ enum class CallKind : uint8_t {
 /// No target has a wider warp.
 inline constexpr int MaxWarpSize = 64;
 
-/// All sizes but WarpSize are in bytes, and all of Geometry are powers of two.
+/// Those that only the counting needs, in bytes. Warps, sectors, wavefronts and
+/// banks are powers of two.
 struct TargetSizes : Geometry {
   /// The width of one bank of shared memory.
   int64_t BankBytes;
-  /// The most that one lane moves in one instruction.
-  int64_t WidestAccess;
+
   /// Of an array that the host allocates.
   int64_t AllocationAlignment;
   /// All the registers that one thread can have.

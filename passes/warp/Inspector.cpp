@@ -80,6 +80,7 @@ void Inspector::findScales() {
 }
 
 Inspection Inspector::run() {
+  Result.Units = static_cast<const Geometry &>(Sizes);
   findScales();
   findImpossibleDomains();
   Result.SectorAccuracy = Work.Accuracies[RequestedBytes];

@@ -1,3 +1,4 @@
+#include "model/report/ReportJson.h"
 #include "passes/warp/Transactions.h"
 
 #include <gtest/gtest.h>
@@ -8,7 +9,8 @@ namespace {
 
 /// No real GPU's: 64 lanes, sectors of 64 bytes, and 32 banks of 4.
 constexpr TargetSizes WideWarps{
-    {.WarpSize = 64, .SectorBytes = 64, .WavefrontBytes = 128}, 4, 16};
+    {.WarpSize = 64, .SectorBytes = 64, .WavefrontBytes = 128},
+    /*BankBytes=*/4};
 
 WarpAccess stridedWarp(int64_t Bytes) {
   WarpAccess Warp;
@@ -40,6 +42,25 @@ TEST(Transactions, StrideSeesTheUpperLanes) {
   WarpAccess Upper = stridedWarp(12);
   Upper.Active <<= 32;
   EXPECT_EQ(strideOf(Upper), 12);
+}
+
+/// 96 threads are two warps of 64, and each wavefront has 256 bytes.
+TEST(Geometry, TravelsWithAReportAndSetsItsDemand) {
+  LaunchReport Launch;
+  Launch.Call.Block = {96, 1, 1};
+  Launch.Detail.emplace().SharedWavefronts.Read = 10;
+  auto SentAndRead = [&] {
+    Report Sent;
+    Sent.Kernels.emplace_back().Launches.push_back(Launch);
+    std::string Text;
+    llvm::raw_string_ostream Out(Text);
+    writeJson(Sent, Out);
+    return *llvm::cantFail(readJson(Text)).Kernels[0].Launches[0].Detail;
+  };
+  EXPECT_EQ(Demand(Launch.Call, {}, SentAndRead()).SharedBytes, 10 * 128);
+  Launch.Detail->Units = {.WarpSize = 64, .WavefrontBytes = 256};
+  EXPECT_EQ(Demand(Launch.Call, {}, SentAndRead()).SharedBytes, 10 * 256);
+  EXPECT_EQ(Launch.Call.warps(SentAndRead().Units.WarpSize), 2);
 }
 
 TEST(Printing, FormsAndPolytopes) {

@@ -92,7 +92,7 @@ void estimateTensorFlops(const Readings &Launch, int Capability, Figures &Flops,
                     "'roofline profile' does";
   // Compilers load constants with a half-precision FMA on the tensor pipe.
   if (!(Instructions > 0) ||
-      Launch[Figure::HalfFmas] == WarpSize * *Instructions)
+      Launch[Figure::HalfFmas] == ProfilerUnits.WarpSize * *Instructions)
     return;
   // 2mnk of each generation's usual instruction.
   double Each = Capability == 70 || Capability == 72 ? 512

@@ -223,7 +223,7 @@ private:
          {std::pair{Limiter::Dram, Ceiling{On.DramBytesPerSecond, false}},
           {Limiter::L2, Rates.L2Bytes},
           {Limiter::L1, Rates.L1Bytes}}) {
-      double Value = Rate.Value / (IsFlop ? 1 : SectorBytes);
+      double Value = Rate.Value / (IsFlop ? 1 : ProfilerUnits.SectorBytes);
       if (Value > 0 && (!IsFlop || is_contained(Levels, Level)))
         Result.Diagonals.push_back(
             {levelName(Level).str() + " " +

@@ -53,7 +53,7 @@ bool hasNarrowRequests(const Breakdown &Detail, Storage Space) {
   Integer Narrow = 0, Others = 0;
   for (const AccessCost &A : Detail.Accesses)
     if (A.Space == Space)
-      (A.Width < WidestAccessBytes && !A.OnData ? Narrow : Others) +=
+      (A.Width < Detail.Units.WidestAccess && !A.OnData ? Narrow : Others) +=
           A.Requests;
   return Narrow > Others;
 }

@@ -10,9 +10,10 @@ inline constexpr llvm::StringRef NvvmPrefix = "llvm.nvvm.";
 inline constexpr TargetSizes NvptxSizes{{.WarpSize = 32,
                                          .SectorBytes = 32,
                                          .LineBytes = 128,
-                                         .WavefrontBytes = 128},
+                                         .WavefrontBytes = 128,
+                                         .WidestAccess = 16},
                                         /*BankBytes=*/4,
-                                        /*WidestAccess=*/16,
+
                                         /*AllocationAlignment=*/256,
                                         /*RegisterBytes=*/int64_t{255} * 4,
                                         /*SharedBytesPerSm=*/256 << 10,
