@@ -97,6 +97,10 @@ class StoredModelTest(Project):
             self.assertAlmostEqual(launch["memory_seconds"], 4096 * 4 / (bandwidth * 1e9), 15)
         self.assertEqual(self.parsed, [])
 
+    def test_a_kept_report_shows_each_of_its_gpus(self):
+        self.write("k.json", self.roofline("analyze", "k.cu", "--gpu", "T4,L4", "--format", "json"))
+        self.assertRegex(self.roofline("report", "k.json"), r"(?s)GPU: T4.*GPU: L4")
+
     def test_a_cold_check_parses_each_file_once(self):
         self.write("copy.cu", COPY)
         self.configure("k.cu", "copy.cu")

@@ -10,6 +10,11 @@ using namespace llvm;
 
 namespace roofline {
 
+static void printEachGpu(const StaticReport &Whole) {
+  for (const auto &OnGpu : Whole.Gpus)
+    printReport(OnGpu, false, outs() << (&OnGpu == &Whole.first() ? "" : "\n"));
+}
+
 ExitStatus runReport(const ReportOptions &Options) {
   Expected<AnyReport> Whole = gatherReport(Options, true);
   if (!Whole)
@@ -29,8 +34,7 @@ ExitStatus runReport(const ReportOptions &Options) {
   else if (const auto *Times = std::get_if<MeasuredReport>(&*Whole))
     printTimes(*Times, outs());
   else
-    printReport(withoutTimes(toMixed(std::move(*Whole))).first(), false,
-                outs());
+    printEachGpu(withoutTimes(toMixed(std::move(*Whole))));
   return finish(Said);
 }
 
