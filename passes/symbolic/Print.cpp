@@ -123,10 +123,8 @@ static StringRef nameOf(Memory Space) {
     return "local";
   case Memory::Parameter:
     return "parameter";
-  case Memory::Other:
-    break;
   }
-  return "other";
+  llvm_unreachable("every memory has a name");
 }
 
 void Execution::printAccess(raw_ostream &OS, const SymbolicAccess &T) const {

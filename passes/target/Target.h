@@ -39,9 +39,7 @@ enum class Memory : uint8_t {
   Shared,
   Constant,
   Local,
-  Parameter,
-  /// An address space that the target does not describe.
-  Other
+  Parameter
 };
 
 /// A value that the hardware gives each thread.

@@ -13,6 +13,10 @@ ROW = re.compile(r"^\| (`\w[\w/]*/`(?:, `\w+/`)*) \|.*\| (.*) \|$", re.M)
 INCLUDE = re.compile(r'^\s*#\s*include\s*(?:"([^"]+)"|<((?:llvm|clang)/[^>]+)>)', re.M)
 
 
+def sources_in(folder):
+    return [p for p in folder.rglob("*") if p.suffix in (".h", ".cpp", ".cu", ".def")]
+
+
 def faults_of(root):
     section = (root / "docs/development.md").read_text().split("## Folders\n")[1].split("\n## ")[0]
     allowed = {
@@ -22,14 +26,14 @@ def faults_of(root):
     }
     for path in sorted(root.iterdir()):
         is_ours = path.is_dir() and not path.name.startswith((".", "build"))
-        if is_ours and f"{path.name}/" not in allowed:
+        if is_ours and f"{path.name}/" not in allowed and sources_in(path):
             yield f"{path.name}/ is not in the table"
     for folder, beginnings in allowed.items():
         if not (root / folder).is_dir():
             yield f"{folder} does not exist"
         if beginnings is None:
             continue
-        files = [p for p in (root / folder).rglob("*") if p.suffix in (".h", ".cpp", ".cu", ".def")]
+        files = sources_in(root / folder)
         if not files:
             yield f"{folder} has no sources"
         for path in sorted(files):

@@ -3,6 +3,7 @@
 #include "specs/Gpu.h"
 #include "support/LlvmVersions.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
@@ -47,22 +48,23 @@ Dim3 NvptxTarget::clusterOf(const Function &Kernel) const {
   return Cluster;
 }
 
+/// 7 is the shared memory of any block of the cluster.
 constexpr std::pair<Memory, unsigned> AddressSpaces[] = {
-    {Memory::Generic, 0},  {Memory::Global, 1}, {Memory::Shared, 3},
+    {Memory::Generic, 0},  {Memory::Global, 1}, {Memory::Shared, 3}, {Memory::Shared, 7},
     {Memory::Constant, 4}, {Memory::Local, 5},  {Memory::Parameter, 101}};
 
 Memory NvptxTarget::memoryOfAddressSpace(unsigned AddressSpace) const {
   for (auto [Space, Number] : AddressSpaces)
     if (Number == AddressSpace)
       return Space;
-  return Memory::Other;
+  return Memory::Generic;
 }
 
 unsigned NvptxTarget::addressSpaceOf(Memory Space) const {
   for (auto [Each, Number] : AddressSpaces)
     if (Each == Space)
       return Number;
-  llvm_unreachable("Memory::Other stands for no single address space");
+  llvm_unreachable("every memory has an address space");
 }
 
 bool NvptxTarget::isOwnIntrinsic(const Function &F) const {
@@ -71,7 +73,7 @@ bool NvptxTarget::isOwnIntrinsic(const Function &F) const {
 
 bool NvptxTarget::isRuntimeFunction(const Function &F) const {
   StringRef Name = F.getName();
-  return Name.starts_with("__") || Name.starts_with("cuda") ||
+  return Name.starts_with("__") || (Name.starts_with("cuda") && Name.size() > 4 && isUpper(Name[4])) ||
          is_contained({"vprintf", "malloc", "free"}, Name);
 }
 
