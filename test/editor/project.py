@@ -68,4 +68,4 @@ class Project(unittest.TestCase):
         }
 
     def workers(self):
-        return {id_: words for id_, words in self.children().items() if "roofline-editor" in words}
+        return {id_: words for id_, words in self.children().items() if "roofline_editor" in words}
