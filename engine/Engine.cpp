@@ -181,7 +181,7 @@ std::optional<Answer> ask(const Setup &For, const Question &Asked,
 std::string LinkedModel::digest() const {
   std::string Parts = digestOfText(Contents);
   for (const LinkedFile &Other : Others)
-    Parts += encode(std::pair(digestOfText(Other.Contents), Other.Functions));
+    Parts += encode(std::pair(digestOfText(Other.Contents), Other.Symbols));
   return digestOfText(Parts);
 }
 

@@ -38,6 +38,8 @@ struct FileModel {
   /// What any of its functions takes for granted after an error in the file.
   /// The kernels have that marked already.
   std::string Caveat;
+  /// Whether an error may have cost it some definitions.
+  bool HasErrors = false;
 
   /// Its parameters, then the variables.
   std::vector<KernelInput> inputsOf(const SourceKernel &Kernel) const;

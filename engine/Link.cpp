@@ -19,9 +19,17 @@ static bool isKernelOf(const FileModel &Model, const Function &F) {
 }
 
 LinkSymbols symbolsOf(const FileModel &Model) {
-  LinkSymbols Symbols;
+  LinkSymbols Symbols{.IsIncomplete = Model.HasErrors || !Model.Ir};
   if (!Model.Ir)
     return Symbols;
+  // Only those that the user has declared. A constant's value may be elsewhere.
+  for (const KernelInput &Scalar : Model.Variables)
+    if (Scalar.Offset == 0 &&
+        cast<GlobalVariable>(Scalar.Holder)->isDeclaration())
+      Symbols.Undefined.push_back(Scalar.Holder->getName().str());
+  for (const GlobalVariable &Variable : Model.Ir->globals())
+    if (Variable.hasExternalLinkage() && !Variable.isDeclaration())
+      Symbols.Variables.push_back(Variable.getName().str());
   for (const Function &F : *Model.Ir)
     if (F.isDeclaration()) {
       if (!F.use_empty() && !comesWithToolkit(F))
@@ -54,7 +62,7 @@ static void keepApart(FileModel &Other, const LinkedFile &Wanted,
     const GlobalValue *Present = Code.getNamedValue(Name);
     bool IsTaken =
         (Present && !Present->isDeclaration()) ||
-        (TakenElsewhere.contains(Name) && !Wanted.Functions.contains(Name));
+        (TakenElsewhere.contains(Name) && !Wanted.Symbols.contains(Name));
     if (!IsTaken || Own.isDeclaration() || Own.hasAppendingLinkage() ||
         Own.hasLinkOnceLinkage())
       continue;
@@ -71,10 +79,11 @@ static void keepApart(FileModel &Other, const LinkedFile &Wanted,
 
 static Error linkOne(FileModel &Model, FileModel Other,
                      const LinkedFile &Wanted, const StringSet<> &AllWanted) {
-  for (const auto &[Name, Doubt] : Wanted.Functions)
+  for (const auto &[Name, Doubt] : Wanted.Symbols)
     for (const std::string &Reason : {Doubt, Other.Caveat})
-      if (!Reason.empty())
-        addCaveat(*Other.Ir->getFunction(Name), Reason);
+      if (Function *Callee = Other.Ir->getFunction(Name);
+          Callee && !Reason.empty())
+        addCaveat(*Callee, Reason);
   keepApart(Other, Wanted, AllWanted, *Model.Ir);
 
   // A definition takes the place of a declaration, and its name.
@@ -101,7 +110,7 @@ static Error linkOne(FileModel &Model, FileModel Other,
 Error linkModels(FileModel &Model, ArrayRef<LinkedFile> Others) {
   StringSet<> AllWanted;
   for (const LinkedFile &Wanted : Others)
-    for (StringRef Name : make_first_range(Wanted.Functions))
+    for (StringRef Name : make_first_range(Wanted.Symbols))
       AllWanted.insert(Name);
   for (const LinkedFile &Wanted : Others) {
     Expected<FileModel> Other =

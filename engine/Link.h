@@ -14,9 +14,9 @@ LinkSymbols symbolsOf(const FileModel &Model);
 struct LinkedFile {
   /// From saveModel.
   llvm::StringRef Contents;
-  /// The functions to take from it. One that a further file defines too has the
-  /// reason to doubt the choice.
-  std::map<std::string, std::string> Functions;
+  /// The functions and variables to take from it, each with the reason to doubt
+  /// that this file's is the right one, if there is any.
+  std::map<std::string, std::string> Symbols;
 };
 
 /// Gives \p Model, which is not yet normalised, the functions of \p Others with

@@ -50,6 +50,7 @@ struct SavedModel {
   std::vector<SavedFunction> Functions;
   std::vector<Note> Problems;
   std::string Caveat;
+  bool HasErrors;
 };
 
 /// An inlined function is known only by its debug information, which has no
@@ -127,8 +128,10 @@ Expected<std::unique_ptr<Module>> readBitcode(StringRef Bitcode,
 
 std::string saveModel(FileModel &Model, bool OnlyNormalized) {
   // These bindings fail to compile when a member is added and not saved.
-  auto &[Ir, Kernels, Variables, Hints, Functions, Problems, Caveat] = Model;
-  SavedModel Saved{"", {}, saveInputs(Variables), Hints, {}, Problems, Caveat};
+  auto &[Ir, Kernels, Variables, Hints, Functions, Problems, Caveat,
+         HasErrors] = Model;
+  SavedModel Saved{"",     {},       saveInputs(Variables), Hints, {}, Problems,
+                   Caveat, HasErrors};
   for (const auto &[Report, QualifiedName, Body, Parameters, Comments, Sites,
                     Defect, IsNormalized] : Kernels)
     Saved.Kernels.push_back({Report.Name, Report.DisplayName, Report.Symbol,
@@ -155,7 +158,8 @@ Expected<FileModel> loadModel(StringRef Contents, LLVMContext &Context) {
     return inputError("the stored model is damaged");
   FileModel Model{.Hints = std::move(Saved->Hints),
                   .Problems = std::move(Saved->Problems),
-                  .Caveat = std::move(Saved->Caveat)};
+                  .Caveat = std::move(Saved->Caveat),
+                  .HasErrors = Saved->HasErrors};
   if (Saved->Bitcode.empty())
     return Model;
   if (Error Wrong = readBitcode(Saved->Bitcode, Context).moveInto(Model.Ir))

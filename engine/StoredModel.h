@@ -5,11 +5,13 @@
 
 namespace roofline {
 
-/// The device functions that a file offers to others, and those that it calls
-/// and lacks.
+/// The device functions and variables that a file offers to others, and those
+/// that it uses and lacks.
 struct LinkSymbols {
   /// Any number of files may have the same weak definition.
-  std::vector<std::string> Strong, Weak, Undefined;
+  std::vector<std::string> Strong, Weak, Variables, Undefined;
+  /// Whether an error may have cost it some definitions.
+  bool IsIncomplete = false;
 };
 
 /// A model as a front end hands it over and as the cache keeps it. The format

@@ -140,9 +140,15 @@ static bool sameFile(StringRef A, StringRef B) {
 }
 
 Location KernelModel::locate(const DebugLoc &At) const {
-  for (const DILocation *Place = At; Place; Place = Place->getInlinedAt())
-    if (Place->getLine() != 0 && sameFile(Place->getFilename(), where().File))
-      return {where().File, Place->getLine(), Place->getColumn()};
+  const DISubprogram *Own = body().getSubprogram();
+  for (const DILocation *Place = At; Place; Place = Place->getInlinedAt()) {
+    const DISubprogram *In = Place->getScope()->getSubprogram();
+    bool IsLinked = Own && In->getUnit() != Own->getUnit() &&
+                    !Source.Functions->Libraries.contains(In);
+    if (Place->getLine() != 0 &&
+        (IsLinked || sameFile(Place->getFilename(), where().File)))
+      return placeOf(Place);
+  }
   return where();
 }
 

@@ -34,7 +34,8 @@ public:
   /// Whether an argument or variable keeps its contents during the launch.
   bool isFixed(const llvm::Value &Holder) const;
 
-  /// The innermost place in the kernel's own file, through inlined calls.
+  /// The innermost place in the kernel's own file, or in the user's code that
+  /// is linked from another, through inlined calls.
   Location locate(const llvm::DebugLoc &At) const;
   /// The innermost place that is not in a library, in any file.
   Location locateInUserCode(const llvm::DebugLoc &At) const;

@@ -173,6 +173,7 @@ const Note *Damage::causeIn(const FunctionDecl &Function) const {
 void Damage::blame(CodeGenerator &Generator, FileModel &Model) const {
   if (Errors.empty() && CodeErrors.empty())
     return;
+  Model.HasErrors = true;
   llvm::MapVector<const llvm::Value *, const Note *> Reaching;
   for (const llvm::Function &Body : *Generator.GetModule())
     if (const auto *Declared = dyn_cast_or_null<FunctionDecl>(

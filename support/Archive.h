@@ -125,7 +125,7 @@ private:
   template <typename T> void get(T &Value) {
     if constexpr (Number<T>) {
       if (llvm::StringRef Raw = take(sizeof Value); !Failed)
-        std::memcpy(&Value, Raw.data(), sizeof Value);
+        std::memcpy(&Value, Raw.bytes_begin(), Raw.size());
     } else if constexpr (Text<T>) {
       Value = take(next<size_t>());
     } else if constexpr (std::same_as<T, Integer>) {

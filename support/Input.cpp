@@ -2,10 +2,18 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace roofline {
+
+std::string Location::lineFrom(const Location &From) const {
+  std::string Text = "line " + std::to_string(Line);
+  if (Line != 0 && File != From.File)
+    Text += " of " + sys::path::filename(File).str();
+  return Text;
+}
 
 std::string Location::str() const {
   std::string Text = File;

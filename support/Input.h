@@ -23,6 +23,8 @@ struct Location {
 
   /// `file:line:column`, as far as it is known.
   std::string str() const;
+  /// "line 7", or "line 7 of f.cu" if that is not the file of \p From.
+  std::string lineFrom(const Location &From) const;
   auto operator<=>(const Location &Other) const = default;
 };
 

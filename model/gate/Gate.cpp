@@ -191,12 +191,13 @@ private:
 
   void compare(const KernelReport &Kernel, const BaselineKernel &Old,
                Comparable MayFail) {
-    bool HasNewFp64 = false;
+    bool HasNewFp64 = false, WasUnknown = false;
     for (const LaunchPair &Pair :
          pairLaunches(Old, Kernel, Covers(Kernel.Where.File))) {
       Differences Found =
           compareLaunch(Kernel, Pair, Whole.pinned(GpuName, Kernel), GpuName,
                         Settings.Tolerance, MayFail);
+      WasUnknown |= Found.WasUnknown;
       if (Found.IsIncomparable)
         add(Severity::Warning, &Kernel,
             {BaselineRule.str(), Kernel.Where,
@@ -218,7 +219,13 @@ private:
         Result.Changes.push_back(std::move(Moved));
       }
     }
-    if (!HasNewFp64)
+    if (WasUnknown && !Accepts)
+      add(Severity::Warning, &Kernel,
+          {BaselineRule.str(), Kernel.Where,
+           "kernel '" + Kernel.shortName() +
+               "' could not be counted when the baseline was written, so it "
+               "was not compared"});
+    if (!HasNewFp64 && !WasUnknown)
       findNewFp64(Kernel, Old, MayFail);
   }
 

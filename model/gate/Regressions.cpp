@@ -51,6 +51,11 @@ public:
              "can no longer be counted: " + Now.Result.Reason);
       return std::move(Found);
     }
+    if (!Before[DramFigure] && After[DramFigure]) {
+      addChange(DramFigure, false);
+      Found.WasUnknown = true;
+      return std::move(Found);
+    }
     checkTraffic();
     if (Before[TimeFigure] && !After[TimeFigure] && Now.Result.LacksPrecision) {
       addChange(TimeFigure, MayFail(NowUnknownRule));

@@ -14,6 +14,8 @@ struct Differences {
   std::vector<Finding> Doubts;
   /// Set if the baseline's launch could not be counted again.
   bool IsIncomparable = false;
+  /// Set if some of its work was hidden then, and none is now.
+  bool WasUnknown = false;
 };
 
 /// Whether a figure or a rule may fail.

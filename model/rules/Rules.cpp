@@ -38,7 +38,8 @@ struct AdviceRow {
 ArrayRef<Rule> allRules() { return Rules; }
 ArrayRef<Rule> gateRules() { return GateRules; }
 
-std::vector<Advice> advise(const LaunchReport &Launch, const Gpu &On) {
+std::vector<Advice> advise(const LaunchReport &Launch, const Location &Kernel,
+                           const Gpu &On) {
   using enum Limiter;
   static const AdviceRow Rows[] = {
 #define ADVICE(Id, Kind, When, ...)                                            \
@@ -47,7 +48,8 @@ std::vector<Advice> advise(const LaunchReport &Launch, const Gpu &On) {
   };
   if (!Launch.Detail || Launch.Result.Bound == Boundedness::Unknown)
     return {};
-  AdviceInput In{Launch, Launch.Work, *Launch.Detail, Launch.lowestRoof(), On};
+  AdviceInput In{Launch, Launch.Work, *Launch.Detail, Launch.lowestRoof(),
+                 Kernel, On};
   std::vector<Advice> All;
   for (const AdviceRow &Row : Rows) {
     if (!is_contained(Row.Limiters, In.Lowest.Name) ||

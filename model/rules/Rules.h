@@ -5,9 +5,8 @@
 // A rule gives findings: warnings at a place in the source. Advice is about the
 // launch's lowest roof, and is shown on request. Rules.def lists both.
 //
-//   Launch.Advised = advise(Launch, H100);  // "coalesce the store to 'out'
-//   ..." applyRules(Kernel, Settings, H100, {}); // k.cu:6:3: uncoalesced store
-//   ...
+//   Launch.Advised = advise(Launch, Kernel.Where, H100); // "coalesce the ..."
+//   applyRules(Kernel, Settings, H100, {}); // k.cu:6:3: uncoalesced store ...
 //
 // A rule finds its cost by taking the waste out of a Demand; see Waste.h.
 
@@ -32,7 +31,8 @@ void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
 
 /// What could lift the launch's lowest roof, the most promising first. It is
 /// empty only if the launch has no roofs.
-std::vector<Advice> advise(const LaunchReport &Launch, const Gpu &On);
+std::vector<Advice> advise(const LaunchReport &Launch, const Location &Kernel,
+                           const Gpu &On);
 
 /// A rule's full name; the "roofline-" in front may be left out.
 llvm::Expected<std::string> ruleNamed(llvm::StringRef Name);
@@ -50,6 +50,7 @@ struct AdviceInput {
   const Counts &Work;
   const Breakdown &Detail;
   Roof Lowest;
+  const Location &Kernel;
   const Gpu &On;
 };
 

@@ -164,7 +164,7 @@ void addBreakdown(const KernelModel &Kernel, const Gpu &On,
     }
     Report.Result.MinimumSeconds = Minimum;
   }
-  Report.Advised = advise(Report, On);
+  Report.Advised = advise(Report, Kernel.where(), On);
 }
 
 Expected<Counts> countAndLog(const KernelModel &Kernel, const Launch &Call,

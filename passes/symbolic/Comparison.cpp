@@ -55,9 +55,9 @@ Piecewise Arithmetic::randomCondition(const Affine &On) {
     Draw.InputName = Worst->InputName;
   }
   Location Where = Kernel.locate(At.getDebugLoc());
-  TrackedAssumption Guess{{Assumption::Data, Where, "",
-                           "// roofline: probability=P",
-                           formatv("the condition at line {0}", Where.Line)}};
+  TrackedAssumption Guess{
+      {Assumption::Data, Where, "", "// roofline: probability=P",
+       "the condition at " + Where.lineFrom(Kernel.where())}};
   std::string Reason = "depends on data";
   if (Draw.Because == Cause::Nonlinear) {
     Reason = "is not affine in the thread's indices";

@@ -50,7 +50,7 @@ AssumptionSet Executor::assumeAddress(const Access &Op,
         {Assumption::Address, Kernel.locate(Op.At->getDebugLoc()),
          "this address depends on data; the bytes that it reaches are "
          "a guess"}};
-    Guess.Subject = "the addresses at line " + std::to_string(Guess.Where.Line);
+    Guess.Subject = "the addresses at " + Guess.Where.lineFrom(Kernel.where());
     if (Worst->Because == Cause::MissingInput) {
       Guess.Message = "this address depends on '" + Worst->InputName +
                       "', which nobody gave";
@@ -97,7 +97,7 @@ void Executor::addAccess(Frame &F, const BlockWork &Work, const Access &Op,
           {Assumption::Data, Kernel.locate(Op.At->getDebugLoc()),
            "the length of this copy is not known; taken as " + Bytes.str() +
                " bytes"}};
-      Guess.Subject = "the length at line " + std::to_string(Guess.Where.Line);
+      Guess.Subject = "the length at " + Guess.Where.lineFrom(Kernel.where());
       Guess.IsSampleable = Worst->Because == Cause::Nonlinear;
       Here.RestsOn |= Out.Assumptions.add(std::move(Guess));
     } else if (!P.Form.isConstant()) {

@@ -224,7 +224,7 @@ void LoopSolver::assumeTrips(const TripGuess &Guess) {
   Location Where = Out.Kernel.locate(L.getStartLoc());
   TrackedAssumption Length{
       {Assumption::Data, Where, "", "// roofline: trips=N",
-       formatv("the trip count of the loop at line {0}", Where.Line)}};
+       "the trip count of the loop at " + Where.lineFrom(Out.Kernel.where())}};
   std::string Reason = "depends on data";
   if (L.hasNoExitBlocks()) {
     Reason = "has no end";

@@ -144,4 +144,23 @@ void restoreSharedVariables(Decl &Scope) {
       restoreSharedVariables(*Member);
 }
 
+/// Takes back the `inline` that OneSpace gave, since another file may call
+/// them.
+void restoreExternalFunctions(Decl &Scope) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(Scope))
+    for (Decl *Member : cast<DeclContext>(Scope).decls())
+      restoreExternalFunctions(*Member);
+  auto *Function = dyn_cast<FunctionDecl>(&Scope);
+  if (!Function || !Function->doesThisDeclarationHaveABody() ||
+      !Function->hasAttr<CUDAHostAttr>() ||
+      !Function->hasAttr<CUDADeviceAttr>() || Function->isTemplated() ||
+      Function->isTemplateInstantiation() ||
+      llvm::any_of(Function->redecls(), [](const FunctionDecl *Each) {
+        return Each->isInlineSpecified() || Each->isConstexpr();
+      }))
+    return;
+  for (FunctionDecl *Each : Function->redecls())
+    Each->setImplicitlyInline(false);
+}
+
 } // namespace roofline

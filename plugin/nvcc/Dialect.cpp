@@ -104,8 +104,11 @@ void NvccDialect::declared(DeclGroupRef Group) {
 
 void NvccDialect::finish() {
   Compiler.getLangOpts().GPUAllowDeviceInit = false;
-  for (Decl *Definition : Definitions)
+  for (Decl *Definition : Definitions) {
     restoreSharedVariables(*Definition);
+    if (Compiler.getLangOpts().GPURelocatableDeviceCode)
+      restoreExternalFunctions(*Definition);
+  }
 }
 
 static bool isInMacro(SourceLocation At, StringRef Name,

@@ -56,6 +56,7 @@ bool isValidForNvcc(const clang::Diagnostic &Error,
 
 // For NvccDialect.
 void restoreSharedVariables(clang::Decl &Scope);
+void restoreExternalFunctions(clang::Decl &Scope);
 void addTypenames(clang::Sema &Actions, const MemberNames &Members,
                   clang::Decl &Scope);
 void switchMacroViews(clang::CompilerInstance &Compiler);

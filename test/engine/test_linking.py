@@ -82,6 +82,50 @@ class LinkTest(Project):
             self.assertEqual(self.counted("--arg", f"terms={terms}")[0], terms + 4 + 2)
         self.assertIn(str(self.root / "eos.cu"), [line["file"] for line in self.last["lines"]])
 
+    def test_functions_for_both_sides(self):
+        head = """namespace n { struct Gas { __host__ __device__ Gas(double); double k;
+                  __host__ __device__ double of(double) const; }; }
+                  extern "C" __host__ __device__ double twice(double);\n"""
+        both = "__host__ __device__ "
+        gas = f"""{both} n::Gas::Gas(double x) : k(x * x) {{}}
+                  namespace n {{ {both} double Gas::of(double e) const {{ return k * e; }} }}
+                  double on_host(double); {both} double unused(double x) {{ return on_host(x); }}
+                  {both} double twice(double x) {{ return x + x; }}"""
+        self.write("gas.cu", head + gas)
+        self.write("eos.cu", head + "__host__" + eos("return twice(n::Gas(rho).of(e));"))
+        self.write("kernel.cu", "__host__" + KERNEL)
+        self.configure("kernel.cu", "eos.cu", "gas.cu", flags="-dc")
+        self.assertEqual(self.counted(), (3, "exact"))
+
+    def test_a_constant_of_another_file(self):
+        loop = eos("for (int k = 0; k < terms; ++k) e *= rho; return e;")
+        self.write("kernel.cu", "extern __device__ const int terms;" + KERNEL + loop)
+        self.write("eos.cu", "extern __device__ const int terms = 11;")
+        self.assertEqual(self.counted(), (11, "exact"))
+        self.write("other.cu", "extern __device__ const int terms = 3;")
+        self.configure("kernel.cu", "eos.cu", "other.cu", flags="-dc")
+        self.assertEqual(self.counted()[1], "assumed")
+
+    def test_a_guess_there_has_its_own_line(self):
+        self.write("eos.cu", eos("while (e > 1) e -= rho;\nreturn e;"))
+        self.assertIn("line 3 of eos.cu", self.roofline("analyze", "-p", "build", *SIZE))
+
+    def test_a_nearer_file_with_errors_may_have_the_right_one(self):
+        self.write("other/eos.cu", eos())
+        self.configure("other/eos.cu", "kernel.cu", "eos.cu", flags="-dc")
+        for text in eos("return absent;"), '#include "absent.h"':
+            self.write("eos.cu", text)
+            self.assertEqual(self.counted(), (2, "assumed"))
+            self.assertIn("'eos.cu' has errors", self.last["assumptions"][0]["message"])
+
+    def test_what_the_baseline_could_not_count_is_not_compared(self):
+        self.write("eos.cu", "")
+        self.roofline("check", "--update-baseline")
+        self.write("eos.cu", eos())
+        said = self.roofline("check")
+        self.assertIn("could not be counted when the baseline was written", said)
+        self.assertNotIn("did none", said)
+
     def test_a_template_that_is_instantiated_elsewhere(self):
         head = "template <class T> __device__ T eos(T rho, T e)"
         self.write("kernel.cu", KERNEL.replace("__device__ double eos(double rho, double e)", head))
@@ -103,7 +147,7 @@ class LinkTest(Project):
             self.write("eos.cu", text)
             self.assertEqual(self.counted(), (None, "assumed"))
             self.assertEqual(self.last["bound"], "unknown")
-            self.assertEqual(self.messages, "")
+            self.assertRegex(self.messages, r"^[^\n]*eos.cu: this file has errors[^\n]*\n$")
 
     def test_an_error_beside_it_is_a_caveat(self):
         self.write("eos.cu", eos(before="int limit = absent;"))
@@ -123,3 +167,8 @@ class LinkTest(Project):
         self.write("eos.cu", SLOW)
         for words in [], ["--since", "HEAD"], ["--since", "HEAD", "--shard", "2/2"], ["eos.cu"]:
             self.assertEqual(self.failures("-p", "build", *words), {"roofline-slower"}, words)
+        self.write("eos.cu", "")
+        self.assertEqual(self.failures("--since", "HEAD"), {"roofline-now-unknown"})
+        (self.root / "eos.cu").unlink()
+        self.configure("kernel.cu", flags="-rdc=true")
+        self.assertEqual(self.failures("--since", "HEAD"), {"roofline-now-unknown"})

@@ -59,7 +59,8 @@ static std::string describe(const Formula &F) {
          (F.Fixed.empty() ? "" : ", at this " + join(F.Fixed, ", "));
 }
 
-std::vector<Row> detailsOf(const LaunchReport &Launch) {
+std::vector<Row> detailsOf(const KernelInfo &Kernel,
+                           const LaunchReport &Launch) {
   const Counts &Work = Launch.Work;
   const roofline::Launch &Call = Launch.Call;
   auto Level = [&](Metric M) {
@@ -114,7 +115,7 @@ std::vector<Row> detailsOf(const LaunchReport &Launch) {
   for (const Assumption &A : Work.Assumptions)
     if (A.Why != Assumption::Size && Call.Refusal.empty())
       Rows.push_back(
-          {"  line " + utostr(A.Where.Line),
+          {"  " + A.Where.lineFrom(Kernel.Where),
            A.Message + (A.Remedy.empty() ? "" : " (" + A.Remedy + ")")});
   return Rows;
 }
@@ -126,7 +127,7 @@ static void printDetails(const KernelReport &Kernel, const LaunchReport &Launch,
   if (!Call.Origin.File.empty())
     Out << ", launched as at " << Call.Origin.str();
   Out << '\n';
-  printTable(detailsOf(Launch), "ll", Out);
+  printTable(detailsOf(Kernel, Launch), "ll", Out);
 }
 
 void printFindings(const StaticReport &R, raw_ostream &Out) {

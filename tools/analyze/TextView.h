@@ -20,7 +20,8 @@ std::string launchLabel(const KernelReport &Kernel, const LaunchReport &Launch);
 /// The parts of it that other views share.
 Row summaryHeader();
 Row summaryOf(const KernelReport &Kernel, const LaunchReport &Launch);
-std::vector<Row> detailsOf(const LaunchReport &Launch);
+std::vector<Row> detailsOf(const KernelInfo &Kernel,
+                           const LaunchReport &Launch);
 
 } // namespace roofline
 

@@ -82,6 +82,13 @@ bool ChangeSet::namesDeletedFile(StringRef Text) const {
   return false;
 }
 
+bool ChangeSet::deletesSource() const {
+  return any_of(DeletedNames.keys(), [](StringRef Name) {
+    return is_contained({".cu", ".cpp", ".cc", ".cxx"},
+                        sys::path::extension(Name));
+  });
+}
+
 /// In the project or its build, and yet not in git.
 bool ChangeSet::isGenerated(const std::string &RealPath) const {
   auto IsIn = [&](const std::string &Folder) {

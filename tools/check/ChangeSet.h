@@ -31,6 +31,7 @@ public:
   /// Whether \p Text has the name of a file that is gone. An include of that
   /// name may now find another file, or none.
   bool namesDeletedFile(llvm::StringRef Text) const;
+  bool deletesSource() const;
 
 private:
   bool isGenerated(const std::string &RealPath) const;

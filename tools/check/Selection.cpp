@@ -118,28 +118,38 @@ struct Scanner {
     });
   }
 
-  /// Keeps the jobs that \p Keeps, and those that call into one. It is asked in
-  /// parallel.
+  /// Asks \p Keeps about each job, in parallel.
+  std::vector<char> judge(ArrayRef<Compilation> Jobs,
+                          function_ref<bool(const Compilation &)> Keeps) const {
+    std::vector<char> Kept(Jobs.size());
+    forEachJob(Jobs, Threads,
+               [&](size_t Index) { Kept[Index] = Keeps(Jobs[Index]); });
+    return Kept;
+  }
+
+  static std::vector<Compilation> onGpu(std::vector<Compilation> Jobs,
+                                        const std::string &GpuName) {
+    for (Compilation &Job : Jobs)
+      Job.GpuName = GpuName;
+    return Jobs;
+  }
+
+  /// Keeps the jobs that \p Keeps, and those that call into one.
   void keepJobs(std::vector<Compilation> &Jobs,
                 function_ref<bool(const Compilation &)> Keeps) const {
     std::vector<Compilation> Judged = Jobs;
     std::vector<std::vector<size_t>> Reasons(Jobs.size());
     std::map<const Compilation *, size_t> Places;
-    for (const std::string &GpuName : Gpus) {
-      std::vector<Compilation> OnGpu = Jobs;
-      for (Compilation &Job : OnGpu)
-        Job.GpuName = GpuName;
-      for (auto [Own, Callees] : zip(Reasons, Models.dependenciesOf(OnGpu)))
+    for (const std::string &GpuName : Gpus)
+      for (auto [Own, Callees] :
+           zip(Reasons, Models.dependenciesOf(onGpu(Jobs, GpuName))))
         for (const Dependency &Callee : Callees) {
           auto [Place, IsNew] = Places.try_emplace(Callee.Job, Judged.size());
           if (IsNew)
             Judged.push_back(*Callee.Job);
           Own.push_back(Place->second);
         }
-    }
-    std::vector<char> Kept(Judged.size());
-    forEachJob(Judged, Threads,
-               [&](size_t Index) { Kept[Index] = Keeps(Judged[Index]); });
+    std::vector<char> Kept = judge(Judged, Keeps);
     erase_if(Jobs, [&, First = Jobs.data()](const Compilation &Job) {
       return !Kept[&Job - First] &&
              none_of(Reasons[&Job - First],
@@ -191,7 +201,7 @@ static void keepChanged(ChangeSet &Changes,
     FlagsDiffer = true;
     return true;
   };
-  Scan.keepJobs(Jobs, [&](const Compilation &Job) {
+  auto HasChanged = [&](const Compilation &Job) {
     return Changes.reaches(Job.File) ||
            any_of(Scan.Gpus,
                   [&](const std::string &Gpu) {
@@ -201,6 +211,20 @@ static void keepChanged(ChangeSet &Changes,
            Scan.reads(Job, [&](const std::string &Path) {
              return Changes.reaches(Path);
            });
+  };
+  std::vector<char> Kept = Scan.judge(Jobs, HasChanged);
+  // A change may also have taken a definition away, so today's links do not
+  // tell whom it reaches.
+  std::vector<Compilation> Linked;
+  copy_if(Scan.Models.sources(), std::back_inserter(Linked), isRelocatable);
+  if (!Linked.empty() && (Changes.deletesSource() ||
+                          is_contained(Scan.judge(Linked, HasChanged), true)))
+    for (const std::string &GpuName : Scan.Gpus)
+      for (auto [Index, Needs] :
+           enumerate(Scan.Models.needOtherFiles(Scanner::onGpu(Jobs, GpuName))))
+        Kept[Index] = Kept[Index] || Needs;
+  erase_if(Jobs, [&, First = Jobs.data()](const Compilation &Job) {
+    return !Kept[&Job - First];
   });
   if (FlagsDiffer)
     WithColor::note(errs(), "roofline")

@@ -16,7 +16,7 @@ static bool isInName(char C) { return isAlnum(C) || C == '_' || !isASCII(C); }
 static void describe(const KernelReport &Kernel, const LaunchReport &Launch,
                      StringRef GpuName, raw_ostream &Out) {
   Out << printable(describeVerdict(Kernel, Launch, GpuName)) << '\n';
-  std::vector<Row> Rows = detailsOf(Launch);
+  std::vector<Row> Rows = detailsOf(Kernel, Launch);
   if (Launch.Result.Bound != Boundedness::Unknown) {
     Roof Lowest = Launch.lowestRoof();
     Rows.insert(

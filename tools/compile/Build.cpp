@@ -36,8 +36,7 @@ std::vector<CompiledFile> Build::compile(ArrayRef<Compilation> Jobs,
   return Files;
 }
 
-std::vector<Dependency> Build::resolve(const Compilation &Job,
-                                       const CompiledFile &File) {
+LinkPlan Build::resolve(const Compilation &Job, const CompiledFile &File) {
   if (!File.Model || File.Model->Symbols.Undefined.empty())
     return {};
   auto [Entry, IsNew] = Libraries.try_emplace(
@@ -51,23 +50,34 @@ std::vector<Dependency> Build::resolve(const Compilation &Job,
       Other.GpuFiles = Job.GpuFiles;
     }
     for (auto [Other, Read] : zip(Jobs, compile(Jobs, false)))
-      if (Read.Model)
-        Definitions.add(Other, *Read.Model);
+      Definitions.add(Other, Read.Model);
   }
-  return Definitions.dependenciesOf(Job, *File.Model);
+  return Definitions.planFor(Job, *File.Model);
 }
 
-std::vector<std::vector<Dependency>>
-Build::dependenciesOf(ArrayRef<Compilation> Jobs) {
+std::vector<CompiledFile>
+Build::compileRelocatable(ArrayRef<Compilation> Jobs) {
   std::vector<CompiledFile> Files(Jobs.size());
   if (any_of(Jobs, isRelocatable))
     forEachJob(Jobs, Threads, [&](size_t Index) {
       if (isRelocatable(Jobs[Index]))
         Files[Index] = Models->get(Jobs[Index], false);
     });
+  return Files;
+}
+
+std::vector<std::vector<Dependency>>
+Build::dependenciesOf(ArrayRef<Compilation> Jobs) {
   std::vector<std::vector<Dependency>> All;
-  for (auto [Job, File] : zip(Jobs, Files))
-    All.push_back(resolve(Job, File));
+  for (auto [Job, File] : zip(Jobs, compileRelocatable(Jobs)))
+    All.push_back(resolve(Job, File).Files);
+  return All;
+}
+
+std::vector<bool> Build::needOtherFiles(ArrayRef<Compilation> Jobs) {
+  std::vector<bool> All;
+  for (const CompiledFile &File : compileRelocatable(Jobs))
+    All.push_back(File.Model && !File.Model->Symbols.Undefined.empty());
   return All;
 }
 
@@ -114,6 +124,7 @@ std::vector<Answer> Build::answer(ArrayRef<Compilation> Jobs,
   const Cache *Disk = Models->cache();
   std::vector<Answer> Answers(Jobs.size());
   std::vector<Inquiry> Open;
+  std::vector<std::pair<size_t, Note>> Warnings;
   for (auto [Index, Job, Asked, File] :
        enumerate(Jobs, Questions, compile(Jobs, true))) {
     Answers[Index].Result.Problems = File.Problems;
@@ -124,9 +135,12 @@ std::vector<Answer> Build::answer(ArrayRef<Compilation> Jobs,
         {Job.File, File.Arch, Job.GpuName, Job.ConfigPath, Job.GpuFiles},
         &Asked,
         {File.Model->Contents}};
-    for (Dependency &Other : resolve(Job, File))
+    LinkPlan Plan = resolve(Job, File);
+    if (Plan.Warning)
+      Warnings.emplace_back(Index, std::move(*Plan.Warning));
+    for (Dependency &Other : Plan.Files)
       Next.Model.Others.push_back(
-          {Other.Model->Contents, std::move(Other.Functions)});
+          {Other.Model->Contents, std::move(Other.Symbols)});
     Open.push_back(std::move(Next));
   }
   // A stored answer would leave nothing in the debug log.
@@ -156,6 +170,8 @@ std::vector<Answer> Build::answer(ArrayRef<Compilation> Jobs,
         Line.advance();
         Line.show(Own.For.MainFile);
       });
+  for (auto &[Index, Warning] : Warnings)
+    Answers[Index].Result.Warnings.push_back(std::move(Warning));
   return Answers;
 }
 

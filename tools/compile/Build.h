@@ -36,6 +36,11 @@ public:
   std::vector<std::vector<Dependency>>
   dependenciesOf(llvm::ArrayRef<Compilation> Jobs);
 
+  /// Likewise, whether each uses anything that another file would have to
+  /// define.
+  std::vector<bool> needOtherFiles(llvm::ArrayRef<Compilation> Jobs);
+
+  llvm::ArrayRef<Compilation> sources() const { return Sources; }
   ModelStore &models() { return *Models; }
 
 private:
@@ -47,8 +52,10 @@ private:
 
   std::vector<CompiledFile> compile(llvm::ArrayRef<Compilation> Jobs,
                                     bool AreAskedAbout);
-  std::vector<Dependency> resolve(const Compilation &Job,
-                                  const CompiledFile &File);
+  /// Nothing for a job that is not relocatable.
+  std::vector<CompiledFile>
+  compileRelocatable(llvm::ArrayRef<Compilation> Jobs);
+  LinkPlan resolve(const Compilation &Job, const CompiledFile &File);
 
   std::vector<Compilation> Sources;
   unsigned Threads = 0;

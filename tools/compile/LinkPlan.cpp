@@ -6,6 +6,8 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
 
+#include <filesystem>
+
 using namespace llvm;
 
 namespace roofline {
@@ -15,11 +17,17 @@ bool isRelocatable(const Compilation &Job) {
          is_contained(Job.CompilerFlags, "-fcuda-rdc");
 }
 
-void DefinitionIndex::add(const Compilation &Job, const StoredModel &Model) {
-  for (const std::string &Name : Model.Symbols.Strong)
-    ByName[Name].push_back({&Job, &Model, false});
-  for (const std::string &Name : Model.Symbols.Weak)
-    ByName[Name].push_back({&Job, &Model, true});
+void DefinitionIndex::add(const Compilation &Job, const StoredModel *Model) {
+  if (!Model || Model->Symbols.IsIncomplete)
+    Unreadable.push_back(&Job);
+  if (!Model)
+    return;
+  for (auto [Names, Kind] :
+       {std::pair{&Model->Symbols.Strong, Definition::Strong},
+        {&Model->Symbols.Weak, Definition::Weak},
+        {&Model->Symbols.Variables, Definition::Variable}})
+    for (const std::string &Name : *Names)
+      ByName[Name].push_back({&Job, Model, Kind});
 }
 
 /// Greater for a file that is more likely to be in one program with \p Caller.
@@ -33,44 +41,88 @@ static auto likelihoodOf(const Compilation &Job, const Compilation &Caller) {
                     Job.CompilerFlags);
 }
 
-std::vector<Dependency>
-DefinitionIndex::dependenciesOf(const Compilation &Job,
-                                const StoredModel &Model) const {
-  std::vector<Dependency> Found;
-  SetVector<StringRef> Needed;
-  Needed.insert(Model.Symbols.Undefined.begin(), Model.Symbols.Undefined.end());
+/// "f.cu" beside the caller, and "../b/f.cu" elsewhere.
+static std::string seenFrom(const Compilation &Caller, const Compilation &Job) {
+  namespace fs = std::filesystem;
+  return fs::path(absolutePath(Job.File))
+      .lexically_relative(fs::path(absolutePath(Caller.File)).parent_path());
+}
+
+const Compilation *
+DefinitionIndex::nearestUnreadable(const Compilation &Caller,
+                                   const Compilation *Except) const {
+  const Compilation *Nearest = nullptr;
+  for (const Compilation *Job : Unreadable)
+    if (Job != Except && Job->File != Caller.File &&
+        (!Nearest ||
+         likelihoodOf(*Nearest, Caller) < likelihoodOf(*Job, Caller)))
+      Nearest = Job;
+  return Nearest;
+}
+
+std::string DefinitionIndex::doubtAbout(StringRef Name,
+                                        const Definition &Chosen,
+                                        const Compilation &Caller) const {
+  std::string Taken =
+      "the one in '" + seenFrom(Caller, *Chosen.Job) + "' is taken";
+  // The instantiations of a template are the same in every file.
+  if (any_of(ByName.at(Name), [&](const Definition &Other) {
+        return Other.Is != Definition::Weak &&
+               Other.Model->Contents != Chosen.Model->Contents;
+      }))
+    return "the build defines '" + demangle(Name) + "' more than once; " +
+           Taken;
+  // Only the folders that the two have in common with the caller are compared.
+  if (const Compilation *Rival = nearestUnreadable(Caller, Chosen.Job);
+      Rival && std::get<0>(likelihoodOf(*Rival, Caller)) >=
+                   std::get<0>(likelihoodOf(*Chosen.Job, Caller)))
+    return "'" + seenFrom(Caller, *Rival) + "' has errors, and may define '" +
+           demangle(Name) + "' too; " + Taken;
+  return "";
+}
+
+LinkPlan DefinitionIndex::planFor(const Compilation &Job,
+                                  const StoredModel &Model) const {
+  LinkPlan Plan;
+  const LinkSymbols &Own = Model.Symbols;
+  SetVector<StringRef> Needed(Own.Undefined.begin(), Own.Undefined.end());
   for (size_t Next = 0; Next < Needed.size(); ++Next) {
     StringRef Name = Needed[Next];
-    auto Known = ByName.find(Name);
-    if (Known == ByName.end() || is_contained(Model.Symbols.Strong, Name) ||
-        is_contained(Model.Symbols.Weak, Name))
+    if (is_contained(Own.Strong, Name) || is_contained(Own.Weak, Name) ||
+        is_contained(Own.Variables, Name))
       continue;
+    auto Known = ByName.find(Name);
+    if (Known == ByName.end()) {
+      if (const Compilation *Suspect =
+              Plan.Warning ? nullptr : nearestUnreadable(Job, nullptr))
+        Plan.Warning = {{Suspect->File},
+                        "this file has errors, and may define '" +
+                            demangle(Name) +
+                            "'; 'roofline analyze' on it shows them"};
+      continue;
+    }
     const Definition &Chosen = *max_element(
         Known->second, [&](const Definition &A, const Definition &B) {
-          return std::pair(!A.IsWeak, likelihoodOf(*A.Job, Job)) <
-                 std::pair(!B.IsWeak, likelihoodOf(*B.Job, Job));
+          return std::pair(A.Is != Definition::Weak,
+                           likelihoodOf(*A.Job, Job)) <
+                 std::pair(B.Is != Definition::Weak, likelihoodOf(*B.Job, Job));
         });
-    bool HasRival = any_of(Known->second, [&](const Definition &Other) {
-      // The instantiations of a template are the same in every file.
-      return !Other.IsWeak && Other.Model->Contents != Chosen.Model->Contents;
-    });
+    std::string Doubt = doubtAbout(Name, Chosen, Job);
+    // Without its definition, a variable's value is a guess already.
+    if (Chosen.Is == Definition::Variable && !Doubt.empty())
+      continue;
 
-    auto Entry = find_if(Found, [&](const Dependency &Earlier) {
+    auto Entry = find_if(Plan.Files, [&](const Dependency &Earlier) {
       return Earlier.Model == Chosen.Model;
     });
-    if (Entry == Found.end()) {
-      Entry = Found.insert(Entry, {Chosen.Job, Chosen.Model});
+    if (Entry == Plan.Files.end()) {
+      Entry = Plan.Files.insert(Entry, {Chosen.Job, Chosen.Model});
       const std::vector<std::string> &More = Chosen.Model->Symbols.Undefined;
       Needed.insert(More.begin(), More.end());
     }
-    Entry->Functions[Name.str()] =
-        HasRival ? "the build defines '" + demangle(Name) +
-                       "' more than once; the one in '" +
-                       sys::path::filename(Chosen.Job->File).str() +
-                       "' nearest to the caller is taken"
-                 : "";
+    Entry->Symbols[Name.str()] = std::move(Doubt);
   }
-  return Found;
+  return Plan;
 }
 
 } // namespace roofline

@@ -16,7 +16,14 @@ struct Dependency {
   const Compilation *Job;
   const StoredModel *Model;
   /// As in LinkedFile.
-  std::map<std::string, std::string> Functions;
+  std::map<std::string, std::string> Symbols;
+};
+
+struct LinkPlan {
+  /// Also the files that those call into.
+  std::vector<Dependency> Files;
+  /// Where a function that was not found may be.
+  std::optional<Note> Warning;
 };
 
 /// Which files of a build define which device functions. A compile database
@@ -24,19 +31,25 @@ struct Dependency {
 /// the nearest is taken and the count is `assumed`.
 class DefinitionIndex {
 public:
-  /// Both must outlive the index.
-  void add(const Compilation &Job, const StoredModel &Model);
+  /// Both must outlive the index. \p Model is null if the file cannot be read.
+  void add(const Compilation &Job, const StoredModel *Model);
 
-  /// Also the files that those call into.
-  std::vector<Dependency> dependenciesOf(const Compilation &Job,
-                                         const StoredModel &Model) const;
+  LinkPlan planFor(const Compilation &Job, const StoredModel &Model) const;
 
 private:
   struct Definition {
     const Compilation *Job;
     const StoredModel *Model;
-    bool IsWeak;
+    enum : uint8_t { Strong, Weak, Variable } Is;
   };
+
+  const Compilation *nearestUnreadable(const Compilation &Caller,
+                                       const Compilation *Except) const;
+  std::string doubtAbout(llvm::StringRef Name, const Definition &Chosen,
+                         const Compilation &Caller) const;
+
+  /// The files that may define more than is known.
+  std::vector<const Compilation *> Unreadable;
   llvm::StringMap<std::vector<Definition>> ByName;
 };
 

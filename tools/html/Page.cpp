@@ -129,7 +129,7 @@ private:
   void staticCounts(const KernelInfo &Kernel, const LaunchReport &Launch) {
     if (!Launch.Detail)
       return;
-    std::vector<Row> Facts = detailsOf(Launch);
+    std::vector<Row> Facts = detailsOf(Kernel, Launch);
     for (const Advice &Each : Launch.Advised)
       Facts.push_back({"advice", Each.Message});
     table(Facts, "facts");

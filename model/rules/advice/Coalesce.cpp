@@ -12,9 +12,9 @@ std::optional<std::string> adviseCoalesce(const AdviceInput &In) {
   const AccessCost *Strided = mostWastefulAccess(In.Detail, Storage::Global);
   if (!Strided)
     return std::nullopt;
-  return formatv("coalesce the {0} at line {1}: let neighbouring threads touch "
+  return formatv("coalesce the {0} at {1}: let neighbouring threads touch "
                  "neighbouring elements",
-                 describeAccess(*Strided), Strided->Where.Line)
+                 describeAccess(*Strided), Strided->Where.lineFrom(In.Kernel))
       .str();
 }
 
@@ -44,10 +44,10 @@ std::optional<std::string> adviseGroupGathers(const AdviceInput &In) {
     if (A.OnData && A.Space == Storage::Global &&
         isMoreThan(A.Transactions, threshold::NotableTraffic,
                    In.Detail.GlobalSectors.total()))
-      return formatv("data decide the addresses of the {0} at line {1}, and "
+      return formatv("data decide the addresses of the {0} at {1}, and "
                      "these figures may be their best case; keep those of "
                      "neighbouring threads together",
-                     describeAccess(A), A.Where.Line)
+                     describeAccess(A), A.Where.lineFrom(In.Kernel))
           .str();
   return std::nullopt;
 }

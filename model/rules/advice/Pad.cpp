@@ -12,9 +12,9 @@ std::optional<std::string> advisePad(const AdviceInput &In) {
   if (!Conflicted ||
       !isNearLowest(In, Limiter::Shared, threshold::SharedNearDram))
     return std::nullopt;
-  return formatv(
-             "pad or swizzle the rows: the {0} at line {1} has bank conflicts",
-             describeAccess(*Conflicted), Conflicted->Where.Line)
+  return formatv("pad or swizzle the rows: the {0} at {1} has bank conflicts",
+                 describeAccess(*Conflicted),
+                 Conflicted->Where.lineFrom(In.Kernel))
       .str();
 }
 

@@ -50,8 +50,9 @@ Dim3 NvptxTarget::clusterOf(const Function &Kernel) const {
 
 /// 7 is the shared memory of any block of the cluster.
 constexpr std::pair<Memory, unsigned> AddressSpaces[] = {
-    {Memory::Generic, 0},  {Memory::Global, 1}, {Memory::Shared, 3}, {Memory::Shared, 7},
-    {Memory::Constant, 4}, {Memory::Local, 5},  {Memory::Parameter, 101}};
+    {Memory::Generic, 0},    {Memory::Global, 1},   {Memory::Shared, 3},
+    {Memory::Shared, 7},     {Memory::Constant, 4}, {Memory::Local, 5},
+    {Memory::Parameter, 101}};
 
 Memory NvptxTarget::memoryOfAddressSpace(unsigned AddressSpace) const {
   for (auto [Space, Number] : AddressSpaces)
@@ -73,7 +74,8 @@ bool NvptxTarget::isOwnIntrinsic(const Function &F) const {
 
 bool NvptxTarget::isRuntimeFunction(const Function &F) const {
   StringRef Name = F.getName();
-  return Name.starts_with("__") || (Name.starts_with("cuda") && Name.size() > 4 && isUpper(Name[4])) ||
+  return Name.starts_with("__") ||
+         (Name.starts_with("cuda") && Name.size() > 4 && isUpper(Name[4])) ||
          is_contained({"vprintf", "malloc", "free"}, Name);
 }
 
