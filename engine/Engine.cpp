@@ -1,5 +1,6 @@
 #include "engine/Engine.h"
 
+#include "engine/Assembler.h"
 #include "engine/Cache.h"
 #include "engine/Isolation.h"
 #include "engine/Session.h"
@@ -26,6 +27,8 @@ struct ModelAccess {
   function_ref<FileModel(const Session &)> Open;
   /// Called if this process has normalised all the kernels that were asked for.
   function_ref<void(FileModel &)> Keep;
+  /// Null if registers are to be estimated.
+  Assembler *Ptxas = nullptr;
 };
 
 /// Skips the first \p Done kernels, which an earlier process has dealt with.
@@ -57,7 +60,11 @@ void answerInChild(const Setup &For, const Question &Asked,
         Cleaner.emplace(*Model.Ir, Asked.DelaysCompile);
       if (!std::exchange(Kernel.IsNormalized, true))
         Cleaner->run(*Kernel.Body);
-      return buildModel(Model.sourceOf(Kernel),
+      KernelSource Source = Model.sourceOf(Kernel);
+      if (Access.Ptxas &&
+          !std::holds_alternative<KernelParameters>(Asked.Wanted))
+        Source.Assembled = Access.Ptxas->resourcesOf(*Kernel.Body);
+      return buildModel(std::move(Source),
                         Cleaner ? Cleaner->passes() : Passes);
     }));
   }
@@ -188,7 +195,8 @@ std::string LinkedModel::digest() const {
 Answer askStored(const Setup &For, const Question &Asked,
                  const LinkedModel &Stored, const Cache *Disk) {
   assert(!Asked.DelaysCompile && "its kernels would not suit other questions");
-  std::string Key = Disk ? "normalized " + Stored.digest() : "";
+  std::string Digest = Disk ? Stored.digest() : "",
+              Key = "normalized " + Digest;
   auto Open = [&](const Session &Settings) {
     if (std::optional<FileModel> Kept =
             Disk ? loadNormalized(*Disk, Key, Settings) : std::nullopt)
@@ -202,7 +210,14 @@ Answer askStored(const Setup &For, const Question &Asked,
     if (Disk)
       Disk->store(Key, saveModel(Model, /*OnlyNormalized=*/true));
   };
-  return *askIsolated(For, Asked, {nullptr, Open, Keep});
+  Assembler Ptxas(For, Disk, Digest, [&] {
+    return expectedToOptional(loadLinked(Stored, *new LLVMContext))
+        .value_or(FileModel())
+        .Ir;
+  });
+  return *askIsolated(
+      For, Asked,
+      {nullptr, Open, Keep, For.Toolkit.empty() ? nullptr : &Ptxas});
 }
 
 } // namespace roofline

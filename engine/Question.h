@@ -17,6 +17,9 @@ struct Setup {
   std::vector<std::string> GpuFiles;
   /// Rules that are switched on (true) or off.
   std::map<std::string, bool> Rules;
+  /// The toolkit whose ptxas counts the registers of a stored model's kernels.
+  /// With none, they are estimated.
+  std::string Toolkit;
 };
 
 /// The launches of the launch sites, the comments and the settings.

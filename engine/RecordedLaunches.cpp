@@ -55,6 +55,9 @@ LaunchReport assessRecorded(const Launch &Call, const KernelModel &Model,
   Plan.Given = {.Grid = Call.Grid,
                 .Block = Call.Block,
                 .Args = UsesSite ? Plan.Given.Args : Call.Args};
+  // A record with none may be from before traces had it.
+  if (Call.SharedBytes != 0)
+    Plan.Given.SharedBytes = Call.SharedBytes;
   bool KnowsPointers =
       UsesSite || takePointers(Call, Sites, Model.sizes(), Plan);
   Expected<LaunchReport> Result = assess(Model, Plan, On);

@@ -123,6 +123,7 @@ std::vector<LaunchPlan> Session::plans(const SourceKernel &Kernel,
   Sites.resize(std::max<size_t>(Sites.size(), 1));
 
   bool FlagsApply = Asked.Shape.Grid || Asked.Shape.Block ||
+                    Asked.Shape.SharedBytes ||
                     any_of(Inputs, [&](const KernelInput &Input) {
                       return Asked.Shape.Args.contains(Input.Name);
                     });

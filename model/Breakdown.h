@@ -3,6 +3,7 @@
 
 #include "model/Counts.h"
 #include "model/Geometry.h"
+#include "model/time/Workload.h"
 
 namespace roofline {
 
@@ -36,6 +37,11 @@ struct AccessCost {
   int64_t RealBytes = 0;
   /// In the kernel, if the access is in a function that it calls.
   Location CalledFrom;
+  /// The cache lines that hold its sectors, request by request.
+  Integer Lines;
+  /// Numbers the innermost loop that it is in, from 1 in the order of the
+  /// code; 0 if there is none.
+  unsigned Loop = 0;
 
   Integer excess() const { return Transactions - Needed; }
 };
@@ -92,6 +98,27 @@ struct LocalArray {
   bool InLibrary = false;
 };
 
+/// An access whose lanes are served in turns.
+struct Contention {
+  Location Where;
+  std::string Array;
+  Storage Space = Storage::Global;
+  double Requests = 0;
+  /// The lanes of a request that wait for each other.
+  double Rivals = 1;
+  /// Its part of the workload's turns or replays, and of the serial ones.
+  double Turns = 0, SerialTurns = 0;
+  bool OnData = false;
+  /// A compare-and-swap, of whose lanes only some are taken to be rivals.
+  bool IsSwap = false;
+};
+
+/// The warp instructions of the integer divisions at one place.
+struct DivisionCost {
+  Location Where;
+  double Instructions = 0;
+};
+
 /// One launch as its warps run it, and where in the source the work is.
 struct Breakdown {
   /// The target's, which its warps, sectors and wavefronts are counted in.
@@ -114,6 +141,9 @@ struct Breakdown {
   /// For the rules; not in the report.
   std::vector<PromotionCost> Promotions;
   std::vector<LocalArray> LocalArrays;
+  std::vector<Contention> Atomics, ConstantLoads;
+  std::vector<DivisionCost> Divisions;
+  Workload Load;
 
   const ArrayTraffic *array(llvm::StringRef Name, Storage Space) const {
     for (const ArrayTraffic &Each : Arrays)

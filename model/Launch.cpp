@@ -31,7 +31,7 @@ bool Launch::isSameAs(const Launch &Other) const {
   };
   return Name == Other.Name && Grid == Other.Grid && Block == Other.Block &&
          llvm::equal(Args, Other.Args, Same) && Pointers == Other.Pointers &&
-         Refusal == Other.Refusal;
+         Refusal == Other.Refusal && SharedBytes == Other.SharedBytes;
 }
 
 bool isLaunchable(const Dim3 &Size, bool IsBlock) {
@@ -125,6 +125,16 @@ Error LaunchShape::setBlock(StringRef Text) {
   return parseDim3(Text, true, Block);
 }
 
+Error LaunchShape::setSharedBytes(StringRef Text) {
+  std::optional<Scalar> Value = expectedToOptional(parseScalar(Text));
+  std::optional<Integer> Whole = Value ? toInteger(*Value) : std::nullopt;
+  if (!Whole || *Whole < 0 || *Whole > MaxSharedBytes)
+    return inputError(
+        "shared memory is a number of bytes such as 49152, not '" + Text + "'");
+  SharedBytes = Whole->toInt64();
+  return Error::success();
+}
+
 Error LaunchShape::setArg(StringRef ArgName, StringRef Text) {
   Expected<Scalar> Value = parseScalar(Text);
   if (!Value)
@@ -149,6 +159,8 @@ LaunchShape LaunchShape::over(const LaunchShape &Weaker) const {
     Merged.Grid = Weaker.Grid;
   if (!Block)
     Merged.Block = Weaker.Block;
+  if (!SharedBytes)
+    Merged.SharedBytes = Weaker.SharedBytes;
   Merged.Args.insert(Weaker.Args.begin(), Weaker.Args.end());
   return Merged;
 }

@@ -17,6 +17,8 @@ using Scalar = std::variant<Integer, double>;
 inline constexpr Dim3 MaxGrid{2147483647, 65535, 65535};
 inline constexpr Dim3 MaxBlock{1024, 1024, 64};
 inline constexpr int64_t MaxBlockThreads = 1024;
+/// Far more than any GPU has, and small enough to compute with.
+inline constexpr int64_t MaxSharedBytes = 1 << 30;
 
 /// Where a pointer argument leads, as far as its launch site shows.
 struct PointerTarget {
@@ -45,6 +47,8 @@ struct Launch {
   std::map<std::string, PointerTarget> Pointers;
   /// Why the GPU refuses the launch; empty if it runs.
   std::string Refusal;
+  /// Dynamic shared memory, for each block.
+  int64_t SharedBytes = 0;
 
   Integer blocks() const;
   Integer threads() const;
@@ -61,10 +65,12 @@ struct LaunchShape {
   Location Origin;
   std::optional<Dim3> Grid, Block;
   std::map<std::string, Scalar> Args;
+  std::optional<int64_t> SharedBytes;
 
-  bool empty() const { return !Grid && !Block && Args.empty(); }
+  bool empty() const { return !Grid && !Block && Args.empty() && !SharedBytes; }
   llvm::Error setGrid(llvm::StringRef Text);
   llvm::Error setBlock(llvm::StringRef Text);
+  llvm::Error setSharedBytes(llvm::StringRef Text);
   llvm::Error setArg(llvm::StringRef ArgName, llvm::StringRef Text);
   /// Takes NAME=VALUE.
   llvm::Error setArg(llvm::StringRef Assignment);

@@ -24,14 +24,11 @@ static double leastDramBytes(const CertainTraffic &Certain, const Gpu &On) {
 }
 
 /// Of the bytes that typically cross DRAM, only the certain ones must pass L2.
-/// And L1 can join the stores that fill a record of up to a cache line.
 static Integer leastL2Bytes(const Breakdown &Detail,
                             const CertainTraffic &Certain) {
   std::map<StringRef, Integer> Joined;
   for (const AccessCost &Access : Detail.Accesses)
-    if (Access.Space == Storage::Global && Access.IsWrite && Access.Stride &&
-        std::abs(*Access.Stride) <= Detail.Units.LineBytes)
-      Joined[Access.Array] += Access.excess() * Detail.Units.SectorBytes;
+    Joined[Access.Array] += joinedBytes(Detail.Units, Access);
   Integer Sum = 0;
   for (const ArrayTraffic &Array : Detail.Arrays)
     if (auto Sure = Certain.find(Array.Name);

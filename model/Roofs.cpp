@@ -18,6 +18,32 @@ double l1Load(const Geometry &Units, const Integer &Requests,
       .toDouble();
 }
 
+double l1Passes(const Geometry &Units, const Integer &Requests,
+                const Integer &Sectors) {
+  return l1Load(Units, Requests, Sectors) /
+         static_cast<double>(Units.WavefrontBytes);
+}
+
+Integer joinedBytes(const Geometry &Units, const AccessCost &Access) {
+  if (Access.Space != Storage::Global || !Access.IsWrite || !Access.Stride ||
+      std::abs(*Access.Stride) > Units.LineBytes)
+    return 0;
+  return Access.excess() * Units.SectorBytes;
+}
+
+double extraLines(const Geometry &Units, const AccessCost &Access) {
+  return std::max(0.0,
+                  Access.Lines.toDouble() -
+                      l1Passes(Units, Access.Requests, Access.Transactions));
+}
+
+double storeLines(const Geometry &Units, const AccessCost &Access) {
+  return Access.Space == Storage::Global && Access.IsWrite && !Access.OnData &&
+                 joinedBytes(Units, Access) == 0
+             ? extraLines(Units, Access)
+             : 0;
+}
+
 Demand::Demand(const Launch &Call, const Counts &Work, const Breakdown &Detail)
     : DramBytes(Work.DramBytes.toDouble()), L2Bytes(Detail.L2Bytes.toDouble()),
       SharedBytes(Detail.SharedWavefronts.total().toDouble() *

@@ -43,8 +43,7 @@ struct Roof {
 };
 
 /// What a launch asks of each part of a GPU, by its static counts or by a
-/// profiler's counters. All roofs are built from one. A rule prices its finding
-/// by taking the waste out of a copy.
+/// profiler's counters. All roofs are built from one.
 struct Demand {
   Demand() = default;
   Demand(const Launch &Call, const Counts &Work, const Breakdown &Detail);
@@ -94,6 +93,16 @@ bool waitsForAtomics(const Roof &Lowest, const Breakdown &Detail,
 /// one request a clock at most.
 double l1Load(const Geometry &Units, const Integer &Requests,
               const Integer &Sectors);
+/// The same time in clocks.
+double l1Passes(const Geometry &Units, const Integer &Requests,
+                const Integer &Sectors);
+/// The bytes of sectors that L1 can spare L2, by joining the stores that fill a
+/// record of up to a cache line.
+Integer joinedBytes(const Geometry &Units, const AccessCost &Access);
+/// The cache lines of \p Access beyond one for each of those clocks.
+double extraLines(const Geometry &Units, const AccessCost &Access);
+/// Those of a global store whose sectors L1 cannot join.
+double storeLines(const Geometry &Units, const AccessCost &Access);
 
 } // namespace roofline
 

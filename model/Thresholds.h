@@ -38,6 +38,18 @@ inline constexpr double SustainedDram = 0.95;
 /// has three inputs, or shifts one of them.
 inline constexpr int64_t OperationsPerInstruction = 2;
 
+// The expected time
+
+/// Measured over expected time. Each holds at least eight in ten of the
+/// launches of its kind that the constants were fitted on.
+struct Spread {
+  double Least, Most;
+};
+inline constexpr Spread SpreadOfStreams{0.9, 1.15}, SpreadOfOthers{0.7, 1.7},
+    SpreadOnData{0.2, 12};
+/// A launch streams if DRAM has this share of its expected time.
+inline constexpr double Streaming = 0.7;
+
 // Timed runs
 
 /// From this share of its roof, a kernel is at it. Tuned kernels stay below the
@@ -58,16 +70,19 @@ inline constexpr double AgreesWithCounters = 0.25;
 
 /// A loss shorter than this is hidden by the launch itself.
 inline constexpr double NoticeableSeconds = 1e-6;
-/// Wasted traffic is reported if it raises the roof time by this factor. With
-/// guessed data the factor is larger, as a wrong guess explains a slight rise.
-inline constexpr double WasteSlowdown = 1.25, WasteSlowdownOnGuess = 1.5;
+/// The gains in expected time from which a finding is reported: if the fix is
+/// a small edit, in general, and if it takes a rewrite.
+inline constexpr double WorthSmallEdit = 1.1, WorthFixing = 1.25,
+                        WorthRewrite = 1.5;
+/// With guessed data the gain must be this many times as far above 1. If the
+/// cause itself is estimated, it must be this large.
+inline constexpr double GainOnGuess = 2, GainOnEstimate = 1.5;
 /// Of wastes that slow a kernel together, those with this share of the worst's
 /// cost are worth a finding each.
 inline constexpr double ShareOfWorstWaste = 0.25;
 /// Four times the transactions that are needed, with room for ragged edges.
-/// The levels of memory never overlap fully, so such a waste costs time even
-/// under another level's roof, if it is busy for SevereWasteShare of that.
-inline constexpr double SevereWaste = 3.9, SevereWasteShare = 0.25;
+/// Such a waste is plain to see and to fix, so a smaller gain is enough.
+inline constexpr double SevereWaste = 3.9, GainOfSevereWaste = 1.05;
 /// Twice the sectors that are needed, with room for ragged edges.
 inline constexpr Fraction UncoalescedSectors{19, 10};
 /// L1 serves four sectors a clock, and misalignment adds a fifth.
@@ -85,8 +100,26 @@ inline constexpr double CacheRereads = 4, CacheRereadShare = 0.5;
 inline constexpr double AllPromotions = 0.03, OnePromotion = 0.005;
 /// Fewer operations than a block has threads are set-up code.
 inline constexpr int64_t PromotedOperations = 1024;
-/// From this factor, promotions are said to slow the kernel.
-inline constexpr double PromotionSlowdown = 1.1;
+/// Occupancy is low up to this share of an SM's warps.
+inline constexpr double LowOccupancy = 0.5;
+/// The block that a finding proposes, and the share of a warp's lanes or an
+/// SM's warps that a poor one fills at most.
+inline constexpr double UsualBlock = 256, FilledLanes = 0.8;
+/// A launch with this share of a wave has too few blocks. Its work is not
+/// divided into threads of fewer instructions than this.
+inline constexpr double FewBlocks = 0.25, ShortestThread = 100;
+/// A kernel that takes less is mostly its launch, however it is divided.
+inline constexpr double ShortestDivided = 10e-6;
+/// A vector holds this many narrow elements. Their requests must be this share
+/// of all for a finding.
+inline constexpr int64_t WiderLoads = 4;
+inline constexpr double NarrowShare = 0.7;
+/// Dividing by a known value takes this share of the instructions.
+inline constexpr double FastDivision = 0.2;
+/// A loop that reads this share of an array is a pass over it.
+inline constexpr Fraction WholePass{9, 10};
+/// Tiling in registers lets each load serve this many outputs.
+inline constexpr double TileReuse = 8;
 
 // Advice
 
@@ -120,6 +153,19 @@ inline constexpr Fraction MathFunctionFlops{2};
 
 /// One more scalar in a tiny kernel is no regression.
 inline constexpr double NegligibleBytes = 1024;
+/// A change is expected to be faster if it saves this share of the time.
+inline constexpr double Faster = 0.01;
+
+// Tuning
+
+/// Variants solve the same problem if each reaches this share of the other's
+/// bytes; halos and partial results differ.
+inline constexpr Fraction SameProblem{9, 10};
+
+/// A tree reduction in global memory writes each element twice.
+inline constexpr double Rewritten = 1.5;
+/// Advice is of no use against a cause with less than this share of the time.
+inline constexpr double NoticeableCause = 0.1;
 
 } // namespace threshold
 

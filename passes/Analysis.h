@@ -68,6 +68,8 @@ struct KernelSource {
   DataHints Hints;
   std::shared_ptr<const FunctionFacts> Functions =
       std::make_shared<FunctionFacts>();
+  /// What the assembler says of it, if that was asked.
+  std::optional<Resources> Assembled;
 };
 
 /// The kernels that a module defines.

@@ -81,6 +81,13 @@ inline constexpr unsigned ForwardingInstructions = 32, ForwardingBlocks = 4;
 /// work many times.
 inline constexpr int64_t UnrolledInstructions = 4000, UnrolledToFold = 60000;
 
+// Assembling (engine/).
+
+/// The assembler takes a second or more for a kernel of this many instructions:
+/// normalised, and then optimised. Larger ones get an estimate.
+inline constexpr unsigned AssembledInstructions = 20000,
+                          OptimizedInstructions = 60000;
+
 // Symbolic execution (symbolic/).
 
 /// One launch. It is a few tenths of a second; most kernels need a hundredth.
@@ -149,7 +156,7 @@ inline constexpr int64_t EnumeratedWarps = 256, SampledWarps = 32,
                          TriesPerWarp = 8, FewWarps = 4;
 /// The start of a long copy, or of a long unrolled loop, stands for the rest.
 inline constexpr int64_t RequestsPerCopy = 64, JoinedIterations = 64,
-                         JoinedAccesses = 4096;
+                         JoinedAccesses = 16384;
 /// The stores and loads of an array that are tried against each other. Unrolled
 /// code has many of both, and the first store tells most.
 inline constexpr size_t StoresTried = 8;

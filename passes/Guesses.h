@@ -41,12 +41,31 @@ inline constexpr int64_t LargestOddStride = 1 << 24;
 /// shared memory.
 inline constexpr int64_t StackArrayBytes = 256, HugeArrayBytes = 8192;
 
+/// A warp's lanes act as this many that decide a condition on data apart, since
+/// neighbours often have like data.
+inline constexpr double IndependentLanes = 4;
+/// For the same reason, this share of the lanes that could pick different
+/// elements of a table do; and this many meet at an address in shared memory.
+inline constexpr double DifferingData = 0.5, SharedRivals = 3;
+
+// Warps.
+
+/// Warps that go through an array together drift this many sectors apart.
+inline constexpr double DriftSectors = 4;
+/// The turns that one lane takes to update shared memory by compare-and-swap.
+inline constexpr double SwapLoopTurns = 2;
+/// A warp waits for this many loads at once, or for their neighbours in other
+/// warps, so a rare miss delays it more often.
+inline constexpr double LoadsAwaited = 4;
+
 // Caches.
 
 /// With the most reuse that is plausible, L2 acts as if it were this much
 /// larger, and what overflows it is this much less: L1 helps, and fewer blocks
 /// may be in flight.
 inline constexpr ByScenario<int64_t> CacheGain{1, 1, 2};
+/// And the arrays that indices from data point into are this much smaller.
+inline constexpr ByScenario<int64_t> TableShrink{1, 1, 8};
 /// Traffic less than one part in this many above the footprint is taken to be
 /// the footprint: a window in the middle of a grid overstates it for its edges.
 inline constexpr int64_t EdgeParts = 8;
@@ -61,6 +80,32 @@ inline constexpr int64_t UnrolledSize = 800;
 inline constexpr int64_t UnrolledLimit = 8, UnrolledLimitWithPragma = 255;
 /// The copies made of an innermost loop that cannot be unrolled fully.
 inline constexpr int64_t PartialUnrolling = 4;
+/// A loop with more instructions than this gets no such copies, and no pragma
+/// unrolls one fully to more than that.
+inline constexpr double PartlyUnrolledSize = 100, LongestUnrolledCode = 8192;
+/// The instructions that share such a loop's trips among its copies.
+inline constexpr double LoopSetUp = 8;
+/// What a product of two 64-bit integers takes beyond any other operation on
+/// them: three multiplications, of which one is wide.
+inline constexpr double WideProduct = 3;
+/// The loads that it starts before it uses the first.
+inline constexpr double LoadsInFlight = 16;
+/// An arm of a branch with no more instructions than this is predicated.
+inline constexpr double PredicatedInstructions = 8;
+/// The share of a math function's instructions that wait for the one before.
+inline constexpr double DependentShare = 0.6;
+/// A thread's registers beyond its live values: those that it cannot do
+/// without, those that it takes if it may, and the most for loads in flight.
+inline constexpr int64_t ReservedRegisters = 4, WorkingRegisters = 8,
+                         MostLoadRegisters = 12;
+/// A spilled value is stored before its loop, and about once in it.
+inline constexpr int64_t StoresPerSpill = 2;
+/// A product that only additions use is repeated in each, as an FMA. No more
+/// than this many uses are looked at.
+inline constexpr unsigned FusedUses = 16;
+/// Math behind this many branches, as in the cases of a switch, is not run
+/// early.
+inline constexpr int SpeculatedDepth = 3;
 /// The negations and choices that are looked through to narrow a double.
 inline constexpr unsigned NarrowingDepth = 3;
 /// The instructions of an integer division, for which there is no unit. By a
@@ -76,6 +121,8 @@ inline constexpr double ConstantDivision = 3, WideConstantDivision = 8,
 /// which leaves it at 64 MB and so past most L2 caches, or until the grid would
 /// have more threads than this.
 inline constexpr int64_t ArrayBytes = 96 << 20, Threads = 1 << 26;
+/// Dynamic shared memory that follows from a guess is believed up to this.
+inline constexpr int64_t MostSharedBytes = 16 << 10;
 /// No assumed launch comes near this many threads or elements.
 inline constexpr int64_t ImplausibleSize = int64_t{1} << 28;
 /// A loop length, a radius or a divisor is small. The verdict must also hold at

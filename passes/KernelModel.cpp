@@ -94,9 +94,29 @@ KernelModel::KernelModel(KernelSource From, PassRunner &Passes)
   WithShared = Decisive;
   for (const BlockWork &Found : make_second_range(Work))
     for (const Access &A : Found.Accesses)
-      if (A.Space == Memory::Shared)
+      if (differsByLane(A))
         WithShared.include(*A.Pointer);
   findSpilledArrays();
+  Pressure = pressureOf(*this);
+}
+
+bool KernelModel::differsByLane(const Access &Op) const {
+  return Op.Space == Memory::Shared || (Op.Space == Memory::Constant &&
+                                        Decisive.dependsOnThread(*Op.Pointer));
+}
+
+int64_t KernelModel::staticSharedBytes() const {
+  SmallPtrSet<const Value *, 8> Seen;
+  int64_t Bytes = 0;
+  for (const BlockWork &Found : make_second_range(Work))
+    for (const Access &Each : Found.Accesses)
+      if (!Each.IsWrite && Each.Space == Memory::Shared)
+        for (const Value *Object : objectsOf(Each))
+          if (const auto *Array = dyn_cast<GlobalVariable>(Object);
+              Array && !Array->isDeclaration() && Seen.insert(Array).second)
+            Bytes += static_cast<int64_t>(
+                Array->getDataLayout().getTypeAllocSize(Array->getValueType()));
+  return Bytes;
 }
 
 const BlockWork *KernelModel::workOf(const BasicBlock &Block) const {

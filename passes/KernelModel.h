@@ -4,6 +4,7 @@
 #include "passes/Analysis.h"
 #include "passes/ir/ControlFlow.h"
 #include "passes/ir/EmittedCode.h"
+#include "passes/ir/RegisterPressure.h"
 #include "passes/ir/Slice.h"
 #include "passes/ir/Unrolling.h"
 #include "passes/ir/Work.h"
@@ -22,8 +23,11 @@ public:
   llvm::ArrayRef<KernelInput> inputs() const { return Source.Inputs; }
   const ControlFlow &flow() const { return Flow; }
   const Slice &slice() const { return Decisive; }
-  /// The slice with what decides addresses in shared memory.
+  /// The slice with the addresses for which differsByLane() holds.
   const Slice &sharedSlice() const { return WithShared; }
+  /// Whether only the cost of \p Op depends on its lanes' addresses: it goes to
+  /// shared memory, or to constant memory with an index for each thread.
+  bool differsByLane(const Access &Op) const;
   const Unrolling &unrolling() const { return Unrolled; }
   const EmittedCode &emitted() const { return Emitted; }
   /// Null for a block that does nothing which is counted.
@@ -51,6 +55,11 @@ public:
   /// The size of those arrays, per thread.
   uint64_t spilledBytes() const { return SpilledBytes; }
 
+  /// Of the arrays that are read, since a compiler may drop the others.
+  int64_t staticSharedBytes() const;
+  const RegisterPressure &pressure() const { return Pressure; }
+  const std::optional<Resources> &assembled() const { return Source.Assembled; }
+
 private:
   void findSpilledArrays();
   const llvm::DILocation *userFrame(const llvm::DebugLoc &At) const;
@@ -67,6 +76,7 @@ private:
   bool WritesAnywhere = false;
   Slice Decisive, WithShared;
   uint64_t SpilledBytes = 0;
+  RegisterPressure Pressure;
 };
 
 } // namespace roofline

@@ -33,20 +33,11 @@ static Error parseArgument(StringRef Argument, Options &Into, bool &Explains) {
     return Error::success();
   }
 
-  constexpr StringRef Known[] = {"gpu",
-                                 "gpu-file",
-                                 "config",
-                                 "json",
-                                 "enable",
-                                 "disable",
-                                 "kernel",
-                                 "grid",
-                                 "block",
-                                 "arg",
-                                 "remarks",
-                                 "werror",
-                                 "library-kernels",
-                                 "explain"};
+  constexpr StringRef Known[] = {
+      "gpu",    "gpu-file",        "config", "json",
+      "enable", "disable",         "kernel", "grid",
+      "block",  "shared",          "arg",    "remarks",
+      "werror", "library-kernels", "explain"};
   if (!is_contained(Known, Key))
     return inputError("unknown option '" + Key + "'" + suggestion(Key, Known));
   if (Value.empty())
@@ -57,6 +48,8 @@ static Error parseArgument(StringRef Argument, Options &Into, bool &Explains) {
     return Into.Asked.Shape.setGrid(Value);
   if (Key == "block")
     return Into.Asked.Shape.setBlock(Value);
+  if (Key == "shared")
+    return Into.Asked.Shape.setSharedBytes(Value);
   if (Key == "arg")
     return Into.Asked.Shape.setArg(Value);
   if (Key == "gpu-file")

@@ -31,6 +31,10 @@ void SourceReader::followNvccFlags() {
     Log.AsNvcc |= Name == "dialect";
     Nvcc.UseFastMath |= Name == "use_fast_math";
     Nvcc.Restrict |= Name == "restrict";
+    if (Name == "maxrregcount" && Value.getAsInteger(10, Nvcc.MaxRegisters))
+      FlagProblems.push_back(
+          {{},
+           ("nvcc's --maxrregcount is a number, not '" + Value + "'").str()});
     auto *Choice = llvm::StringSwitch<std::optional<bool> *>(Name)
                        .Case("prec-div", &Nvcc.PrecDiv)
                        .Case("prec-sqrt", &Nvcc.PrecSqrt)

@@ -33,7 +33,12 @@ struct Gpu {
   /// Of one SM, with shared memory.
   double L1Bytes = 128 << 10;
   /// The most that are resident at once.
-  double ThreadsPerSm = 2048, BlocksPerSm = 32;
+  double ThreadsPerSm = 2048, BlocksPerSm = 32, RegistersPerSm = 65536;
+  /// These are 0 where they are left to the architecture; see Multiprocessor.h.
+  double SharedBytesPerSm = 0;
+  double SharedLatency = 0, L1Latency = 0, L2Latency = 0, DramLatency = 0;
+  /// What a stream of loads reaches; 0 for the usual share of the peak.
+  double SustainedDramBytesPerSecond = 0, SustainedL2BytesPerSecond = 0;
   /// Dense FLOP/s; 0 where the GPU lacks the precision.
   ByPrecision<double> Peak{};
   /// What a tensor peak is multiplied by when the products are added up in

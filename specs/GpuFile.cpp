@@ -21,14 +21,22 @@ constexpr Figure Figures[] = {
     {"sms", 1, &Gpu::Sms},
     {"threads-per-sm", 1, &Gpu::ThreadsPerSm},
     {"blocks-per-sm", 1, &Gpu::BlocksPerSm},
+    {"registers-per-sm", 1, &Gpu::RegistersPerSm},
+    {"shared-kib", 1 << 10, &Gpu::SharedBytesPerSm},
     {"clock-mhz", 1e6, &Gpu::ClockHz},
     {"max-clock-mhz", 1e6, &Gpu::MaxClockHz},
     {"dram-gb-per-s", 1e9, &Gpu::DramBytesPerSecond},
+    {"sustained-dram-gb-per-s", 1e9, &Gpu::SustainedDramBytesPerSecond},
     {"l2-gb-per-s", 1e9, &Gpu::L2BytesPerSecond},
+    {"sustained-l2-gb-per-s", 1e9, &Gpu::SustainedL2BytesPerSecond},
     {"l1-gb-per-s", 1e9, &Gpu::L1BytesPerSecond},
     {"shared-gb-per-s", 1e9, &Gpu::SharedBytesPerSecond},
     {"warp-gips", 1e9, &Gpu::WarpInstructionsPerSecond},
     {"launch-us", 1e-6, &Gpu::LaunchSeconds},
+    {"shared-latency-clocks", 1, &Gpu::SharedLatency},
+    {"l1-latency-clocks", 1, &Gpu::L1Latency},
+    {"l2-latency-clocks", 1, &Gpu::L2Latency},
+    {"dram-latency-clocks", 1, &Gpu::DramLatency},
     {"l2-mib", 1 << 20, &Gpu::L2Bytes},
     {"l1-kib", 1 << 10, &Gpu::L1Bytes}};
 
@@ -115,9 +123,14 @@ static Error readWords(const YamlNode &Entry, Gpu &Into) {
 
 Expected<Gpu> applyGpuFile(const YamlNode &File, Gpu Base) {
   // Whoever states the clock or the peaks of a card knows how fast it runs.
-  for (const YamlNode &Entry : File.Children)
+  for (const YamlNode &Entry : File.Children) {
     if (Entry.Key == "clock-mhz" || Entry.Key == "peak-tflops")
       Base.MaxClockHz = 0;
+    if (Entry.Key == "dram-gb-per-s")
+      Base.SustainedDramBytesPerSecond = 0;
+    if (Entry.Key == "l2-gb-per-s")
+      Base.SustainedL2BytesPerSecond = 0;
+  }
   // Figures first: giving one clears the marks that it inherited.
   for (auto *Read : {readFigures, readWords})
     for (const YamlNode &Entry : File.Children)
@@ -126,6 +139,8 @@ Expected<Gpu> applyGpuFile(const YamlNode &File, Gpu Base) {
   if (Base.DramBytesPerSecond == 0 || Base.Peak[Fp32] == 0)
     return File.error("the new GPU '" + Base.Name +
                       "' needs 'dram-gb-per-s' and 'fp32' under 'peak-tflops'");
+  if (Base.SustainedDramBytesPerSecond > Base.DramBytesPerSecond)
+    return File.error("'sustained-dram-gb-per-s' is above 'dram-gb-per-s'");
   return Base;
 }
 

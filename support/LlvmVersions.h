@@ -32,6 +32,11 @@ int64_t ptxLaunchBoundOf(const auto &Kernel) {
   return Kernel.getFnAttributeAsParsedInteger("nvvm.maxntid");
 }
 
+/// The value of a directive such as "minctasm"; 0 if there is none.
+int64_t ptxDirectiveOf(const auto &Kernel, const std::string &Name) {
+  return Kernel.getFnAttributeAsParsedInteger("nvvm." + Name);
+}
+
 /// As a DiagnosticsEngine takes them. They are never freed.
 template <typename Options> Options &newDiagnosticOptions() {
   return *new Options;
@@ -113,6 +118,10 @@ bool isPtxKernel(const auto &Function) {
 
 int64_t ptxLaunchBoundOf(const auto &Kernel) {
   return annotationOf(Kernel, "maxntidx");
+}
+
+int64_t ptxDirectiveOf(const auto &Kernel, const std::string &Name) {
+  return annotationOf(Kernel, Name);
 }
 
 template <typename Options> Options *newDiagnosticOptions() {

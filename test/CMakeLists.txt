@@ -5,6 +5,7 @@ add_subdirectory(unit)
 if(TARGET roofline_rt)
   add_subdirectory(measure)
   add_subdirectory(shim)
+  add_subdirectory(time)
 endif()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

@@ -11,6 +11,7 @@
 #include "tools/profile/Profile.h"
 #include "tools/report/ReportCommand.h"
 #include "tools/run/Run.h"
+#include "tools/tune/Tune.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/InitLLVM.h"
@@ -77,6 +78,8 @@ static void addCompiling(CLI::App &Command, CompileOptions &Into) {
   Command.add_flag(
       "--builtin-headers", Into.BuiltinHeaders,
       "Use the small built-in CUDA headers even if there is a toolkit");
+  Command.add_flag("--no-ptxas", Into.SkipsPtxas,
+                   "Estimate registers and spills even if there is a toolkit");
   Command.add_flag(
       "-v,--verbose", Into.Verbose,
       "Show the compiler commands, and the flags that were dropped");
@@ -97,9 +100,14 @@ static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   Command.add_option("--grid", Into.Grid, "Blocks")->type_name("X[,Y,Z]");
   Command.add_option("--block", Into.Block, "Threads per block")
       ->type_name("X[,Y,Z]");
+  Command
+      .add_option("--shared", Into.SharedBytes,
+                  "Dynamic shared memory per block")
+      ->type_name("BYTES");
   addArgs(Command, Into.Args);
   Command.add_flag("--explain", Into.Explains,
-                   "Show the roofs, the work by array and by line, and advice");
+                   "Show the causes of the time, the roofs, the work by array "
+                   "and by line, and advice");
   addFormat(Command, Into.Format);
   Command.add_flag(
       "--library-kernels", Into.LibraryKernels,
@@ -108,6 +116,51 @@ static CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
   addCompiling(Command, Into.Compiling);
   Command.footer("Example:\n  roofline analyze k.cu --gpu A100 --kernel saxpy "
                  "--arg n=1e8 -- -Iinclude");
+  return Command;
+}
+
+static CLI::App &addTune(CLI::App &App, TuneOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "tune", "Rank a kernel's block sizes and macro values by expected time");
+  Command
+      .add_option("FILE", Into.File, "A CUDA source; compiler flags follow --")
+      ->required();
+  addBuild(Command, Into.BuildFolder);
+  Command.add_option("-g,--gpu", Into.GpuName, "GPU (default: H100)")
+      ->type_name("NAME");
+  addGpuFiles(Command, Into.GpuFiles);
+  Command
+      .add_option("--kernel", Into.KernelName,
+                  "The kernel, if there are several")
+      ->type_name("NAME");
+  Command
+      .add_option("-D,--define", Into.Macros, "The values to try for a macro")
+      ->type_name("NAME=A,B,...")
+      ->allow_extra_args(false);
+  Command
+      .add_option(
+          "--block", Into.Blocks,
+          "A block to try (default: the usual sizes, or with -D the source's)")
+      ->type_name("X[,Y,Z]")
+      ->allow_extra_args(false);
+  Command
+      .add_option("--grid", Into.Grid,
+                  "Blocks, such as 'n/(block.x*TILE)' (default: what keeps the "
+                  "problem)")
+      ->type_name("X[,Y,Z]");
+  Command
+      .add_option("--shared", Into.SharedBytes,
+                  "Dynamic shared memory per block")
+      ->type_name("BYTES");
+  addArgs(Command, Into.Args);
+  Command.add_option("--top", Into.Shown, "Rows to show (default: 20)")
+      ->check(CLI::Range(1, 10000))
+      ->type_name("N");
+  addFormat(Command, Into.Format, {"text", "json"});
+  addConfig(Command, Into.ConfigPath);
+  addCompiling(Command, Into.Compiling);
+  Command.footer("Example:\n  roofline tune k.cu --kernel gemm -D TILE=8,16,32 "
+                 "--block TILE,TILE");
   return Command;
 }
 
@@ -355,6 +408,8 @@ static int run(int Argc, char **Argv) {
   AnalyzeOptions Analyze;
   CalcOptions Calc;
   CLI::App &AnalyzeCommand = addAnalyze(App, Analyze);
+  TuneOptions Tune;
+  CLI::App &TuneCommand = addTune(App, Tune);
   addCalc(App, Calc);
   CheckOptions Check;
   CLI::App &CheckCommand = addCheck(App, Check);
@@ -386,7 +441,7 @@ static int run(int Argc, char **Argv) {
   char **Separator = std::find(Argv, End, llvm::StringRef("--"));
   if (Separator != End)
     Run.Program = Profile.Program = Check.CompilerFlags =
-        Analyze.CompilerFlags = Times.CompilerFlags =
+        Analyze.CompilerFlags = Tune.CompilerFlags = Times.CompilerFlags =
             Plot.CompilerFlags = {Separator + 1, End};
   try {
     App.parse(static_cast<int>(Separator - Argv), Argv);
@@ -401,6 +456,8 @@ static int run(int Argc, char **Argv) {
       llvm::outs() << Word << '\n';
     return Done;
   }
+  if (TuneCommand.parsed())
+    return runTune(Tune);
   if (CheckCommand.parsed())
     return runCheck(Check);
   if (RunCommand.parsed())

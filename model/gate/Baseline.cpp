@@ -27,6 +27,14 @@ Figures figuresOf(const LaunchReport &Launch) {
       Detail.SharedWavefronts.total().toDouble() * Detail.Units.WavefrontBytes;
   if (!Launch.Roofs.empty())
     Values[TimeFigure] = Launch.lowestRoof().Seconds;
+  if (Launch.Predicted && Launch.Resident && !Launch.Roofs.empty()) {
+    const Occupancy &Held = *Launch.Resident;
+    Values[ExpectedFigure] = Launch.Predicted->Seconds;
+    Values[WarpsFigure] = static_cast<double>(Held.WarpsPerSm);
+    Values[SpillFigure] = static_cast<double>(Held.SpillBytes);
+    Values[Held.IsEstimate ? EstimatedRegistersFigure : RegistersFigure] =
+        static_cast<double>(Held.Registers);
+  }
   return Values;
 }
 

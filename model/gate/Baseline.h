@@ -11,11 +11,17 @@ inline constexpr const char *DramFigure = "dram_bytes", *L2Figure = "l2_bytes",
                             *L1Figure = "l1_bytes",
                             *SharedFigure = "shared_bytes",
                             *TimeFigure = "minimum_seconds";
+/// A baseline may lack these. The name of the registers says who counted them.
+inline constexpr const char *ExpectedFigure = "expected_seconds",
+                            *WarpsFigure = "warps_per_sm",
+                            *SpillFigure = "spill_bytes",
+                            *RegistersFigure = "registers",
+                            *EstimatedRegistersFigure = "estimated_registers";
 
 struct BaselineLaunch {
   /// Of its origin, only the file.
   Launch Call;
-  /// The five above, and the machine FLOPs of each precision that it uses.
+  /// Those above, and the machine FLOPs of each precision that it uses.
   Figures Values;
 };
 

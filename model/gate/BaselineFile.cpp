@@ -44,7 +44,8 @@ static void printLaunch(const BaselineLaunch &Launch, json::OStream &Json) {
   for (const auto &[Name, Value] : Launch.Values) {
     std::string Text = "null";
     if (Value)
-      Text = formatv(Name == TimeFigure ? "{0:e4}" : "{0:f0}", *Value);
+      Text = formatv(
+          StringRef(Name).ends_with("_seconds") ? "{0:e4}" : "{0:f0}", *Value);
     Raw(Name, Text);
   }
 }
@@ -138,10 +139,13 @@ static bool fromJSON(const json::Value &V, BaselineLaunch &Into,
 
   SmallVector<StringRef> Names{DramFigure, L2Figure, L1Figure, SharedFigure,
                                TimeFigure};
+  const size_t Required = Names.size();
   append_range(Names, PrecisionNames);
-  for (StringRef Name : Names) {
+  append_values(Names, ExpectedFigure, WarpsFigure, SpillFigure,
+                RegistersFigure, EstimatedRegistersFigure);
+  for (auto [Index, Name] : enumerate(Names)) {
     const json::Value *Figure = V.getAsObject()->get(Name);
-    if (!Figure && precisionNamed(Name))
+    if (!Figure && Index >= Required)
       continue;
     if (!Figure || !(Figure->getAsNull() || Figure->getAsNumber() >= 0))
       return refuse(At.field(Name), "expected a figure or null");

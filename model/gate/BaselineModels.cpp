@@ -43,6 +43,7 @@ bool BaselineModels::isComparable(const std::set<int> &Models,
 }
 
 std::string BaselineModels::describeUncompared() const {
+  constexpr size_t MostNamed = 3;
   SmallVector<StringRef> Subjects{DramFigure,     L2Figure,   L1Figure,
                                   SharedFigure,   TimeFigure, NewFp64Rule,
                                   NowUnknownRule, KernelsSeen};
@@ -62,7 +63,11 @@ std::string BaselineModels::describeUncompared() const {
                          : join(Unedited, ", ") + " can fail") +
                     std::string(" only where this change edits it"));
   if (!Never.empty())
-    Parts.push_back(join(Never, ", ") + " cannot fail");
+    Parts.push_back(
+        (Never.size() > MostNamed
+             ? formatv("{0} and {1} more", Never[0], Never.size() - 1).str()
+             : join(Never, ", ")) +
+        " cannot fail");
   return join(Parts, ", and ");
 }
 

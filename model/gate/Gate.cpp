@@ -62,13 +62,12 @@ public:
                (Old ||
                 Recorded.isComparable(Models, KernelsSeen, IsKernelEdited));
       };
-      if (Old)
-        compare(Kernel, *Old, MayFail);
-      else if (!Before.empty() && none_of(Kernel.Findings, isMemoryBound))
+      bool IsFaster = Old && compare(Kernel, *Old, MayFail);
+      if (!Old && !Before.empty() && none_of(Kernel.Findings, isMemoryBound))
         add(Severity::Notice, &Kernel,
             {BaselineRule.str(), Kernel.Where,
              "kernel '" + Kernel.shortName() + "' is not in the baseline"});
-      judgeFindings(Kernel, Old, MayFail);
+      judgeFindings(Kernel, Old, IsFaster, MayFail);
     }
     std::set<const BaselineKernel *> Paired(Pairs.begin(), Pairs.end());
     for (const BaselineKernel &Old : Before)
@@ -189,15 +188,19 @@ private:
                     {aboutLaunch(Kernel, Launch, "does so")}});
   }
 
-  void compare(const KernelReport &Kernel, const BaselineKernel &Old,
+  /// True if some launch is expected to be faster, and none has become worse.
+  bool compare(const KernelReport &Kernel, const BaselineKernel &Old,
                Comparable MayFail) {
-    bool HasNewFp64 = false, WasUnknown = false;
+    bool HasNewFp64 = false, WasUnknown = false, IsFaster = false,
+         IsWorse = false;
     for (const LaunchPair &Pair :
          pairLaunches(Old, Kernel, Covers(Kernel.Where.File))) {
       Differences Found =
           compareLaunch(Kernel, Pair, Whole.pinned(GpuName, Kernel), GpuName,
                         Settings.Tolerance, MayFail);
       WasUnknown |= Found.WasUnknown;
+      IsFaster |= Found.IsFaster;
+      IsWorse |= !Found.Regressions.empty() || !Found.Doubts.empty();
       if (Found.IsIncomparable)
         add(Severity::Warning, &Kernel,
             {BaselineRule.str(), Kernel.Where,
@@ -227,12 +230,14 @@ private:
                "was not compared"});
     if (!HasNewFp64 && !WasUnknown)
       findNewFp64(Kernel, Old, MayFail);
+    return IsFaster && !IsWorse;
   }
 
   /// A finding is old if the baseline has one of its rule to spare: first one
   /// about the same thing, and then any, as that thing may have been renamed.
+  /// A fix often uncovers the next cost, which is then no reason to fail it.
   void judgeFindings(const KernelReport &Kernel, const BaselineKernel *Old,
-                     Comparable MayFail) {
+                     bool IsFaster, Comparable MayFail) {
     std::multiset<std::string> Spare =
         Old ? Old->Findings : std::multiset<std::string>();
     std::vector<bool> IsOld(Kernel.Findings.size());
@@ -249,8 +254,10 @@ private:
       add(IsOld[Index] ? Severity::Accepted
           : isMemoryBound(Found) && (!Settings.FailsNewMemoryBound || Old)
               ? Severity::Notice
-          : MayFail(Found.Rule) ? Severity::Failure
-                                : Severity::Warning,
+          : MayFail(Found.Rule) && !Found.RestsOnEstimate &&
+                  !(IsFaster && Found.SpeedUp)
+              ? Severity::Failure
+              : Severity::Warning,
           &Kernel, Found);
   }
 

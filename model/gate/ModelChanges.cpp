@@ -22,6 +22,17 @@ constexpr ModelChange ModelChanges[] = {
     {2, EverySubject, Comparability::Corrected},
     // It reports loads as it does stores.
     {2, "roofline-uncoalesced", Comparability::Redefined},
+    // These are new, and rest on the expected time.
+    {2, "roofline-low-occupancy", Comparability::Redefined},
+    {2, "roofline-register-spills", Comparability::Redefined},
+    {2, "roofline-block-shape", Comparability::Redefined},
+    {2, "roofline-too-few-blocks", Comparability::Redefined},
+    {2, "roofline-last-wave", Comparability::Redefined},
+    {2, "roofline-narrow-loads", Comparability::Redefined},
+    {2, "roofline-contended-atomics", Comparability::Redefined},
+    {2, "roofline-divergent-constant", Comparability::Redefined},
+    {2, "roofline-integer-division", Comparability::Redefined},
+    {2, "roofline-repeated-passes", Comparability::Redefined},
 };
 
 static_assert(std::end(ModelChanges)[-1].Model == CurrentModel,

@@ -3,6 +3,7 @@
 #include "model/Thresholds.h"
 #include "model/gate/Gate.h"
 #include "model/rules/Describe.h"
+#include "support/LlvmVersions.h"
 #include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -16,7 +17,10 @@ std::string describeFigure(StringRef Figure) {
                               {L2Figure, "L2"},
                               {L1Figure, "L1"},
                               {SharedFigure, "shared memory"},
-                              {TimeFigure, "roof time"}})
+                              {TimeFigure, "roof time"},
+                              {ExpectedFigure, "expected time"},
+                              {WarpsFigure, "warps an SM"},
+                              {SpillFigure, "spills"}})
     if (Figure == Name)
       return Phrase;
   return Figure.str() + " FLOPs";
@@ -25,9 +29,11 @@ std::string describeFigure(StringRef Figure) {
 std::string describeValue(StringRef Figure, std::optional<double> Value) {
   if (!Value)
     return "unknown";
-  return withUnit(*Value, Figure == TimeFigure     ? "s"
-                          : precisionNamed(Figure) ? "FLOP"
-                                                   : "B");
+  if (Figure == WarpsFigure)
+    return rounded(*Value);
+  return withUnit(*Value, Figure.ends_with("_seconds") ? "s"
+                          : precisionNamed(Figure)     ? "FLOP"
+                                                       : "B");
 }
 
 namespace {
@@ -39,7 +45,13 @@ public:
            double Tolerance, Comparable MayFail)
       : Kernel(Kernel), Pair(Pair), Now(Now), GpuName(GpuName),
         Tolerance(Tolerance), MayFail(MayFail), Before(Pair.Before->Values),
-        After(figuresOf(Now)) {}
+        After(figuresOf(Now)),
+        Time(any_of(std::array{RegistersFigure, EstimatedRegistersFigure},
+                    [&](const char *Source) {
+                      return Before[Source] && After[Source];
+                    })
+                 ? ExpectedFigure
+                 : TimeFigure) {}
 
   Differences run() {
     for (Precision P : AllPrecisions)
@@ -56,21 +68,17 @@ public:
       Found.WasUnknown = true;
       return std::move(Found);
     }
+    Found.IsFaster =
+        Time == ExpectedFigure
+            ? After[Time] < Before[Time].value_or(0) * (1 - threshold::Faster)
+            : fell(Time);
     checkTraffic();
     if (Before[TimeFigure] && !After[TimeFigure] && Now.Result.LacksPrecision) {
       addChange(TimeFigure, MayFail(NowUnknownRule));
       report(NowUnknownRule, MayFail(NowUnknownRule),
              "has no roof time any more: " + Now.Result.Reason);
     }
-    if (bool Rose = rose(TimeFigure); Rose || fell(TimeFigure)) {
-      bool Fails = Rose && MayFail(TimeFigure);
-      addChange(TimeFigure, Fails);
-      if (Rose && isFirst(Fails))
-        report(SlowerRule, Fails,
-               "needs " + describeRise(TimeFigure, "as long on " + GpuName) +
-                   ", limited by " +
-                   describeLimiter(Now.lowestRoof().Name).str());
-    }
+    checkTime();
     checkArithmetic();
     return std::move(Found);
   }
@@ -81,8 +89,8 @@ private:
     // The file keeps five digits of a time.
     constexpr double Rounding = 1e-4;
     return High && Low &&
-           *High >
-               *Low * (1 + Tolerance + (Figure == TimeFigure ? Rounding : 0)) &&
+           *High > *Low * (1 + Tolerance +
+                           (Figure.ends_with("_seconds") ? Rounding : 0)) &&
            (!Figure.ends_with("_bytes") ||
             *High - *Low > threshold::NegligibleBytes);
   }
@@ -131,21 +139,69 @@ private:
     return Next;
   }
 
+  /// Whether all of a rise may be due to registers that nvcc would not use.
+  bool restsOnRegisters() {
+    return Time == ExpectedFigure && Now.Resident->IsJustPastStep &&
+           !rose(TimeFigure) && After[WarpsFigure] < Before[WarpsFigure] &&
+           *After[Time] * *After[WarpsFigure] <=
+               *Before[Time] * *Before[WarpsFigure];
+  }
+
+  void checkTime() {
+    bool Rose = rose(Time), IsUnsure = Rose && restsOnRegisters(),
+         Fails = Rose && !IsUnsure && MayFail(Time);
+    if (!Rose && !fell(Time))
+      return;
+    addChange(Time, Fails);
+    bool IsExpected = Time == ExpectedFigure;
+    for (const char *Figure : {WarpsFigure, SpillFigure})
+      if (IsExpected && Before[Figure] != After[Figure])
+        addChange(Figure, false);
+    if (!Rose || !isFirst(Fails))
+      return;
+    std::string Rise = describeRise(Time, "as long on " + GpuName);
+    if (!IsExpected) {
+      report(SlowerRule, Fails,
+             "needs " + Rise + ", limited by " +
+                 describeLimiter(Now.lowestRoof().Name).str());
+      return;
+    }
+    Finding &Slower = report(SlowerRule, Fails, "is expected to take " + Rise);
+    Slower.Notes.push_back(
+        {Kernel.Where, "the time goes to " + describeCauses(*Now.Predicted)});
+    if (After[WarpsFigure] < Before[WarpsFigure] ||
+        After[SpillFigure] > Before[SpillFigure])
+      Slower.Notes.push_back(
+          {Kernel.Where,
+           formatv("it has {0}; it had {1} warps and {2} of spills",
+                   describeOccupancy(*Now.Resident),
+                   describeValue(WarpsFigure, Before[WarpsFigure]),
+                   describeValue(SpillFigure, Before[SpillFigure]))});
+    if (IsUnsure)
+      Slower.Notes.push_back(
+          {Kernel.Where, "a few registers decide this, and your compiler may "
+                         "use fewer; __launch_bounds__ makes it sure"});
+  }
+
   /// Shared memory is part of L1, and tiling moves traffic from one to the
-  /// other. More there is also the usual price of a faster kernel.
+  /// other.
   bool chipTrafficRose() {
     auto Sum = [](Figures &Side) {
       return Side[L1Figure] && Side[SharedFigure]
                  ? std::optional(*Side[L1Figure] + *Side[SharedFigure])
                  : std::nullopt;
     };
-    return exceeds(L1Figure, Sum(After), Sum(Before)) && !fell(TimeFigure);
+    return exceeds(L1Figure, Sum(After), Sum(Before));
   }
 
   void checkTraffic() {
     for (std::string Figure : {DramFigure, L2Figure, L1Figure, SharedFigure}) {
       bool IsOnChip = Figure == L1Figure || Figure == SharedFigure,
-           IsWorse = rose(Figure) && (!IsOnChip || chipTrafficRose()),
+           // More traffic is the usual price of a faster kernel.
+          IsRepaid = Figure == DramFigure ? Time == ExpectedFigure && fell(Time)
+                                          : Found.IsFaster,
+           IsWorse =
+               rose(Figure) && !IsRepaid && (!IsOnChip || chipTrafficRose()),
            // The two on the chip are judged by their sum, and by the time.
           Fails =
               IsWorse &&
@@ -192,6 +248,9 @@ private:
   double Tolerance;
   Comparable MayFail;
   Figures Before, After;
+  /// The figure that is judged. An expected time compares only with one whose
+  /// registers were found in the same way.
+  std::string Time;
   Differences Found;
 };
 
@@ -226,6 +285,20 @@ bool solvesSameProblem(const BaselineLaunch &Before, const LaunchReport &Now,
   return KeepsBytes || (KeepsFlops && FlopsOf(Old) > 0);
 }
 
+/// With no argument to tell its size, a problem is the data that its threads
+/// divide among them, however many there are.
+bool regroupsSameData(const BaselineLaunch &Before, const LaunchReport &Now,
+                      double Tolerance) {
+  double Then = Before.Values.at(DramFigure).value_or(0),
+         Today = Now.Work.DramBytes.toDouble();
+  return Then >=
+             greater(Before.Call.threads(), Now.Call.threads()).toDouble() &&
+         std::max(Then, Today) <= std::min(Then, Today) * (1 + Tolerance) &&
+         all_of(Before.Call.Args, [&](const auto &Old) {
+           return lookupOr(Now.Call.Args, Old.first, Old.second) == Old.second;
+         });
+}
+
 } // namespace
 
 Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
@@ -239,6 +312,9 @@ Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
   const Launch &Pin = *Pair.Pin;
   const Launch &Today = Pair.Now->Call;
   bool Passes = AsLaunched.Regressions.empty() && AsLaunched.Doubts.empty();
+  if (Today.Assumed.empty() &&
+      regroupsSameData(*Pair.Before, *Pair.Now, Tolerance))
+    return AsLaunched;
   // Fewer blocks are no excuse for a regression, and may be its cause.
   if (Today.Assumed.empty() &&
       (Passes ? solvesSameProblem(*Pair.Before, *Pair.Now, Tolerance)

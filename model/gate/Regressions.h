@@ -16,6 +16,8 @@ struct Differences {
   bool IsIncomparable = false;
   /// Set if some of its work was hidden then, and none is now.
   bool WasUnknown = false;
+  /// Set if it is expected to take less time than it did.
+  bool IsFaster = false;
 };
 
 /// Whether a figure or a rule may fail.

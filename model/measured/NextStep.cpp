@@ -52,21 +52,12 @@ static std::string adviseBelowRoofs(const MeasuredLaunch &Launch,
            std::to_string(Guess->Where.Line) + ", " + Guess->Message;
   if (Launch.Roofs[0].Name == Limiter::Latency)
     return Launch.Advised[0].Message;
-  return "no count explains the gap; look at occupancy, dependent "
-         "instructions, barriers and scattered addresses";
-}
-
-static std::string adviseFromSource(const MeasuredLaunch &Launch,
-                                    ArrayRef<Finding> Findings, const Gpu &On) {
-  RoofPosition Position = Launch.Measured.Position;
-  if (Position == RoofPosition::AboveRoof)
-    return explainExcess(Launch, On);
-  if (Position == RoofPosition::BelowRoofs)
-    return adviseBelowRoofs(Launch, Findings);
-  bool HasMore = Position == RoofPosition::AtRoof &&
-                 Launch.Advised[0].Kind == AtLimitAdvice &&
-                 Launch.Advised.size() > 1;
-  return Launch.Advised[HasMore ? 1 : 0].Message;
+  if (const std::optional<Prediction> &Time = Launch.Predicted;
+      Time && Launch.Measured.seconds() <= Time->Most)
+    return "that is about as expected; the time goes to " +
+           describeCauses(*Time);
+  return "it is slower than expected, and no count explains the gap; "
+         "'roofline profile' collects the counters";
 }
 
 /// With no source to go by, only the usual remedy can be named.
@@ -88,6 +79,23 @@ static StringRef usualRemedy(Limiter Lowest) {
     return "it is too small to fill the GPU; fuse or batch its launches";
   }
   llvm_unreachable("unknown limiter");
+}
+
+static std::string adviseFromSource(const MeasuredLaunch &Launch,
+                                    ArrayRef<Finding> Findings, const Gpu &On) {
+  RoofPosition Position = Launch.Measured.Position;
+  if (Position == RoofPosition::AboveRoof)
+    return explainExcess(Launch, On);
+  if (Position == RoofPosition::BelowRoofs)
+    return adviseBelowRoofs(Launch, Findings);
+  // The run has shown that it is at its roof, whatever was expected.
+  StringRef Kind = Launch.Advised[0].Kind;
+  bool HasMore = Position == RoofPosition::AtRoof &&
+                 (Kind == AtLimitAdvice || Kind == BelowRoofAdvice) &&
+                 Launch.Advised.size() > 1;
+  if (!HasMore && Kind == BelowRoofAdvice)
+    return usualRemedy(*Launch.Measured.RoofName).str();
+  return Launch.Advised[HasMore ? 1 : 0].Message;
 }
 
 static std::string adviseFromCounters(const Measurement &M, const Gpu &On) {

@@ -112,6 +112,7 @@ static bool fromJSON(const Value &V, Launch &Into, Path At) {
       !Map.map("block", Block) || !Map.map("args", Into.Args) ||
       !Map.map("assumed", Assumed) ||
       !Map.mapOptional("pointers", Into.Pointers) ||
+      !Map.mapOptional("dynamic_shared_bytes", Into.SharedBytes) ||
       !Map.mapOptional("refusal", Into.Refusal))
     return false;
   for (auto [Given, Size] :
@@ -156,11 +157,28 @@ static bool readBreakdown(const Value &V, std::optional<Breakdown> &Into,
          Levels.map("shared_wavefronts", Into->WavefrontAccuracy);
 }
 
+static bool readPrediction(const Value &V, std::optional<Prediction> &Into,
+                           Path At) {
+  ObjectMapper Map(V, At);
+  std::optional<double> Seconds;
+  std::vector<double> Range;
+  if (!Map.map("expected_seconds", Seconds))
+    return false;
+  if (!Seconds)
+    return true;
+  if (!Map.map("expected_range", Range) || Range.size() != 2)
+    return fail(At, "expected a range of two times");
+  return Map.map("causes",
+                 Into.emplace(Prediction{*Seconds, Range[0], Range[1]}).Causes);
+}
+
 static bool fromJSON(const Value &V, LaunchReport &Into, Path At) {
   ObjectMapper Map(V, At);
   return Map && fromJSON(V, Into.Call, At) && fromJSON(V, Into.Work, At) &&
          fromJSON(V, Into.Result, At) && Map.map("plausible", Into.Plausible) &&
          readBreakdown(V, Into.Detail, At) &&
+         readPrediction(V, Into.Predicted, At) &&
+         Map.map("occupancy", Into.Resident) &&
          Map.mapOptional("roofs", Into.Roofs) &&
          Map.mapOptional("formulas", Into.Formulas) &&
          Map.mapOptional("crossovers", Into.Crossovers) &&

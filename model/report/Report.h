@@ -14,6 +14,7 @@
 
 #include "model/Formula.h"
 #include "model/Roofs.h"
+#include "model/time/Prediction.h"
 
 namespace roofline {
 
@@ -31,6 +32,10 @@ struct Finding {
   std::vector<Note> Notes;
   /// Together they remove the cause.
   std::vector<Fix> Fixes;
+  /// The expected time over that with the cause removed, if it has a price.
+  std::optional<double> SpeedUp;
+  /// Whether its cause is itself a guess, as estimated registers are.
+  bool RestsOnEstimate = false;
 };
 
 /// The counts when data-dependent code does the least and the most work that
@@ -57,6 +62,10 @@ struct LaunchReport {
   std::vector<Formula> Formulas;
   std::vector<Crossover> Crossovers;
   std::vector<Advice> Advised;
+  /// Missing where some of the work is not known.
+  std::optional<Prediction> Predicted;
+  /// Missing where the warps were not looked at.
+  std::optional<Occupancy> Resident;
 
   /// The limiter, with the roof time.
   Roof lowestRoof() const;

@@ -36,6 +36,8 @@ void forEachField(Is<Finding> auto &R, auto &&Field) {
   Field("message", R.Message);
   Field("notes", R.Notes);
   Field("fixes", R.Fixes);
+  Field("speed_up", R.SpeedUp);
+  Field("estimated", R.RestsOnEstimate);
 }
 
 void forEachField(Is<Suppression> auto &R, auto &&Field) {
@@ -105,6 +107,23 @@ void forEachField(Is<Roof> auto &R, auto &&Field) {
   Field("name", R.Name);
   Field("seconds", R.Seconds);
   Field("estimated_ceiling", R.IsEstimate);
+}
+
+void forEachField(Is<TimeShare> auto &R, auto &&Field) {
+  Field("cause", R.Cause);
+  Field("seconds", R.Seconds);
+}
+
+void forEachField(Is<Occupancy> auto &R, auto &&Field) {
+  Field("registers", R.Registers);
+  Field("shared_bytes", R.SharedBytes);
+  Field("spill_bytes", R.SpillBytes);
+  Field("estimated", R.IsEstimate);
+  Field("blocks_per_sm", R.BlocksPerSm);
+  Field("warps_per_sm", R.WarpsPerSm);
+  Field("most_warps_per_sm", R.MostWarpsPerSm);
+  Field("limited_by", R.LimitedBy);
+  Field("just_past_step", R.IsJustPastStep);
 }
 
 void forEachField(Is<AccessCost> auto &R, auto &&Field) {
@@ -249,6 +268,12 @@ inline llvm::ArrayRef<llvm::StringRef> namesOf(Severity) {
   return SeverityNames;
 }
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Limiter) { return LimiterNames; }
+inline llvm::ArrayRef<llvm::StringRef> namesOf(TimeCause) {
+  return TimeCauseNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(OccupancyLimit) {
+  return OccupancyLimitNames;
+}
 inline llvm::ArrayRef<llvm::StringRef> namesOf(RoofPosition) {
   return RoofPositionNames;
 }

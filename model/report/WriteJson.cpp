@@ -192,6 +192,8 @@ private:
     field("origin", Call.Origin);
     field("grid", Call.Grid);
     field("block", Call.Block);
+    if (Call.SharedBytes != 0)
+      field("dynamic_shared_bytes", Call.SharedBytes);
     Json.attributeObject("args", [&] {
       for (const auto &[Name, Value] : Call.Args)
         std::visit([&](const auto &Number) { field(Name, Number); }, Value);
@@ -279,6 +281,13 @@ private:
     });
   }
 
+  void prediction(const std::optional<Prediction> &Maybe) {
+    Prediction Time = Maybe.value_or(Prediction());
+    nullIf(!Maybe, "expected_seconds", Time.Seconds);
+    nullIf(!Maybe, "expected_range", std::vector{Time.Least, Time.Most});
+    field("causes", Time.Causes);
+  }
+
   void fields(const MeasuredLaunch &L) { fields(L, &L.Measured); }
 
   void fields(const LaunchReport &L, const Measurement *Measured = nullptr) {
@@ -293,6 +302,8 @@ private:
     bool IsUnknown = L.Result.Bound == Boundedness::Unknown;
     nullIf(IsUnknown, "limiter", L.lowestRoof().Name);
     nullIf(IsUnknown, "minimum_seconds", minimumSeconds(L));
+    prediction(L.Predicted);
+    field("occupancy", L.Resident);
     nullIf(IsUnknown || L.Work.first(Assumption::Unseen),
            "attainable_flops_per_second", attainableFlops(L));
     field("roofs", L.Roofs);

@@ -30,7 +30,7 @@ static Finding describe(const Waste &W) {
 }
 
 std::vector<Finding> checkBankConflict(const RuleInput &In) {
-  if (In.Launch.Roofs.empty())
+  if (!workloadOf(In))
     return {};
   std::vector<Waste> All = groupByArray(*In.Launch.Detail, conflicts);
   for (Waste &W : All) {

@@ -1,6 +1,6 @@
 #include "model/Thresholds.h"
 #include "model/rules/Describe.h"
-#include "model/rules/Rules.h"
+#include "model/rules/Price.h"
 #include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -14,7 +14,7 @@ std::vector<Finding> checkCacheBound(const RuleInput &In) {
   const Verdict &V = Launch.Result;
   Roof Lowest = Launch.lowestRoof();
   bool AtL1 = Lowest.Name == Limiter::L1;
-  if ((!AtL1 && Lowest.Name != Limiter::L2) ||
+  if (!workloadOf(In) || (!AtL1 && Lowest.Name != Limiter::L2) ||
       waitsForAtomics(Lowest, *Launch.Detail, In.On) ||
       V.side() == Boundedness::Memory ||
       Lowest.Seconds <
@@ -74,12 +74,16 @@ std::vector<Finding> checkCacheBound(const RuleInput &In) {
       Reread[1].first >= threshold::ShareOfWorstWaste * Reread[0].first)
     Found.Notes.push_back(
         {Reread[1].second->Where, DescribeReread(*Reread[1].second)});
-  Found.Notes.push_back(aboutLaunch(
-      In.Kernel, Launch,
-      formatv("needs {0}, and its arithmetic {1}; tile it in shared "
-              "memory and registers",
-              describeRoofTime(Launch), withUnit(V.ComputeSeconds, "s"))));
-  return {Found};
+  Found.Notes.push_back(
+      {Worst.Where, "tile it in shared memory and registers"});
+  Workload Tiled = Detail.Load;
+  double Left = 1 - RereadBytes / (AtL1 ? Whole.L1Bytes : Whole.L2Bytes) *
+                        (1 - 1 / threshold::TileReuse);
+  for (double *Figure : {&Tiled.Memory, &Tiled.L1Passes, &Tiled.L1ExtraLines,
+                         &Tiled.L2ReadBytes, &Tiled.Other})
+    *Figure *= Left;
+  scaleWaits(Tiled, {WaitPath::L1, WaitPath::L2, WaitPath::Dram}, Left);
+  return reportIfWorth(In, std::move(Found), Tiled, threshold::WorthFixing);
 }
 
 } // namespace roofline

@@ -66,10 +66,53 @@ std::vector<Note> explainLaunch(const KernelReport &Kernel,
   return Notes;
 }
 
-std::string describeRoofTime(const LaunchReport &Launch) {
-  std::string Time = withUnit(Launch.lowestRoof().Seconds, "s");
-  return Time == withUnit(minimumSeconds(Launch), "s") ? "at least " + Time
-                                                       : Time + " at its roof";
+StringRef describeCause(TimeCause Which) {
+  constexpr StringRef Phrases[] = {"DRAM",
+                                   "L2",
+                                   "L1",
+                                   "shared memory",
+                                   "constant memory",
+                                   "atomics",
+                                   "register spills",
+                                   "arithmetic",
+                                   "special functions",
+                                   "integer division",
+                                   "other instructions",
+                                   "idle lanes",
+                                   "memory latency",
+                                   "dependent instructions",
+                                   "barriers",
+                                   "starting blocks",
+                                   "idle SMs",
+                                   "the launch"};
+  static_assert(std::size(Phrases) == TimeCauseNames.size());
+  return Phrases[static_cast<size_t>(Which)];
+}
+
+std::string describeCauses(const Prediction &Time) {
+  constexpr size_t MostNamed = 3;
+  constexpr double Notable = 0.05;
+  std::string Text;
+  for (const TimeShare &Each : ArrayRef(Time.Causes).take_front(MostNamed))
+    if (double Share = Each.Seconds / Time.Seconds; Share >= Notable)
+      Text += formatv("{0}{1} ({2}%)", Text.empty() ? "" : ", ",
+                      describeCause(Each.Cause), rounded(100 * Share));
+  return Text;
+}
+
+std::string describeOccupancy(const Occupancy &Held) {
+  std::string Text =
+      formatv("{0} of {1} warps an SM, limited by {2}; {3} registers",
+              Held.WarpsPerSm, Held.MostWarpsPerSm,
+              Held.LimitedBy == OccupancyLimit::Shared ? "shared memory"
+                                                       : nameOf(Held.LimitedBy),
+              Held.Registers);
+  if (Held.SpillBytes != 0)
+    Text += formatv(" and {0} bytes of spills", Held.SpillBytes);
+  Text += Held.IsEstimate ? " (estimated)" : " (ptxas)";
+  if (Held.SharedBytes != 0)
+    Text += formatv(", {0} bytes shared", Held.SharedBytes);
+  return Text;
 }
 
 StringRef describeLimiter(Limiter Which) {

@@ -24,9 +24,12 @@ Note aboutLaunch(const KernelReport &Kernel, const LaunchReport &Launch,
 std::vector<Note> explainLaunch(const KernelReport &Kernel,
                                 const LaunchReport &Launch);
 
-/// The time of the lowest roof: "at least 2 ms" if that is the minimum time
-/// too, and otherwise "2 ms at its roof".
-std::string describeRoofTime(const LaunchReport &Launch);
+/// "DRAM", "waiting for memory".
+llvm::StringRef describeCause(TimeCause Which);
+/// "DRAM (81%) and waiting for memory (12%)": the few that matter.
+std::string describeCauses(const Prediction &Time);
+/// "32 of 64 warps an SM, limited by registers; 64 registers, ...".
+std::string describeOccupancy(const Occupancy &Held);
 
 /// "L1", "shared memory", "instruction issue".
 llvm::StringRef describeLimiter(Limiter Which);

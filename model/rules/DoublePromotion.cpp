@@ -1,6 +1,6 @@
 #include "model/Thresholds.h"
 #include "model/rules/Describe.h"
-#include "model/rules/Rules.h"
+#include "model/rules/Price.h"
 #include "specs/Ceilings.h"
 #include "support/Units.h"
 
@@ -17,24 +17,38 @@ static double secondsOf(const PromotionCost &Cost, const Gpu &On) {
                   Rate > 0 ? Cost.Conversions.toDouble() / Rate : 0);
 }
 
+/// \p Kept is the share of the fp64 arithmetic that is on declared doubles.
+static Workload inFloat(const Breakdown &Detail, double Kept) {
+  Workload Load = Detail.Load;
+  double Conversions = 0;
+  for (const PromotionCost &Cost : Detail.Promotions)
+    Conversions +=
+        Cost.Conversions.toDouble() / (Load.WarpSize * Load.ActiveLanes);
+  Load.Special = std::max(0.0, Load.Special - Conversions);
+  Load.Fp64 = std::max(0.0, Load.Fp64 - Conversions);
+  Load.Fp32 += Load.Fp64 * (1 - Kept);
+  Load.Fp64 *= Kept;
+  for (WaitPath *Chain : {&Load.Typical, &Load.Longest}) {
+    Chain->Waits[WaitPath::Alu] +=
+        Chain->Waits[WaitPath::Fp64Unit] * (1 - Kept);
+    Chain->Waits[WaitPath::Fp64Unit] *= Kept;
+  }
+  return Load;
+}
+
 std::vector<Finding> checkDoublePromotion(const RuleInput &In) {
   const LaunchReport &Launch = In.Launch;
   if (!Launch.Detail || In.On.Peak[Fp64] == 0)
     return {};
 
-  Demand AsWritten(Launch.Call, Launch.Work, *Launch.Detail),
-      InFloat = AsWritten;
-  for (const PromotionCost &Cost : Launch.Detail->Promotions) {
-    InFloat.MachineFlops[Fp64] -= Cost.MachineFlops.toDouble();
-    InFloat.MachineFlops[Fp32] += Cost.MachineFlops.toDouble();
-    InFloat.Fp64Conversions -= Cost.Conversions.toDouble();
-  }
+  Demand AsWritten(Launch.Call, Launch.Work, *Launch.Detail);
+  double Doubles = AsWritten.MachineFlops[Fp64], Declared = Doubles;
+  for (const PromotionCost &Cost : Launch.Detail->Promotions)
+    Declared -= Cost.MachineFlops.toDouble();
   // Most of its fp64 is on doubles that the author declared.
-  if (2 * InFloat.MachineFlops[Fp64] > AsWritten.MachineFlops[Fp64])
+  if (2 * Declared > Doubles)
     return {};
 
-  double Before = AsWritten.roofSeconds(In.On),
-         After = InFloat.roofSeconds(In.On);
   double Work = AsWritten.workSeconds(In.On);
   double Promoted = 0;
   for (const PromotionCost &Cost : Launch.Detail->Promotions)
@@ -61,23 +75,18 @@ std::vector<Finding> checkDoublePromotion(const RuleInput &In) {
           rounded(Seconds * In.On.Peak[Fp32] / Cost.MachineFlops.toDouble()),
           In.On.Name);
     // Beside unseen code, the kernel's time is not known.
-    if (Launch.Roofs.empty())
+    if (!workloadOf(In))
       continue;
-    std::string Kernel = describeKernel(In.Kernel, Launch);
-    if (Before >= threshold::PromotionSlowdown * After)
-      Found.Message += formatv(
-          "; {0}{1} needs {2} times as long",
-          Launch.Detail->Promotions.size() > 1 ? "with others like it, " : "",
-          Kernel, rounded(Before / After));
+    Price Gain(In,
+               inFloat(*Launch.Detail,
+                       Doubles > 0 ? std::max(0.0, Declared / Doubles) : 0));
+    if (Gain.reaches(threshold::GainOfSevereWaste))
+      Gain.addTo(Found, Launch.Detail->Promotions.size() > 1);
     else
-      Found.Message +=
-          formatv("; it occupies the fp64 units for {0}% of the roof time of "
-                  "{1}",
-                  rounded(100 * Seconds / Before), Kernel);
-    Found.Notes.push_back(aboutLaunch(
-        In.Kernel, Launch,
-        formatv("needs {0}, and this expression's fp64 instructions {1}",
-                describeRoofTime(Launch), withUnit(Seconds, "s"))));
+      Found.Message += formatv(
+          "; it occupies the fp64 units for {0}% of the expected time of {1}",
+          rounded(100 * Seconds / Launch.Predicted->Seconds),
+          describeKernel(In.Kernel, Launch));
   }
   return Findings;
 }

@@ -7,7 +7,7 @@ using namespace llvm;
 namespace roofline {
 
 std::vector<Finding> checkLocalMemory(const RuleInput &In) {
-  if (In.Launch.Roofs.empty())
+  if (!workloadOf(In))
     return {};
   const Breakdown &Detail = *In.Launch.Detail;
   auto Declared = [&](const AccessCost &Access) {
@@ -24,8 +24,10 @@ std::vector<Finding> checkLocalMemory(const RuleInput &In) {
            !Declared(Access)->InLibrary;
   });
   for (Waste &W : All) {
-    for (const AccessCost *Access : W.Accesses)
+    for (const AccessCost *Access : W.Accesses) {
       W.L1 += l1Load(Detail.Units, Access->Requests, Access->Transactions);
+      W.Requests += Access->Requests.toDouble();
+    }
     const ArrayTraffic &Array =
         *Detail.array(W.Accesses[0]->Array, Storage::Local);
     W.L2 = Array.L2Bytes.toDouble();

@@ -84,6 +84,10 @@ void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
       Kernel.Suppressions.emplace_back(Ignored->second).IsUsed =
           !Reported.empty();
   }
+  std::multimap<double, Finding> ByGain;
+  for (Finding &Found : std::exchange(Kernel.Findings, {}))
+    ByGain.emplace(-Found.SpeedUp.value_or(HUGE_VAL), std::move(Found));
+  append_range(Kernel.Findings, make_second_range(ByGain));
 }
 
 Expected<std::string> ruleNamed(StringRef Name) {

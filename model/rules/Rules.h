@@ -8,7 +8,7 @@
 //   Launch.Advised = advise(Launch, Kernel.Where, H100); // "coalesce the ..."
 //   applyRules(Kernel, Settings, H100, {}); // k.cu:6:3: uncoalesced store ...
 //
-// A rule finds its cost by taking the waste out of a Demand; see Waste.h.
+// A rule finds its cost by taking the waste out of a Workload; see Price.h.
 
 #include "model/settings/Settings.h"
 
@@ -22,10 +22,12 @@ namespace roofline {
 
 /// The kind of advice which says that no change of the code lifts the roof.
 inline constexpr llvm::StringRef AtLimitAdvice = "at-limit";
+/// The kind which says that the launch is not expected to reach its roof.
+inline constexpr llvm::StringRef BelowRoofAdvice = "below-roof";
 
 /// Adds the findings of every rule that is neither disabled nor ignored, and
 /// the suppressions. A rule reports a place once, for the first launch that has
-/// a finding there.
+/// a finding there. Those with a price come last, the largest gain first.
 void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
                 const Gpu &On, const std::set<std::string> &Disabled);
 

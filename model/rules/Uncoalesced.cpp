@@ -46,6 +46,7 @@ static void price(const Breakdown &Detail, Waste &W) {
   for (const AccessCost *Access : W.Accesses) {
     W.L1 += l1Load(Detail.Units, Access->Requests, Access->Transactions) -
             l1Load(Detail.Units, Access->Requests, Access->Needed);
+    W.Lines += extraLines(Detail.Units, *Access);
     // L1 passes every write on.
     if (Access->IsWrite)
       W.L2 += Access->excess().toDouble() * Detail.Units.SectorBytes;
@@ -75,7 +76,7 @@ static Finding describeStride(const Waste &W) {
 }
 
 std::vector<Finding> checkUncoalesced(const RuleInput &In) {
-  if (In.Launch.Roofs.empty())
+  if (!workloadOf(In))
     return {};
   const Breakdown &Detail = *In.Launch.Detail;
   std::vector<Waste> All = groupByArray(Detail, [&](const AccessCost &Access) {

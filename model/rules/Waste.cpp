@@ -2,9 +2,6 @@
 
 #include "model/Thresholds.h"
 #include "model/rules/Describe.h"
-#include "support/Units.h"
-
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -47,67 +44,61 @@ static void noteOtherLines(const Waste &W, Finding &Found) {
           {Other->Where, "likewise this " + describeAccess(*Other)});
 }
 
+static void takeOut(const Waste &W, const Geometry &Units, Workload &From) {
+  auto Reduce = [](double &Figure, double By) {
+    Figure = std::max(0.0, Figure - By);
+  };
+  auto ReduceBoth = [&](double &Read, double &Write, double By) {
+    bool IsWrite = W.Accesses.front()->IsWrite;
+    double &First = IsWrite ? Write : Read;
+    Reduce(IsWrite ? Read : Write, std::max(0.0, By - First));
+    Reduce(First, By);
+  };
+  auto PassBytes = static_cast<double>(Units.WavefrontBytes);
+  ReduceBoth(From.DramReadBytes, From.DramWriteBytes, W.Dram);
+  ReduceBoth(From.L2ReadBytes, From.L2WriteBytes, W.L2);
+  for (const AccessCost *Access : W.Accesses) {
+    Reduce(From.JoinableBytes, joinedBytes(Units, *Access).toDouble());
+    Reduce(From.StoreLines, storeLines(Units, *Access));
+  }
+  Reduce(From.L1Passes, W.L1 / PassBytes);
+  Reduce(From.L1ExtraLines, W.Lines);
+  Reduce(From.SharedWavefronts, W.Shared / PassBytes);
+  Reduce(From.Memory, W.Requests);
+  if (W.Accesses.front()->Space == Storage::Local)
+    Reduce(From.LocalBytes, W.L1);
+}
+
 std::vector<Finding>
 reportWaste(const RuleInput &In, ArrayRef<Waste> All,
             function_ref<Finding(const Waste &)> Describe) {
   constexpr size_t MaxFindings = 3;
-  const LaunchReport &Launch = In.Launch;
-  double Slower = Launch.Work.first(Assumption::Data)
-                      ? threshold::WasteSlowdownOnGuess
-                      : threshold::WasteSlowdown;
+  const Breakdown &Detail = *In.Launch.Detail;
+  if (All.empty())
+    return {};
   // One array's waste can hide another's, so they are priced together.
-  Demand Lean(Launch.Call, Launch.Work, *Launch.Detail);
-  std::vector<std::pair<Roof, const Waste *>> Ranked;
+  Workload Lean = Detail.Load;
+  std::vector<std::pair<double, const Waste *>> Ranked;
   for (const Waste &W : All) {
-    Lean.DramBytes -= W.Dram;
-    Lean.L2Bytes -= W.L2;
-    Lean.L1Bytes -= W.L1;
-    Lean.SharedBytes -= W.Shared;
-    Ranked.emplace_back(busiest(W, In.On), &W);
+    takeOut(W, Detail.Units, Lean);
+    Ranked.emplace_back(-busiest(W, In.On).Seconds, &W);
   }
-  sort(Ranked, [](const auto &A, const auto &B) {
-    return std::pair(-A.first.Seconds, A.second) <
-           std::pair(-B.first.Seconds, B.second);
-  });
-  double Before = Launch.lowestRoof().Seconds, After = Lean.roofSeconds(In.On);
-  bool Slows = Before >= Slower * After &&
-               Before - After >= threshold::NoticeableSeconds;
-
-  bool WaitsForMemory =
-      is_contained({Limiter::Dram, Limiter::L2, Limiter::L1, Limiter::Shared},
-                   Launch.lowestRoof().Name);
+  sort(Ranked);
+  Price Gain(In, Lean);
 
   std::vector<Finding> Findings;
   for (const auto &[Busy, W] : Ranked) {
-    bool Matters =
-        Slows ? Busy.Seconds >=
-                    threshold::ShareOfWorstWaste * Ranked[0].first.Seconds
-              : W->IsSevere && WaitsForMemory &&
-                    Busy.Seconds >= threshold::NoticeableSeconds &&
-                    Busy.Seconds >= threshold::SevereWasteShare * Before;
-    if (!Matters || Findings.size() == MaxFindings)
+    if (Busy > threshold::ShareOfWorstWaste * Ranked[0].first ||
+        Findings.size() == MaxFindings ||
+        !Gain.reaches(W->IsSevere ? threshold::GainOfSevereWaste
+                                  : threshold::WorthFixing))
       continue;
     Finding &Found = Findings.emplace_back(Describe(*W));
-    std::string Kernel = describeKernel(In.Kernel, Launch), Cost;
-    if (Slows) {
-      Found.Message += formatv("; {0}{1} needs {2} times as long on {3}",
-                               All.size() > 1 ? "with others like it, " : "",
-                               Kernel, rounded(Before / After), In.On.Name);
-      Cost = formatv("needs {0}, and would need {1}", describeRoofTime(Launch),
-                     withUnit(After, "s"));
-    } else {
-      Found.Message +=
-          formatv("; that occupies {0} for {1}% of the roof time of {2} on {3}",
-                  describeLimiter(Busy.Name),
-                  rounded(100 * Busy.Seconds / Before), Kernel, In.On.Name);
-      Cost = formatv("needs {0}, limited by {1}", describeRoofTime(Launch),
-                     describeLimiter(Launch.lowestRoof().Name));
-    }
     if (const AccessCost &Worst = *W->Accesses.front();
         Worst.Where == Found.Where && !Worst.CalledFrom.File.empty())
       Found.Notes.push_back({Worst.CalledFrom, "called from here"});
     noteOtherLines(*W, Found);
-    Found.Notes.push_back(aboutLaunch(In.Kernel, Launch, Cost));
+    Gain.addTo(Found, All.size() > 1);
   }
   return Findings;
 }

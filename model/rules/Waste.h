@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_MODEL_RULES_WASTE_H
 #define ROOFLINE_MODEL_RULES_WASTE_H
 
-#include "model/rules/Rules.h"
+#include "model/rules/Price.h"
 
 namespace roofline {
 
@@ -11,7 +11,9 @@ struct Waste {
   std::vector<const AccessCost *> Accesses;
   /// In bytes, as Demand counts them.
   double Dram = 0, L2 = 0, L1 = 0, Shared = 0;
-  /// Whether it is worth a finding even under another level's roof.
+  /// The extra cache lines, and the requests, that go away with it.
+  double Lines = 0, Requests = 0;
+  /// Whether a small gain is enough for a finding.
   bool IsSevere = false;
 };
 

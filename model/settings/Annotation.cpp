@@ -55,6 +55,8 @@ Error readShapeItem(const Item &Next, LaunchShape &Shape) {
     return Shape.setGrid(Next.Value);
   if (Next.Key == "block")
     return Shape.setBlock(Next.Value);
+  if (Next.Key == "shared-bytes")
+    return Shape.setSharedBytes(Next.Value);
   if (Next.Key == "shape" && isAlpha(Next.Value.front())) {
     Shape.Name = Next.Value;
     return Error::success();

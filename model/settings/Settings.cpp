@@ -198,12 +198,12 @@ private:
       KernelSettings &Settings = Into.Kernels[Kernel.Key];
       LaunchShape Common;
       Settings.Where = Common.Origin = Kernel.Where;
-      forEachEntry(
-          Kernel,
-          {"expect", "ignore", "budget", "shapes", "grid", "block", "args"},
-          [&](const YamlNode &Field) {
-            return kernel(Field, Settings, Common);
-          });
+      forEachEntry(Kernel,
+                   {"expect", "ignore", "budget", "shapes", "grid", "block",
+                    "shared-bytes", "args"},
+                   [&](const YamlNode &Field) {
+                     return kernel(Field, Settings, Common);
+                   });
       for (LaunchShape &Shape : Settings.Shapes)
         Shape = Shape.over(Common);
       if (Settings.Shapes.empty() && !Common.empty())
@@ -228,7 +228,7 @@ private:
         LaunchShape &Shape = Into.Shapes.emplace_back();
         Shape.Name = Named.Key;
         Shape.Origin = Named.Where;
-        forEachEntry(Named, {"grid", "block", "args", "budget"},
+        forEachEntry(Named, {"grid", "block", "shared-bytes", "args", "budget"},
                      [&](const YamlNode &Field) {
                        return Field.Key == "budget"
                                   ? budget(Field, Into.Budgets[Named.Key])
@@ -248,6 +248,8 @@ private:
       });
       return Error::success();
     }
+    if (Entry.Key == "shared-bytes")
+      return Into.setSharedBytes(Entry.Text);
     Expected<std::vector<std::string>> Extents = Entry.texts();
     if (!Extents)
       return Extents.takeError();

@@ -224,6 +224,7 @@ Counts countWithin(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
   Totals.note(Main, Reached.RestsOn, UniqueBytes);
   Totals.Result.Bytes[UniqueBytes] = Reached.Unique;
   DramEstimate Dram(Call, On, Main, Times);
+  Dram.dropOwnReads(Groups, Reached);
   Totals.Result.DramBytes = Dram.total(Groups, Reached);
   Totals.Result.Footprints = std::move(Reached.ByName);
   Totals.Result.SpilledDramBytes = Dram.spilled();

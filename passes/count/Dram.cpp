@@ -92,6 +92,47 @@ Integer DramEstimate::spills() {
          lesser(Local.Read, Written) * (InFlight - CacheBytes) / InFlight;
 }
 
+/// Whether \p Load reads a place that \p Store has filled before: just before,
+/// or in the first iteration of a loop in which only the others load.
+bool DramEstimate::follows(const AccessPiece &Load, const AccessPiece &Store) {
+  const Instruction *Reads = Load.Of->Op->At, *Writes = Store.Of->Op->At;
+  if (Load.Offset != Store.Offset || Load.Of->Bytes > Store.Of->Bytes ||
+      Reads == Writes)
+    return false;
+  if (Of.Kernel.flow().dominators().dominates(Writes, Reads))
+    return true;
+  ArrayRef<Var> Counters = Of.Domains[Load.Of->DomainIndex].Counters;
+  if (Counters.empty() || Load.Offset.uses(Counters.back()) ||
+      Counters != ArrayRef(Of.Domains[Store.Of->DomainIndex].Counters))
+    return false;
+  Limits First;
+  First[Counters.back()] = {0, 0};
+  return sectorsOf(Of, Load, Steps, First) == Integer(0) &&
+         sectorsOf(Of, Store, Steps, First) == sectorsOf(Of, Store, Steps, {});
+}
+
+void DramEstimate::dropOwnReads(ArrayRef<AccessGroup> Groups,
+                                Footprint &Reached) {
+  std::map<std::string, std::array<SmallVector<const AccessGroup *, 1>, 2>>
+      ByArray;
+  for (const AccessGroup &B : Groups)
+    ByArray[arrayName(Of.Vars, B.Array)][B.IsWrite].push_back(&B);
+  for (const auto &[Name, Sides] : ByArray) {
+    const auto &[Reads, Writes] = Sides;
+    if (Name.empty() || Reads.size() != 1 || Writes.size() != 1 ||
+        !Reads[0]->isRegular() || !Writes[0]->isRegular() ||
+        !all_of(Reads[0]->Pieces, [&](const AccessPiece &Load) {
+          return any_of(
+              ArrayRef(Writes[0]->Pieces).take_front(budget::StoresTried),
+              [&](const AccessPiece &Store) { return follows(Load, Store); });
+        }))
+      continue;
+    ArrayFootprint &Own = Reached.ByName[Name];
+    Reached.InSectors.Read -= std::exchange(Own.InSectors.Read, 0);
+    Own.Gaps.Read = 0;
+  }
+}
+
 Integer DramEstimate::total(ArrayRef<AccessGroup> Groups,
                             const Footprint &Reached) {
   Integer Bytes = Reached.InSectors.total();
@@ -106,6 +147,10 @@ Integer DramEstimate::total(ArrayRef<AccessGroup> Groups,
   Bytes += Misses(Reached.ByHash);
   if (Of.Data == Scenario::Lean)
     Bytes += Misses(Reached.ByData);
+  // With the most reuse that is plausible, those places are fewer.
+  Bytes = greater(Bytes - Reached.ByData.Over +
+                      Reached.ByData.Over / guess::TableShrink[Of.Data],
+                  lesser(Bytes, Reached.Regular.value_or(0)));
   Spilled = spills();
   Overflow = rereads(Groups, Reached.Regular.value_or(0)) + Spilled;
   return Bytes + Overflow / guess::CacheGain[Of.Data];

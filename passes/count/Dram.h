@@ -12,6 +12,9 @@ public:
   DramEstimate(const Launch &Call, const Gpu &On, const Execution &Of,
                DomainCounter &Times);
 
+  /// Takes out of \p Reached the reads of arrays that only get what the same
+  /// thread has written.
+  void dropOwnReads(llvm::ArrayRef<AccessGroup> Groups, Footprint &Reached);
   Integer total(llvm::ArrayRef<AccessGroup> Groups, const Footprint &Reached);
   /// Whether the total rests on how much stays in L2.
   bool overflowsCache() const { return Overflow != 0; }
@@ -20,6 +23,7 @@ public:
 
 private:
   Integer rereads(llvm::ArrayRef<AccessGroup> Groups, const Integer &Once);
+  bool follows(const AccessPiece &Load, const AccessPiece &Store);
   Integer spills();
 
   const Launch &Call;

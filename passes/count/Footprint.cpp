@@ -174,6 +174,16 @@ Integer distinctUnknowns(const Execution &Of, const AccessGroup &B,
   return FromData && !isa<StoreInst>(At) ? lesser(Most, Elements) : Most;
 }
 
+/// Whether a condition on each lane's own data picks the elements.
+bool leavesHoles(const Execution &Of, const AccessGroup &B) {
+  return any_of(B.Pieces, [&](const AccessPiece &S) {
+    return any_of(*S.When, [&](const Constraint &Each) {
+      const var::Random *Draw = Of.Vars.randomOf(Each);
+      return Draw && Draw->IsPerLane;
+    });
+  });
+}
+
 bool isOnlyBounded(const Execution &Of, const AccessGroup &B) {
   return !Of.Vars.any<var::Unknown>(
       B.Array + B.Unknown,
@@ -244,6 +254,17 @@ Footprint footprintOf(Execution &Of, ArrayRef<AccessGroup> Groups,
                               : lesser(Known->InSectors * Copies, OnePerSector);
       if (Copies > 1)
         Reached.InSectors = lesser(Reached.InSectors, 2 * Reached.Bytes);
+      // Records fill their sectors as the known part does, and so do the runs
+      // of neighbouring lanes that a condition lets through.
+      if (Known->Bytes > 0 && !IsRecord && (Copies > 1 || !leavesHoles(Of, B)))
+        Reached.InSectors = lesser(
+            Reached.InSectors,
+            Reached.Bytes *
+                (Known->InSectors + (Copies > 1 ? Of.sizes().SectorBytes : 0)) /
+                Known->Bytes);
+      if (Copies > 1 && isOnlyBounded(Of, B))
+        Reached.InSectors = lesser(Reached.InSectors,
+                                   greater(Asked.Hull.size(), Reached.Bytes));
       bool Hashed = Of.Vars.any<var::Unknown>(
           B.Unknown, std::mem_fn(&var::Unknown::IsScrambled));
       if (IsRecord && (Hashed || !isOnlyBounded(Of, B))) {

@@ -62,6 +62,16 @@ static int64_t sizeOf(const Loop &L) {
   return Size;
 }
 
+static bool isDeeplyGuarded(const Instruction &I) {
+  const BasicBlock *Block = I.getParent();
+  for (int Depth = 0; Depth <= guess::SpeculatedDepth; ++Depth) {
+    Block = Block->getSinglePredecessor();
+    if (!Block || Block->getSingleSuccessor())
+      return false;
+  }
+  return true;
+}
+
 /// Turns the branches of a clamp, `if (x > 1) x = 1; else if (x < 0) x = 0;`,
 /// into selects, which can leave a loop. simplifycfg leaves those of a chain.
 static void selectInsteadOfBranching(Function &F) {
@@ -236,7 +246,7 @@ private:
     // speculatable duplicates of the functions.
     if (auto *Call = dyn_cast<CallBase>(&I);
         Call && !mathFunctionName(*Call).empty() &&
-        !Call->getCalledFunction()->isIntrinsic()) {
+        !Call->getCalledFunction()->isIntrinsic() && !isDeeplyGuarded(I)) {
       const Function &Plain = *Call->getCalledFunction();
       FunctionCallee Early = Body.getParent()->getOrInsertFunction(
           (Plain.getName() + ".early").str(), Plain.getFunctionType(),

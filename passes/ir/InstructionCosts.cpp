@@ -67,24 +67,6 @@ InstructionCosts::Change InstructionCosts::findChange(const Instruction &I,
   return IsLinear ? Change::Evenly : Change::Irregularly;
 }
 
-/// Whether a multiplication becomes part of the addition that uses it.
-static bool isFused(const Instruction &I) {
-  auto Multiplies = [](const Value *V) {
-    const auto *Product = dyn_cast<BinaryOperator>(V);
-    return Product && Product->hasOneUse() &&
-           is_contained({Instruction::FMul, Instruction::Mul, Instruction::Shl},
-                        Product->getOpcode());
-  };
-  if (!Multiplies(&I) || (I.getOpcode() == Instruction::FMul &&
-                          !Target::of(I).fusesMultiplyAdd(*I.getFunction())))
-    return false;
-  const Instruction &Sum = *I.user_back();
-  return is_contained({Instruction::FAdd, Instruction::FSub, Instruction::Add,
-                       Instruction::Sub},
-                      Sum.getOpcode()) &&
-         (Sum.getOperand(0) == &I || !Multiplies(Sum.getOperand(0)));
-}
-
 /// A remainder beside its quotient takes one instruction more, and a power of
 /// two a shift.
 static double divisionCost(const Instruction &I, bool DivisorIsHoisted) {

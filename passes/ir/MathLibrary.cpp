@@ -39,7 +39,7 @@ static int64_t instructionFlops(StringRef Name) {
 }
 
 void addMathCost(const Target &Arch, StringRef Name, Precision Of, bool Fast,
-                 int64_t Lanes, BlockWork &Into) {
+                 int64_t Lanes, BlockWork &Into, bool BesideSine) {
   const MathCost *Cost = Arch.mathCostOf(Name, Fast);
   if (!Cost) {
     Into.Flops[Of] += Lanes * instructionFlops(Name);
@@ -48,11 +48,17 @@ void addMathCost(const Target &Arch, StringRef Name, Precision Of, bool Fast,
   }
 
   Into.Flops[Of] += Lanes * (Name.contains("sincos") ? 2 : 1);
-  Into.MachineFlops[Fp32] += Lanes * Cost->Fp32Flops;
-  Into.MachineFlops[Fp64] += Lanes * Cost->Fp64Flops;
-  Into.MathArithmetic += Lanes * Cost->Arithmetic;
-  Into.MathOverhead += Lanes * Cost->Overhead;
-  Into.SpecialFunctions += Lanes * Cost->SpecialFunctions;
+  auto Add = [&](const MathCost &Part, int64_t Times) {
+    Into.MachineFlops[Fp32] += Times * Part.Fp32Flops;
+    Into.MachineFlops[Fp64] += Times * Part.Fp64Flops;
+    Into.MathArithmetic += Times * Part.Arithmetic;
+    Into.MathOverhead += Times * Part.Overhead;
+    Into.SpecialFunctions += Times * Part.SpecialFunctions;
+  };
+  if (!BesideSine)
+    return Add(*Cost, Lanes);
+  Add(*Arch.mathCostOf("sincosf", Fast), Lanes);
+  Add(*Arch.mathCostOf("sinf", Fast), -Lanes);
 }
 
 Constant *foldMathCall(const CallBase &Call, ArrayRef<Constant *> Arguments,

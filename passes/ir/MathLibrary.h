@@ -18,9 +18,11 @@ namespace roofline {
 std::string mathFunctionName(const llvm::CallBase &Call);
 
 /// Adds the cost of one call in each of \p Lanes. A function that only rounds,
-/// converts or compares costs nothing.
+/// converts or compares costs nothing. A cosf \p BesideSine costs what sincos
+/// does beyond the sine.
 void addMathCost(const Target &Arch, llvm::StringRef Name, Precision Of,
-                 bool Fast, int64_t Lanes, BlockWork &Into);
+                 bool Fast, int64_t Lanes, BlockWork &Into,
+                 bool BesideSine = false);
 
 /// The result of a math function on constants. Sets \p Approximate if another
 /// implementation may round it differently.

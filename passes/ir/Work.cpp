@@ -1,5 +1,6 @@
 #include "passes/ir/Work.h"
 
+#include "passes/Guesses.h"
 #include "passes/ir/Markers.h"
 #include "passes/ir/MathLibrary.h"
 #include "passes/ir/Narrowing.h"
@@ -13,6 +14,15 @@ using namespace llvm;
 namespace roofline {
 
 namespace {
+
+/// Compilers multiply in place of a division where the reciprocal is exact.
+bool multipliesInstead(const Instruction &I) {
+  using namespace PatternMatch;
+  const APFloat *Divisor = nullptr;
+  return match(&I, m_FDiv(m_Value(), m_APFloat(Divisor))) &&
+         (Divisor->getExactInverse(nullptr) || I.hasAllowReciprocal() ||
+          I.hasApproxFunc());
+}
 
 class Classifier {
 public:
@@ -33,6 +43,14 @@ public:
     if (is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul},
                      I.getOpcode()))
       return addPlainOperation(I);
+    // Other instructions take a sign for free, but a store needs an addition.
+    if (I.getOpcode() == Instruction::FNeg && !I.use_empty() &&
+        all_of(I.users(), [&](const User *Next) {
+          const auto *Store = dyn_cast<StoreInst>(Next);
+          return Store &&
+                 Arch.memoryOf(*Store->getPointerOperand()) != Memory::Local;
+        }))
+      Work.MachineFlops[precisionOf(I.getType())] += lanesOf(I.getType());
     if (I.getOpcode() == Instruction::FDiv)
       return addDivision(I);
     if (I.getOpcode() == Instruction::FRem)
@@ -74,20 +92,30 @@ private:
     oneFlop(I.getType(), RunsIn);
     if (!Arch.fusesMultiplyAdd(*I.getFunction()))
       Work.Unfused[RunsIn] += lanesOf(I.getType());
+    else if (isFused(I))
+      Work.MachineFlops[RunsIn] += (I.getNumUses() - 1) * lanesOf(I.getType());
+  }
+
+  /// Whether \p I is a cosine whose argument a sine reduces too. In double,
+  /// each does that for itself.
+  static bool hasSineBeside(const Instruction &I, StringRef Name) {
+    return Name == "cosf" && !isa<Constant>(I.getOperand(0)) &&
+           any_of(I.getOperand(0)->users(), [&](const User *Other) {
+             const auto *Call = dyn_cast<CallBase>(Other);
+             return Call && Call->getParent() == I.getParent() &&
+                    mathFunctionName(*Call) == "sinf";
+           });
   }
 
   void math(const Instruction &I, StringRef Name, const Type *T) {
     bool Fast = isa<FPMathOperator>(I) && I.hasApproxFunc();
-    addMathCost(Arch, Name, precisionOf(T), Fast, lanesOf(T), Work);
+    addMathCost(Arch, Name, precisionOf(T), Fast, lanesOf(T), Work,
+                hasSineBeside(I, Name));
   }
 
   void addDivision(const Instruction &I) {
     using namespace PatternMatch;
-    // Compilers multiply instead where the reciprocal is exact.
-    if (const APFloat *Divisor = nullptr;
-        match(I.getOperand(1), m_APFloat(Divisor)) &&
-        (Divisor->getExactInverse(nullptr) || I.hasAllowReciprocal() ||
-         I.hasApproxFunc()))
+    if (multipliesInstead(I))
       return addPlainOperation(I);
     std::string Name = match(I.getOperand(0), m_FPOne()) ? "rcp" : "div";
     math(I, isDouble(I) && !isNarrowed(I) ? Name : Name + "f", I.getType());
@@ -169,6 +197,36 @@ private:
 };
 
 } // namespace
+
+bool isFused(const Instruction &I) {
+  auto Multiplies = [](const Value *V) {
+    const auto *Product = dyn_cast<BinaryOperator>(V);
+    if (!Product ||
+        !(is_contained({Instruction::FMul, Instruction::Mul, Instruction::Shl},
+                       Product->getOpcode()) ||
+          multipliesInstead(*Product)))
+      return false;
+    unsigned Most =
+        Product->getType()->isFPOrFPVectorTy() ? guess::FusedUses : 1;
+    return !Product->use_empty() && !Product->hasNUsesOrMore(Most + 1) &&
+           all_of(Product->users(), [](const User *Sum) {
+             return is_contained({Instruction::FAdd, Instruction::FSub,
+                                  Instruction::Add, Instruction::Sub},
+                                 cast<Instruction>(Sum)->getOpcode());
+           });
+  };
+  if (!Multiplies(&I) || (I.getType()->isFPOrFPVectorTy() &&
+                          !Target::of(I).fusesMultiplyAdd(*I.getFunction())))
+    return false;
+  // Of two products in one sum, the one with fewer uses is fused.
+  return all_of(I.uses(), [&](const Use &Each) {
+    const Value *Other = Each.getUser()->getOperand(1 - Each.getOperandNo());
+    return Other != &I &&
+           (!Multiplies(Other) ||
+            std::pair(I.getNumUses(), Each.getOperandNo()) <
+                std::pair(Other->getNumUses(), 1 - Each.getOperandNo()));
+  });
+}
 
 BlockWork classify(const BasicBlock &Block) {
   Classifier Rules(Target::of(*Block.getParent()));

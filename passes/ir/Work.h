@@ -78,6 +78,9 @@ struct BlockWork {
   }
 };
 
+/// Whether a multiplication becomes part of each addition that uses it.
+bool isFused(const llvm::Instruction &I);
+
 /// Applies the counting rules to a block of normalised IR.
 BlockWork classify(const llvm::BasicBlock &Block);
 BlockWork classify(const llvm::Instruction &I);

@@ -1,6 +1,7 @@
 #include "passes/launch/Planner.h"
 
 #include "model/rules/Rules.h"
+#include "model/time/ExpectedTime.h"
 #include "passes/Guesses.h"
 #include "support/Output.h"
 
@@ -142,6 +143,14 @@ Integer sectorBytes(const Counts &Work) {
   return Sum;
 }
 
+/// Whether guessed sizes may be why a launch does nothing.
+bool isIdleByGuess(const LaunchReport &Report) {
+  return Report.Result.Bound == Boundedness::Unknown &&
+         Report.Work.first(Assumption::Size) &&
+         !Report.Work.first(Assumption::Unseen) &&
+         !Report.Result.LacksPrecision;
+}
+
 /// Adds all that takes a look at the warps. \p Lean has the counts of that
 /// scenario, if data decide any.
 void addBreakdown(const KernelModel &Kernel, const Gpu &On,
@@ -152,6 +161,7 @@ void addBreakdown(const KernelModel &Kernel, const Gpu &On,
     if (!is_contained(Report.Work.Assumptions, Each))
       Report.Work.Assumptions.push_back(std::move(Each));
   const Breakdown &Detail = Report.Detail.emplace(std::move(Typical.Detail));
+  Report.Resident = Detail.Load.occupancy(Multiprocessor(On));
   if (Report.Result.Bound != Boundedness::Unknown) {
     Report.Roofs = Demand(Call, Report.Work, Detail).roofs(On);
     double Minimum =
@@ -164,6 +174,12 @@ void addBreakdown(const KernelModel &Kernel, const Gpu &On,
     }
     Report.Result.MinimumSeconds = Minimum;
   }
+  // A launch with no verdict for lack of traffic and FLOPs still takes time.
+  if (!Report.Work.first(Assumption::Unseen) && !Report.Result.LacksPrecision &&
+      !isIdleByGuess(Report))
+    Report.Predicted = predictWithRange(
+        Detail.Load, On, Report.Result.MinimumSeconds.value_or(0),
+        Report.Work.first(Assumption::Data) != nullptr);
   Report.Advised = advise(Report, Kernel.where(), On);
 }
 
@@ -179,12 +195,18 @@ Expected<Counts> countAndLog(const KernelModel &Kernel, const Launch &Call,
   return Work;
 }
 
-/// Whether guessed sizes may be why a launch does nothing.
-bool isIdleByGuess(const LaunchReport &Report) {
-  return Report.Result.Bound == Boundedness::Unknown &&
-         Report.Work.first(Assumption::Size) &&
-         !Report.Work.first(Assumption::Unseen) &&
-         !Report.Result.LacksPrecision;
+/// One line, which utils/fit-time reads.
+Error logWorkload(const KernelModel &Kernel, Workload Load, const Gpu &On) {
+  std::string Path = debugLogPath();
+  if (Path.empty())
+    return Error::success();
+  std::string Line =
+      "workload of " + Kernel.body().getName().str() + " on " + On.Name + ":";
+  Load.forEachFigure([&](const std::string &Name, auto Value) {
+    if (Value != 0)
+      Line += " " + Name + "=" + toString(Scalar(static_cast<double>(Value)));
+  });
+  return appendToFile(Path, Line + "\n");
 }
 
 /// Forgets the site's formulas for the grid and the block, or else those for
@@ -247,9 +269,11 @@ Expected<LaunchReport> assessAs(const KernelModel &Kernel,
   else if (isIdleByGuess(Report))
     Report.Result.Reason += " at the assumed sizes";
   addBreakdown(Kernel, On, Lean, Report);
+  if (Error Wrong = logWorkload(Kernel, Report.Detail->Load, On))
+    return Wrong;
   // Sizes that were solved from a given grid are not shown as guesses. The
-  // counts
-  // stay assumed, since the grid does not say how full its last block is.
+  // counts stay assumed, since the grid does not say how full its last block
+  // is.
   if (Sizes.isSolved())
     std::erase_if(Report.Call.Assumed, [&](const std::string &Name) {
       return Report.Call.Args.contains(Name);

@@ -172,6 +172,8 @@ void Planner::bindGiven() {
     loosenGrid();
   Replace(Plan.Block, Plan.Given.Block);
   Replace(Plan.Grid, Plan.Given.Grid);
+  if (Plan.Given.SharedBytes)
+    Plan.SharedBytes = constantSize(Integer(*Plan.Given.SharedBytes));
 }
 
 void Planner::claim(const Size &Root, Role As) {
@@ -388,6 +390,13 @@ std::optional<Launch> Planner::makeLaunch(const Sizing &With) const {
   if (!setBlock(Values, Call) || !setGrid(Values, With, Call))
     return std::nullopt;
   placePointers(Kernel, Plan.Pointers, Values, Call);
+  // A guessed size may ask for more than the real one could.
+  if (std::optional<SizeValue> Bytes =
+          Plan.SharedBytes ? evaluate(Plan.SharedBytes, Values) : std::nullopt;
+      Bytes && toDouble(Bytes->Value) > 0 &&
+      toDouble(Bytes->Value) <=
+          (Bytes->Assumed ? guess::MostSharedBytes : MaxSharedBytes))
+    Call.SharedBytes = std::llround(toDouble(Bytes->Value));
   return Call;
 }
 

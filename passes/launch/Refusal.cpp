@@ -2,33 +2,12 @@
 
 #include "passes/launch/Planner.h"
 
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/GlobalVariable.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace roofline {
 namespace {
-
-/// Of the arrays that are read, since a compiler may drop the others.
-int64_t staticSharedBytes(const KernelModel &Kernel) {
-  SmallPtrSet<const Value *, 8> Seen;
-  int64_t Bytes = 0;
-  for (const BasicBlock &Block : Kernel.body())
-    if (const BlockWork *Work = Kernel.workOf(Block))
-      for (const Access &Each : Work->Accesses) {
-        SmallVector<const Value *> Objects;
-        if (!Each.IsWrite && Each.Space == Memory::Shared)
-          getUnderlyingObjects(Each.Pointer, Objects, nullptr, 0);
-        for (const Value *Object : Objects)
-          if (const auto *Array = dyn_cast<GlobalVariable>(Object);
-              Array && !Array->isDeclaration() && Seen.insert(Array).second)
-            Bytes += static_cast<int64_t>(
-                Array->getDataLayout().getTypeAllocSize(Array->getValueType()));
-      }
-  return Bytes;
-}
 
 struct Violation {
   std::string Reason;
@@ -174,7 +153,7 @@ private:
         Plan.SharedBytes ? sure(Plan.SharedBytes) : std::nullopt;
     if (!Limit || Dynamic <= 0)
       return std::nullopt;
-    int64_t Static = staticSharedBytes(Kernel), Total = Static + *Dynamic;
+    int64_t Static = Kernel.staticSharedBytes(), Total = Static + *Dynamic;
     Violation Found{formatv("a block needs {0} bytes of shared memory", Total),
                     {Plan.SharedBytes}};
     Found.SuitsOtherKernel = *Dynamic <= Limit->OnThisGpu;
@@ -185,7 +164,9 @@ private:
       Found.SuitsOtherGpu = Total <= Limit->OnAnyGpu;
       return Found;
     }
-    if (Total <= Limit->WithoutOptIn || Dynamic <= Plan.OptIn.Bytes)
+    // Whoever gives the size knows that the program asks for it.
+    if (Total <= Limit->WithoutOptIn || Plan.Given.SharedBytes ||
+        Dynamic <= Plan.OptIn.Bytes)
       return std::nullopt;
     if (Plan.OptIn.Bytes)
       Found.Reason += formatv(", and cudaFuncSetAttribute allows {0} dynamic",

@@ -76,6 +76,11 @@ Piecewise Arithmetic::randomCondition(const Affine &On) {
     Guess = {{Assumption::Convention, Where,
               "this condition holds with the given probability " +
                   toString(Scalar(*Odds))}};
+  // A thread's index that is set against data parts the lanes in one place.
+  Draw.IsPerLane = Kernel.slice().dependsOnThread(At) &&
+                   none_of(On.terms(), [&](const Term &T) {
+                     return Vars.is<var::Thread>(T.V);
+                   });
   Draw.HasGivenOdds = Odds.has_value();
   // Odds are rounded to one part in this many.
   constexpr int64_t Outcomes = 1000;

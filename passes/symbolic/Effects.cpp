@@ -68,7 +68,7 @@ AssumptionSet Executor::assumeAddress(const Access &Op,
 
 bool Executor::followsAddress(const Access &Op) const {
   return Op.Space == Memory::Global || Op.Space == Memory::Generic ||
-         (Op.Space == Memory::Shared && Out.FollowsLanes);
+         (Out.FollowsLanes && Kernel.differsByLane(Op));
 }
 
 void Executor::addAccess(Frame &F, const BlockWork &Work, const Access &Op,
@@ -131,7 +131,7 @@ void Executor::addSizedAccess(const BlockWork &Work, const Access &Op,
       if (const auto *V = Vars.as<var::Address>(T.V))
         Space =
             V->Object ? Kernel.target().memoryOf(*V->Object) : Memory::Global;
-    if (Op.Space == Memory::Shared)
+    if (Op.Space == Memory::Shared || Op.Space == Memory::Constant)
       Space = Op.Space;
     if (!Space && Op.Space == Memory::Generic)
       Decides |= Math.assume(Assumption::Convention,

@@ -65,6 +65,8 @@ private:
   Piecewise evaluateOutside(const llvm::Value &V);
   Piecewise binaryByLanes(Frame &F, const llvm::BinaryOperator &I);
   Piecewise carried(Frame &F, const llvm::PHINode &Phi);
+  Piecewise afterAssumedTrips(Frame &F, const llvm::PHINode &Phi,
+                              const llvm::Instruction &Defined, Cause Why);
   Piecewise merge(Frame &F, const llvm::PHINode &Phi);
   Piecewise select(Frame &F, const llvm::SelectInst &Choice);
   Piecewise offset(Frame &F, const llvm::GetElementPtrInst &Element);

@@ -66,6 +66,9 @@ struct LoopSolution {
   AssumptionSet NoMore;
   /// What each carried value gains in an iteration, where that is invariant.
   llvm::SmallDenseMap<const llvm::PHINode *, Piecewise> Steps;
+  /// The carried values that hold what another did an iteration before, as k
+  /// does in `k = j++`; by each, that other one.
+  llvm::SmallDenseMap<const llvm::PHINode *, const llvm::PHINode *> Trails;
   /// Together, every iteration.
   std::deque<Frame> Bodies;
   /// The iterations that may leave the loop, and where in the parent they run.

@@ -81,6 +81,10 @@ bool LoopSolver::findSteps() {
     Piecewise Lag = sum(Vars, Second, sum(Vars, start(Phi), Step), -1);
     if (Wrapped(Lag, Phi).constant() == Integer(0))
       (Into.Steps[&Phi] = Step).RestsOn |= Lag.RestsOn;
+    else if (const auto *Leader = dyn_cast<PHINode>(
+                 Phi.getIncomingValueForBlock(L.getLoopLatch()));
+             Leader && Into.Steps.contains(Leader))
+      Into.Trails[&Phi] = Leader;
     else if (Out.Kernel.slice().contains(Phi))
       AllEven = false;
   }

@@ -178,12 +178,45 @@ Piecewise Executor::carried(Frame &F, const PHINode &Phi) {
         Step != F.Solution->Steps.end())
       return sum(Vars, Start(),
                  arithmetic(F, Phi).multiply(F.Iteration, Step->second));
+  if (const PHINode *Leader =
+          F.Solution ? F.Solution->Trails.lookup(&Phi) : nullptr) {
+    Region First, Later;
+    First.RestsOn = Later.RestsOn = F.Iteration.RestsOn;
+    for (const Piece &P : F.Iteration.Pieces) {
+      addPiece(Vars, First, P.When, P.Form, std::nullopt, 0, {});
+      addPiece(Vars, Later, P.When, P.Form, 1, std::nullopt, {});
+    }
+    Piecewise Result = restrictTo(
+        Vars, sum(Vars, value(F, *Leader), F.Solution->Steps.at(Leader), -1),
+        Later);
+    Result.append(restrictTo(Vars, Start(), First));
+    return Result;
+  }
   if (Kernel.slice().dependsOnData(Phi))
     return varyingUnknown(F, Phi, Cause::Data);
   Piecewise Result = arithmetic(F, Phi).unknown(
       {Start(), varyingUnknown(F, Phi, Cause::Nonlinear)}, Cause::Nonlinear);
   // A pointer that moves unevenly stays in its array.
   return Phi.getType()->isPointerTy() ? sum(Vars, Start(), Result) : Result;
+}
+
+/// The value of \p Defined, which \p Phi takes out of a loop of unknown length.
+/// A pointer that walks through an array is still in it.
+Piecewise Executor::afterAssumedTrips(Frame &F, const PHINode &Phi,
+                                      const Instruction &Defined, Cause Why) {
+  const Loop *L = Flow.childHolding(F.Level, *Defined.getParent());
+  const auto *Walker = dyn_cast<PHINode>(Defined.stripInBoundsOffsets());
+  Piecewise Unknown = varyingUnknown(F, Phi, Why);
+  if (!Phi.getType()->isPointerTy() || !Walker ||
+      Walker->getParent() != L->getHeader() ||
+      !solve(F, *L).Steps.contains(Walker))
+    return Unknown;
+  for (const Term &T : Unknown.Pieces[0].Form.terms())
+    if (Vars.is<var::Unknown>(T.V))
+      Vars.get<var::Unknown>(T.V).IsPointer = false;
+  return sum(Vars,
+             value(F, *Walker->getIncomingValueForBlock(L->getLoopPreheader())),
+             Unknown);
 }
 
 Piecewise Executor::merge(Frame &F, const PHINode &Phi) {
@@ -201,10 +234,10 @@ Piecewise Executor::merge(Frame &F, const PHINode &Phi) {
                Flow.childHolding(F.Level, *Defined->getParent()))
         Result.append(restrictTo(
             Vars,
-            varyingUnknown(F, Phi,
-                           Out.Assumptions.anySampleable(Way.When.RestsOn)
-                               ? Cause::Nonlinear
-                               : Cause::Data),
+            afterAssumedTrips(F, Phi, *Defined,
+                              Out.Assumptions.anySampleable(Way.When.RestsOn)
+                                  ? Cause::Nonlinear
+                                  : Cause::Data),
             Way.When));
       else
         Result.append(restrictTo(

@@ -106,6 +106,8 @@ struct Unknown : Uncertainty {
 struct Random : Uncertainty {
   const llvm::Loop *Scope = nullptr;
   bool HasGivenOdds = false;
+  /// Whether neighbouring lanes of a warp may well differ in it.
+  bool IsPerLane = false;
 };
 
 } // namespace var

@@ -78,8 +78,10 @@ struct SpecialRegister {
 /// The calls of a target that the analysis treats specially.
 enum class CallKind : uint8_t {
   Other,
-  /// A barrier or a fence: no access is moved across it.
-  Barrier,
+  /// No access is moved across these three. A fence waits for earlier stores.
+  BlockBarrier,
+  WarpBarrier,
+  Fence,
   /// Inline assembly that only copies a register, and costs no instruction.
   RegisterMove,
   /// The device runtime's printf, and its malloc or free.
@@ -117,6 +119,13 @@ struct SharedMemoryLimits {
   int64_t WithoutOptIn, OnThisGpu, OnAnyGpu;
 };
 
+/// What holds down a kernel's registers; 0 where nothing does.
+struct RegisterBounds {
+  int64_t MostRegisters = 0;
+  /// The blocks that an SM must hold.
+  int64_t LeastBlocks = 0;
+};
+
 /// The machine code of one call of a math function.
 struct MathCost {
   int64_t Fp32Flops, Fp64Flops;
@@ -141,6 +150,8 @@ public:
   virtual bool isKernel(const llvm::Function &F) const = 0;
   /// The threads that __launch_bounds__ allows a block; 0 if there is none.
   virtual int64_t launchBoundOf(const llvm::Function &Kernel) const = 0;
+  virtual RegisterBounds
+  registerBoundsOf(const llvm::Function &Kernel) const = 0;
   /// The blocks of a cluster; ones if the kernel has none.
   virtual Dim3 clusterOf(const llvm::Function &Kernel) const = 0;
   /// Whether the compiler may join a multiply and an add in \p F.
@@ -171,6 +182,9 @@ public:
   virtual llvm::StringRef mathNameOf(const llvm::Function &F) const = 0;
   /// Null if the function is one instruction or less.
   virtual const MathCost *mathCostOf(llvm::StringRef Name, bool Fast) const = 0;
+
+  /// Whether its accurate form branches to a slow path for rare arguments.
+  virtual bool hasSlowPath(llvm::StringRef Name) const = 0;
 
   // The target's steps of normalisation, in the order in which they run.
   /// Stands in for the math library, which is not linked: its integer helpers

@@ -1,11 +1,13 @@
 #include "passes/warp/Inspector.h"
 
+#include "passes/Guesses.h"
 #include "passes/warp/StoredType.h"
 #include "passes/warp/Transactions.h"
 #include "passes/warp/WarpSample.h"
 
 #include "llvm/IR/Constant.h"
 #include "llvm/IR/Instruction.h"
+#include "llvm/IR/Operator.h"
 
 #include <numeric>
 
@@ -64,6 +66,7 @@ public:
       Transactions One = costOf(Warp, Entry->first.first, Width);
       Entry->second.Used += One.Used;
       Entry->second.Needed += One.Needed;
+      Entry->second.Lines += One.Lines;
     }
     return Entry->second;
   }
@@ -76,12 +79,12 @@ private:
         IsShared ? wavefrontsOf(Sizes, Warp, Shift, Width, Lead.Op->How)
                  : sectorsOf(Sizes, Warp, Shift, Width);
     // Addresses from data are taken to lie well, so that the minimum time stays
-    // a
-    // minimum. Those from a hash never do: each lane takes a sector.
-    if (Warp.OnData)
-      Cost.Used = IsHashed && !IsShared
-                      ? std::max<int64_t>(Cost.Needed, Warp.Active.count())
-                      : Cost.Needed;
+    // a minimum. Those from a hash never do: each lane takes a sector.
+    if (Warp.OnData && IsHashed && !IsShared)
+      Cost.Used = Cost.Lines =
+          std::max<int64_t>(Cost.Needed, Warp.Active.count());
+    else if (Warp.OnData)
+      Cost = {Cost.Needed, Cost.Needed};
     return Cost;
   }
 
@@ -94,7 +97,7 @@ private:
 
 /// The requests of one access, summed over a sample and all shifts.
 struct SampleSums {
-  Integer Requests, Used, Needed;
+  Integer Requests, Used, Needed, Lines;
   int64_t Width = 0;
   double Weight = 1;
 };
@@ -108,6 +111,9 @@ AccessCost &Inspector::accessCost(const SymbolicAccess &T) {
   AccessCost Blank{Kernel.locateInUserCode(T.Op->At->getDebugLoc()), nameOf(T),
                    *storageOf(T), T.Op->IsWrite};
   Blank.CalledFrom = Kernel.callSiteOf(T.Op->At->getDebugLoc());
+  if (const Loop *L = Kernel.flow().loops().getLoopFor(T.Op->At->getParent()))
+    Blank.Loop =
+        LoopNumbers.try_emplace(L, LoopNumbers.size() + 1).first->second;
   return Accesses
       .try_emplace({Blank.Where, Blank.Space, Blank.Array, Blank.IsWrite},
                    Blank)
@@ -139,6 +145,7 @@ void Inspector::addRequests(const RequestGroup &Group) {
             Costs.at(Each.Offset + static_cast<int64_t>(Shift), Each.Width);
         Sums.Used += Often * Cost.Used;
         Sums.Needed += Often * Cost.Needed;
+        Sums.Lines += Often * Cost.Lines;
       }
   }
 
@@ -162,6 +169,12 @@ void Inspector::addRequests(const RequestGroup &Group) {
     Cost.Requests += InLaunch(Sums.Requests);
     Cost.Transactions += InLaunch(Sums.Used);
     Cost.Needed += InLaunch(Sums.Needed);
+    Cost.Lines += InLaunch(Sums.Lines);
+    if (OnData && Space == Storage::Global && From->Op->How != Transfer::Whole)
+      Result.Load.GatherSectors += std::max(
+          0.0, InLaunch(Sums.Requests).toDouble() *
+                       static_cast<double>(distinctAddresses(Fullest)) -
+                   InLaunch(Sums.Used).toDouble());
     if (IsCostliest) {
       Cost.Stride = Stride;
       Cost.Width = Sums.Width;
@@ -223,6 +236,15 @@ void Inspector::addLocalAccess(const SymbolicAccess &T) {
   Cost.OnGuess |= restsOnGuess(T, Cost);
   lineOf(*T.Op->At).WarpInstructions += Requests;
   const LocalArray &Array = *Kernel.spilledArray(*T.Op);
+  // Each word that the lanes pick by their data is in a line of its own.
+  if (const auto *Element = dyn_cast<GEPOperator>(T.Op->Pointer);
+      Element && any_of(Element->indices(), [&](const Value *Index) {
+        return Kernel.slice().dependsOnThread(*Index) &&
+               Kernel.slice().dependsOnData(*Index);
+      }))
+    Cost.Lines += scaled(Requests, std::min<double>(ratio(Array.Bytes, Word),
+                                                    ratio(Sizes.WarpSize, 1) *
+                                                        guess::DifferingData));
   if (none_of(Result.LocalArrays, [&](const LocalArray &Other) {
         return Other.Name == Array.Name;
       }))

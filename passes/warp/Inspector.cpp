@@ -18,19 +18,26 @@ Inspector::Inspector(const KernelModel &Kernel, const Gpu &On,
       Of(executeWithLanes(Kernel, Call, Data, ForExecution)), Times(Of, Steps),
       Warps(Of.Domains.size()), Footprints(Work.Footprints) {}
 
-const Integer &Inspector::warpsOf(size_t DomainIndex) {
-  std::optional<Integer> &Known = Warps[DomainIndex];
+const Inspector::DomainWarps &Inspector::warpsIn(size_t DomainIndex) {
+  std::optional<DomainWarps> &Known = Warps[DomainIndex];
   if (Known)
     return *Known;
-  Known = Times[DomainIndex].Count;
-  if (*Known == 0)
+  Known = {Times[DomainIndex].Count};
+  if (Known->Count == 0)
     return *Known;
   WarpSample Sample =
       sampleWarps(Of, Call.Block, Of.Domains[DomainIndex].Points, ForWarps);
   // What no sampled warp runs is so rare that a lane runs it alone.
-  if (Sample.Lanes != 0)
-    Known = ceilDiv(*Known * static_cast<int64_t>(Sample.Warps.size()),
-                    Integer(Sample.Lanes));
+  if (Sample.Lanes == 0)
+    return *Known;
+  Known->Count =
+      ceilDiv(Known->Count * static_cast<int64_t>(Sample.Warps.size()),
+              Integer(Sample.Lanes));
+  // A sample that the budget has cut short has not seen all warps of a block.
+  Known->WarpsOfBlock = ForWarps.exhausted()
+                            ? ratio(Call.warps(Sizes.WarpSize), Call.blocks())
+                            : popcount(Sample.WarpsOfBlock);
+  Known->ShareOfBlocks = Sample.ShareOfBlocks;
   return *Known;
 }
 
@@ -71,12 +78,31 @@ void Inspector::findScales() {
     for (int64_t Flops : Run.Work->Flops)
       if (Flops != 0)
         Guessed += Times[Run.DomainIndex].Count * Flops;
+  FlopScale = Guessed == 0 ? 1 : ratio(Counted, Guessed);
   for (auto [Space, Which] : Metrics) {
     Scales[Space] = ratio(Work.Bytes[Which].total(), Executed[Space]);
     Counted += Work.Bytes[Which].total();
     Guessed += Executed[Space];
   }
   WorkScale = Guessed == 0 ? 1 : ratio(Counted, Guessed);
+}
+
+double Inspector::scaleOf(const BasicBlock &Block) const {
+  const BlockWork *Does = Kernel.workOf(Block);
+  if (Block.isEntryBlock())
+    return 1;
+  if (Does && Does->Flops != ByPrecision<int64_t>{})
+    return FlopScale;
+  // A loop's blocks run about as often as its arithmetic.
+  const Loop *L = Kernel.flow().loops().getLoopFor(&Block);
+  return FlopScale != 1 && L && L->isInnermost() &&
+                 any_of(L->blocks(),
+                        [&](const BasicBlock *Other) {
+                          const BlockWork *Its = Kernel.workOf(*Other);
+                          return Its && Its->hasFlops();
+                        })
+             ? FlopScale
+             : WorkScale;
 }
 
 Inspection Inspector::run() {
@@ -98,6 +124,7 @@ Inspection Inspector::run() {
   shareOutDram();
   addSerialAtomics();
   addBlocks();
+  finishLoad();
 
   append_range(Result.Accesses, make_second_range(Accesses));
   append_range(Result.Arrays, make_second_range(Arrays));

@@ -13,6 +13,8 @@
 // ratios come from the sample, and the totals from the counted threads.
 
 #include "passes/count/DomainCounter.h"
+#include "passes/ir/InstructionCosts.h"
+#include "passes/warp/CriticalPath.h"
 #include "passes/warp/Requests.h"
 
 namespace roofline {
@@ -48,11 +50,40 @@ private:
   void addBlocks();
   LineCost &lineOf(const llvm::Instruction &I);
 
+  // Contention.cpp: lanes that take turns.
+  struct LaneSpread;
+  LaneSpread spreadOf(const SymbolicAccess &T);
+  void addAtomics();
+  double sectorsInUse(const SymbolicAccess &T);
+  void addConstantLoads();
+
+  // Load.cpp: what the expected time needs.
+  double divergenceOf(size_t DomainIndex) const;
+  void addToLoad(const llvm::Instruction &I, const BlockWork &Does,
+                 const InstructionCost &Cost, double Warps);
+  void addStep(const llvm::Instruction &I, const BlockWork &Does,
+               const InstructionCost &Cost, double Copies);
+  WaitPath latencyOf(const SymbolicAccess &T,
+                     const std::map<std::string, Traffic> &AtL1);
+  void addTraffic();
+  void addPaths();
+  void finishLoad();
+
   // Inspector.cpp
-  /// How often whole warps run in a domain.
-  const Integer &warpsOf(size_t DomainIndex);
+  struct DomainWarps {
+    /// How often whole warps run in it.
+    Integer Count;
+    /// How many warps of a block, and what share of the blocks, take part.
+    double WarpsOfBlock = 1, ShareOfBlocks = 1;
+  };
+  const DomainWarps &warpsIn(size_t DomainIndex);
+  const Integer &warpsOf(size_t DomainIndex) {
+    return warpsIn(DomainIndex).Count;
+  }
   /// What a figure that follows the bytes of \p Space is multiplied by.
   double scaleOf(Storage Space) const { return Scales.at(Space); }
+  /// Likewise for the runs of \p Block.
+  double scaleOf(const llvm::BasicBlock &Block) const;
   void findScales();
   std::optional<Storage> storageOf(const SymbolicAccess &T) const;
   std::string nameOf(const SymbolicAccess &T) const;
@@ -66,11 +97,11 @@ private:
   Budget ForExecution, Steps, ForWarps;
   Execution Of;
   DomainCounter Times;
-  std::vector<std::optional<Integer>> Warps;
+  std::vector<std::optional<DomainWarps>> Warps;
   /// The counts over this execution's own totals. They differ from 1 where the
   /// counts came from sampled threads, for which this execution has guessed.
   std::map<Storage, double> Scales;
-  double WorkScale = 1;
+  double WorkScale = 1, FlopScale = 1;
   /// The domains whose accesses overrun shared memory, as only an assumed size
   /// would.
   std::set<size_t> Impossible;
@@ -83,6 +114,9 @@ private:
       Accesses;
   std::map<std::pair<Storage, std::string>, ArrayTraffic> Arrays;
   std::map<std::pair<Location, Location>, LineCost> Lines;
+  std::map<Location, double> Divisions;
+  llvm::DenseMap<const llvm::Loop *, unsigned> LoopNumbers;
+  llvm::DenseMap<const llvm::Instruction *, Timing> Timings;
 };
 
 } // namespace roofline

@@ -1,6 +1,6 @@
 #include "passes/warp/Inspector.h"
 
-#include "passes/ir/InstructionCosts.h"
+#include "passes/Guesses.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -31,26 +31,40 @@ void Inspector::addBlocks() {
 
   struct Runs {
     Integer ByThreads, ByWarps;
+    /// With those that only some lanes' data lead into.
+    double ByDivergentWarps = 0;
   };
   MapVector<const BasicBlock *, Runs> Blocks;
   for (auto [Block, DomainIndex] : Of.Blocks)
     if (Times[DomainIndex].Count != 0) {
       Blocks[Block].ByThreads += Times[DomainIndex].Count;
       Blocks[Block].ByWarps += warpsOf(DomainIndex);
+      Blocks[Block].ByDivergentWarps +=
+          warpsOf(DomainIndex).toDouble() * divergenceOf(DomainIndex);
     }
 
   InstructionCosts Costs(Kernel.body(), Kernel.flow().loops(),
                          Kernel.unrolling());
   std::map<const Promotion *, PromotionCost> Promoted;
   Integer Arithmetic = 0;
+  double Slots = 0, FilledSlots = 0;
   for (const auto &[Block, Often] : Blocks) {
     Integer Threads = scaled(Often.ByThreads, WorkScale),
             Warps = scaled(Often.ByWarps, WorkScale);
+    double Scale = scaleOf(*Block);
     auto AddMachineCode = [&](const Instruction &I, const BlockWork &Does,
                               double Copies) {
       InstructionCost Cost = Costs.of(I, Does);
       if (Cost.Arithmetic + Cost.Overhead == 0 && !Does.hasFlops())
         return;
+      addToLoad(I, Does, Cost, Often.ByDivergentWarps * Scale * Copies);
+      // What has left a loop is spread over the runs of the place it had.
+      if (double AtHome = Blocks.lookup(I.getParent()).ByDivergentWarps)
+        addStep(I, Does, Cost, Copies * Often.ByDivergentWarps / AtHome);
+      double Size = Copies * (Cost.Arithmetic + Cost.Overhead);
+      Slots +=
+          Size * Often.ByDivergentWarps * static_cast<double>(Sizes.WarpSize);
+      FilledSlots += Size * Often.ByThreads.toDouble();
       Integer Lanes = scaled(Threads, Copies);
       lineOf(I).WarpInstructions +=
           scaled(Warps, Copies * (Cost.Arithmetic + Cost.Overhead));
@@ -75,12 +89,19 @@ void Inspector::addBlocks() {
       if (!Kernel.emitted().replaces(I))
         AddMachineCode(I, Does, 1);
     }
+    if (const BasicBlock *Next = Block->getSingleSuccessor())
+      if (const Loop *L = Kernel.flow().loops().getLoopFor(Next);
+          L && !L->contains(Block) && L->isInnermost() &&
+          !Kernel.unrolling().unrolls(*L))
+        Result.Load.Other += Often.ByDivergentWarps * Scale * guess::LoopSetUp;
     if (const EmittedBlock *Machine = Kernel.emitted().of(*Block))
       for (const EmittedOperation &Each : Machine->Operations)
         AddMachineCode(*Each.Source, Each.Work,
                        ratio(Each.Copies, Machine->Passes));
   }
 
+  if (Slots > 0)
+    Result.Load.ActiveLanes = std::min(1.0, FilledSlots / Slots);
   for (const LineCost &Line : make_second_range(Lines))
     Result.Instructions += Line.WarpInstructions;
   Result.OverheadInstructions = Result.Instructions - Arithmetic;

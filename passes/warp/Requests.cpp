@@ -39,7 +39,9 @@ bool isBarrier(const Instruction &I) {
     return isa<FenceInst>(I);
   if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
     return StringRef(Asm->getConstraintString()).contains("~{memory}");
-  return Target::of(I).kindOf(*Call) == CallKind::Barrier;
+  return is_contained(
+      {CallKind::BlockBarrier, CallKind::WarpBarrier, CallKind::Fence},
+      Target::of(I).kindOf(*Call));
 }
 
 bool mayOverlap(const Access &A, const Access &B) {

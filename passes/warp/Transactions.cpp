@@ -40,13 +40,19 @@ static void forEachRun(ArrayRef<int64_t> Sorted, int64_t Width, int64_t Unit,
 Transactions sectorsOf(const TargetSizes &Sizes, const WarpAccess &Warp,
                        int64_t Shift, int64_t Width) {
   auto Sorted = addressesOf(Warp, Warp.Active, Shift);
-  int64_t Sectors = 0, Bytes = 0;
+  int64_t Sectors = 0, Bytes = 0, Lines = 0;
+  forEachRun(Sorted, Width, Sizes.LineBytes,
+             [&](int64_t First, int64_t End) { Lines += End - First; });
   forEachRun(Sorted, Width, Sizes.SectorBytes,
              [&](int64_t First, int64_t End) { Sectors += End - First; });
   forEachRun(Sorted, Width, 1,
              [&](int64_t First, int64_t End) { Bytes += End - First; });
   assert(Bytes <= Sectors * Sizes.SectorBytes);
-  return {Sectors, divideCeilSigned(Bytes, Sizes.SectorBytes)};
+  return {Sectors, divideCeilSigned(Bytes, Sizes.SectorBytes), Lines};
+}
+
+int64_t distinctAddresses(const WarpAccess &Warp) {
+  return static_cast<int64_t>(addressesOf(Warp, Warp.Active, 0).size());
 }
 
 /// Whether each lane shares its address with the one at \p Distance.

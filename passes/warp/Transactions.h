@@ -9,6 +9,8 @@ struct Transactions {
   int64_t Used = 0;
   /// With the best layout of the same data.
   int64_t Needed = 0;
+  /// The cache lines that hold the sectors.
+  int64_t Lines = 0;
 };
 
 /// For \p Width bytes in each active lane, at its address plus \p Shift.
@@ -16,6 +18,8 @@ Transactions sectorsOf(const TargetSizes &Sizes, const WarpAccess &Warp,
                        int64_t Shift, int64_t Width);
 Transactions wavefrontsOf(const TargetSizes &Sizes, const WarpAccess &Warp,
                           int64_t Shift, int64_t Width, Transfer How);
+
+int64_t distinctAddresses(const WarpAccess &Warp);
 
 /// The distance that most neighbouring lanes have, if there is one.
 std::optional<int64_t> strideOf(const WarpAccess &Warp);

@@ -109,6 +109,9 @@ WarpSample sampleWarps(const Execution &Of, const Dim3 &Block,
     Points *= Each.size();
 
   WarpSample Sample;
+  for (auto [V, Each] : zip(Shaping, Ranges))
+    if (Of.Vars.is<var::Block>(V))
+      Sample.ShareOfBlocks *= ratio(Each.size(), Of.Vars.box()[V].size());
   bool Enumerates = Points <= (Steps.exhausted() ? budget::FewWarps
                                                  : budget::EnumeratedWarps);
   Sample.IsComplete = Enumerates && fitsMachineWords(Of.Vars, Address);
@@ -143,6 +146,7 @@ WarpSample sampleWarps(const Execution &Of, const Dim3 &Block,
       continue;
     Sample.Lanes += static_cast<int64_t>(Warp.Active.count());
     Sample.Warps.push_back(Warp);
+    Sample.WarpsOfBlock |= uint64_t{1} << (Try % Warps);
   }
   return Sample;
 }

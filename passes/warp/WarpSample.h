@@ -23,6 +23,10 @@ struct WarpSample {
   int64_t Lanes = 0;
   /// Whether these are all the shapes that there are.
   bool IsComplete = true;
+  /// Bit n is set if the n-th warp of a block is among them.
+  uint64_t WarpsOfBlock = 0;
+  /// The share of the grid outside which none is.
+  double ShareOfBlocks = 1;
 };
 
 /// Takes every warp of a block at every value of the shaping variables if they

@@ -8,13 +8,16 @@ namespace roofline::measure {
 
 constexpr unsigned BlockThreads = 256;
 /// Instructions in one iteration: enough to hide those of the loop itself.
-constexpr unsigned Loads = 4, Fmas = 256, Mmas = 32;
+constexpr unsigned Loads = 4, Fmas = 256, Mmas = 32, Hops = 32;
 /// What a block reads in one iteration. It fits the smallest L1 twice.
 constexpr size_t ChunkBytes = Loads * BlockThreads * 16;
+/// A chase goes through a chunk in one iteration, past any prefetched sector.
+constexpr size_t HopBytes = ChunkBytes / Hops;
 
 /// The one parameter of every kernel.
 struct Arguments {
-  /// Block B starts at chunk B % Chunks and goes round by Step < Chunks.
+  /// Block B starts at chunk B % Chunks and goes round by Step < Chunks. A
+  /// chase starts at chunk Seed.
   const void *Data = nullptr;
   unsigned Chunks = 1, Step = 0;
   unsigned Iterations = 1;
@@ -33,7 +36,11 @@ enum class Kind : uint8_t {
   Peak,
   /// The peak only where no instruction spans several warps.
   WarpPeak,
-  Latency
+  Latency,
+  /// One thread's loads, each of which needs the one before.
+  NearChase,
+  L2Chase,
+  DramChase
 };
 
 struct Benchmark {
@@ -46,6 +53,10 @@ struct Benchmark {
   bool runsOn(int Arch) const { return FirstArch <= Arch && Arch <= LastArch; }
   bool isArithmetic() const {
     return What == Kind::Peak || What == Kind::WarpPeak;
+  }
+  bool isChase() const {
+    return What == Kind::NearChase || What == Kind::L2Chase ||
+           What == Kind::DramChase;
   }
   /// Hopper and data-centre Blackwell reach their peaks by wgmma or tcgen05.
   bool isBelowPeak(int Arch) const {

@@ -48,6 +48,8 @@ DeviceFacts openDevice(int Number) {
   Facts.Sms = Has.multiProcessorCount;
   Facts.ThreadsPerSm = Has.maxThreadsPerMultiProcessor;
   Facts.BlocksPerSm = Has.maxBlocksPerMultiProcessor;
+  Facts.RegistersPerSm = Has.regsPerMultiprocessor;
+  Facts.SharedBytesPerSm = Has.sharedMemPerMultiprocessor;
   Facts.L2Bytes = Has.l2CacheSize;
   check(cudaDeviceGetAttribute(&Facts.ClockKhz, cudaDevAttrClockRate, Number),
         Failure);

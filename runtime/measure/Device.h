@@ -12,8 +12,9 @@ struct DeviceFacts {
   std::string Name;
   /// 90 for sm_90.
   int Arch = 0;
-  int Sms = 0, ThreadsPerSm = 0, BlocksPerSm = 0, ClockKhz = 0;
-  size_t L2Bytes = 0, FreeBytes = 0;
+  int Sms = 0, ThreadsPerSm = 0, BlocksPerSm = 0, RegistersPerSm = 0,
+      ClockKhz = 0;
+  size_t SharedBytesPerSm = 0, L2Bytes = 0, FreeBytes = 0;
 };
 
 struct Launch {

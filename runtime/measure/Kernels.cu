@@ -173,6 +173,50 @@ MMA(mmaInt8, 80, int, 4, unsigned, "m16n8k32.row.col.s32.s8.s8.s32",
 
 KERNEL(nothing) { (void)In; }
 
+// The memory holds zeros, so adding a load's value to the next address makes it
+// wait and does not move it.
+template <typename Load> __device__ void chase(const Arguments &In, Load Do) {
+  if (threadIdx.x != 0)
+    return;
+  unsigned Chunk = In.Seed, Got = 0;
+#pragma unroll 1
+  for (unsigned I = 0; I < In.Iterations; ++I) {
+#pragma unroll
+    for (unsigned J = 0; J < Hops; ++J)
+      Do(Got, Chunk * ChunkBytes, J * HopBytes);
+    Chunk += In.Step;
+    Chunk -= Chunk >= In.Chunks ? In.Chunks : 0;
+  }
+  keep(In, Got);
+}
+
+#define HOP(Opcode, Constraint, Address)                                       \
+  asm volatile(Opcode ".u32 %0, [%1];"                                         \
+               : "=r"(Got)                                                     \
+               : Constraint(Address)                                           \
+               : "memory")
+
+KERNEL(chaseShared) {
+  __shared__ unsigned Zero;
+  Zero = In.Seed;
+  __syncthreads();
+  unsigned Base = __cvta_generic_to_shared(&Zero);
+  chase(In, [=](unsigned &Got, size_t, size_t) {
+    HOP("ld.volatile.shared", "r", Base + Got);
+  });
+}
+
+#define CHASE_GLOBAL(Name, Opcode)                                             \
+  KERNEL(Name) {                                                               \
+    auto *Data = static_cast<const char *>(In.Data);                           \
+    chase(In, [=](unsigned &Got, size_t Chunk, size_t Hop) {                   \
+      HOP(Opcode, "l", Data + Chunk + Hop + Got);                              \
+    });                                                                        \
+  }
+
+CHASE_GLOBAL(chaseL1, "ld.global.ca")
+CHASE_GLOBAL(chaseFar, "ld.global.cg")
+
 const void *roofline::measure::kernelFor(const Benchmark &Of) {
   void (*const Kernels[])(Arguments) = {
 #define BENCHMARK(Kernel, ...) Kernel,

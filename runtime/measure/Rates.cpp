@@ -35,9 +35,9 @@ static void divide(size_t Bytes, unsigned Sms, Launch &Into) {
 
 /// Lengthens the run until its start and end do not matter. This also warms up
 /// the caches and the clocks.
-static void calibrate(Launch &Run) {
+template <typename Timer> static void calibrate(Launch &Run, Timer Time) {
   constexpr double LongEnough = 0.02;
-  while (bestOf(2, [&] { return timeLaunch(Run); }) < LongEnough) {
+  while (bestOf(2, Time) < LongEnough) {
     if (Run.In.Iterations >= 1U << 30)
       throw std::runtime_error(std::string("the benchmark for ") + Run.Of->Key +
                                " takes no time, so it cannot be trusted");
@@ -52,7 +52,34 @@ static Figure measureLatency(const Benchmark &Of) {
   return {&Of, Seconds / Kernels * 1e6};
 }
 
+static Figure measureChase(const Benchmark &Of, const DeviceFacts &On) {
+  // The addition that makes each address takes this long.
+  constexpr double AddressClocks = 4;
+  Launch Run{&Of, 1, {}};
+  if (Of.What != Kind::NearChase)
+    Run.In.Chunks = std::max<size_t>(
+        2, (Of.What == Kind::DramChase ? dramBytes(On) : On.L2Bytes / 8) /
+               ChunkBytes);
+  Run.In.Step = 1 % Run.In.Chunks;
+  size_t Bytes = Run.In.Chunks * ChunkBytes;
+  Buffer Data(Bytes), Sink(BlockThreads * sizeof(unsigned));
+  Run.In.Data = Data.Address;
+  Run.In.Sink = static_cast<unsigned *>(Sink.Address);
+  // Each run goes on where the last ended, or it would find its lines in L2.
+  auto Time = [&] {
+    double Seconds = timeLaunch(Run);
+    Run.In.Seed = (Run.In.Seed + Run.In.Iterations) % Run.In.Chunks;
+    return Seconds;
+  };
+  calibrate(Run, Time);
+  double Clocks = bestOf(TimedRuns, Time) * On.ClockKhz * 1e3;
+  return {&Of, Clocks / Run.In.Iterations / Of.Work - AddressClocks,
+          Of.What == Kind::NearChase ? 0 : Bytes};
+}
+
 Figure measureFigure(const Benchmark &Of, const DeviceFacts &On) {
+  if (Of.isChase())
+    return measureChase(Of, On);
   if (Of.What == Kind::Latency)
     return measureLatency(Of);
   // One full wave, so that no SM idles at the end.
@@ -68,8 +95,9 @@ Figure measureFigure(const Benchmark &Of, const DeviceFacts &On) {
   Run.In.Data = Data.Address;
   Run.In.Sink = static_cast<unsigned *>(Sink.Address);
 
-  calibrate(Run);
-  double Seconds = bestOf(TimedRuns, [&] { return timeLaunch(Run); });
+  auto Time = [&] { return timeLaunch(Run); };
+  calibrate(Run, Time);
+  double Seconds = bestOf(TimedRuns, Time);
   double Work = Threads / 32.0 * Run.In.Iterations * Of.Work;
   bool ReadsGlobal =
       Of.What == Kind::Dram || Of.What == Kind::L2 || Of.What == Kind::L1;

@@ -52,9 +52,10 @@ size_t Recorder::kernelNumber(const LaunchLog::Kernel &Of) {
 size_t Recorder::shapeNumber(const KernelRecord &Record, const LaunchSize &Size,
                              const LaunchLog::Match &Launch) {
   size_t Kernel = kernelNumber(*Launch.Of);
-  const std::array<uint32_t, 3> Rest{static_cast<uint32_t>(Kernel),
-                                     Record.deviceId,
-                                     static_cast<uint32_t>(Launch.Source)};
+  const std::array<uint32_t, 4> Rest{
+      static_cast<uint32_t>(Kernel), Record.deviceId,
+      static_cast<uint32_t>(Record.dynamicSharedMemory),
+      static_cast<uint32_t>(Launch.Source)};
   ShapeKey.assign(reinterpret_cast<const char *>(Size.data()), sizeof(Size))
       .append(reinterpret_cast<const char *>(Rest.data()), sizeof(Rest))
       .append(Launch.Values);
@@ -62,6 +63,7 @@ size_t Recorder::shapeNumber(const KernelRecord &Record, const LaunchSize &Size,
   if (Shapes[Number] == ShapeKey)
     return Number;
   Shapes[Number].swap(ShapeKey);
+  putCount("shared", static_cast<uint32_t>(Record.dynamicSharedMemory));
   put("shape", {Number, Kernel, Record.deviceId, Size[0], Size[1], Size[2],
                 Size[3], Size[4], Size[5]});
   Text += {' ', static_cast<char>(Launch.Source)};

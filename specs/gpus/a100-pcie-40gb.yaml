@@ -3,6 +3,7 @@ arch: sm_80
 sms: 108
 clock-mhz: 1410
 dram-gb-per-s: 1555
+sustained-dram-gb-per-s: 1500
 l2-mib: 40
 l1-kib: 192
 l2-gb-per-s: 7219 # 5120 bytes a clock, taken at the boost clock
@@ -22,3 +23,4 @@ sources:
   - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"
   - "Lightning-AI/pytorch-lightning at 7f0c3436cd3f: throughput.py, citing NVIDIA datasheets"
   - "public transcriptions of NVIDIA's architecture whitepapers"
+  - "RRZE-HPC/gpu-benches at 1038c5d0: the sustained DRAM rate"

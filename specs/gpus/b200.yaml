@@ -5,6 +5,7 @@ default-for: [sm_100]
 sms: 148
 clock-mhz: 1965
 dram-gb-per-s: 7672
+sustained-dram-gb-per-s: 7000
 l2-mib: 126.5
 l1-kib: 256
 l2-gb-per-s: 23266 # 80 bytes for each SM and clock; 20500 has been measured on a B200
@@ -29,3 +30,4 @@ sources:
   - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"
   - "glennklockwood.com/garden/processors"
   - "TileSight (arXiv 2607.22432), table 3: the L2 rate of B200"
+  - "TileSight, arXiv 2607.22432, table 3: the sustained DRAM rate"

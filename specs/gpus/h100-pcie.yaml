@@ -3,6 +3,7 @@ arch: sm_90
 sms: 114
 clock-mhz: 1755
 dram-gb-per-s: 2039
+sustained-dram-gb-per-s: 1942
 l2-mib: 50
 l1-kib: 256
 l2-gb-per-s: 8986 # 5120 bytes a clock, taken at the boost clock
@@ -25,3 +26,4 @@ sources:
   - "NVIDIA/open-gpu-kernel-modules at df1c9a3de2be: product name table"
   - "Lightning-AI/pytorch-lightning at 7f0c3436cd3f: throughput.py, citing NVIDIA datasheets"
   - "resellers' copies of NVIDIA's tables"
+  - "RRZE-HPC/gpu-benches at 1038c5d0: the sustained DRAM rate"

@@ -5,6 +5,7 @@ default-for: [sm_90]
 sms: 132
 clock-mhz: 1980
 dram-gb-per-s: 3350
+sustained-dram-gb-per-s: 3187
 l2-mib: 50
 l1-kib: 256
 l2-gb-per-s: 10138 # 5120 bytes a clock, taken at the boost clock
@@ -26,3 +27,4 @@ sources:
   - "glennklockwood.com/garden/processors"
   - "Lightning-AI/pytorch-lightning at 7f0c3436cd3f: throughput.py, citing NVIDIA datasheets"
   - "stas00/ml-engineering at 744d01e18b79: accelerator tables"
+  - "FLOPBench's Nsight Compute data: the sustained DRAM rate"

@@ -4,6 +4,7 @@ arch: sm_90
 sms: 132
 clock-mhz: 1980
 dram-gb-per-s: 4800
+sustained-dram-gb-per-s: 4200
 l2-mib: 60
 l1-kib: 256
 l2-gb-per-s: 12165 # 6144 bytes a clock, in step with its size; 10300 has been measured
@@ -28,3 +29,4 @@ sources:
   - "glennklockwood.com/garden/processors"
   - "Lightning-AI/pytorch-lightning at 7f0c3436cd3f: throughput.py, citing NVIDIA datasheets"
   - "RRZE-HPC/gpu-benches at 1038c5d0: the L2 rate"
+  - "TileSight, arXiv 2607.22432, table 3: the sustained DRAM rate"

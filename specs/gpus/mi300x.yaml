@@ -5,6 +5,7 @@ default-for: [gfx942]
 sms: 304
 clock-mhz: 2100
 dram-gb-per-s: 5325
+sustained-dram-gb-per-s: 4199
 l2-mib: 256
 l1-kib: 32
 l2-gb-per-s: 34406 # 2048 bytes a clock in each of the eight L2s
@@ -25,3 +26,4 @@ sources:
   - "device read-outs published by users"
   - "stas00/ml-engineering at 744d01e18b79: accelerator tables"
   - "transcriptions of AMD's CDNA 3 white paper: the L2 rate"
+  - "RRZE-HPC/gpu-benches at 1038c5d0: the sustained DRAM rate"

@@ -7,6 +7,7 @@ blocks-per-sm: 16
 clock-mhz: 1710
 max-clock-mhz: 2100
 dram-gb-per-s: 760
+sustained-dram-gb-per-s: 722
 l2-mib: 5
 peak-tflops:
   fp64: 0.465
@@ -28,3 +29,4 @@ sources:
   - "Lightning-AI/pytorch-lightning at 7f0c3436cd3f: throughput.py, citing NVIDIA datasheets"
   - "public transcriptions of NVIDIA's architecture whitepapers"
   - "nvidia-smi read-outs published by users: the highest clock"
+  - "FLOPBench's Nsight Compute data: the sustained DRAM rate"

@@ -21,7 +21,7 @@ __global__ void in_place(float *x, int n) {
 }
 
 // What y holds was written by the kernel itself.
-// COUNTS own_writes: dram == 12 * threads; near(minimum_seconds, 8 * threads / 3350e9, 1e-6)
+// COUNTS own_writes: dram == 8 * threads; near(minimum_seconds, 8 * threads / 3350e9, 1e-6)
 // roofline: assume grid=1048576 block=256 times=2
 __global__ void own_writes(int *y, const int *x, int times) {
   for (int k = 0; k < times; ++k) y[I] = (k == 0 ? x[I] : y[I]) + 1;

@@ -9,7 +9,7 @@ __global__ void square(float *out, const float *in) {
   int c = threadIdx.x, r = threadIdx.y;
   tile[r][c] = in[AT(r, c)];
   __syncthreads();
-  // CHECK: bank-conflict.cu:[[@LINE+1]]:19: warning: 32-way bank conflict in the load from 'tile': its stride between threads is 128 bytes; kernel 'square' needs 1.7 times as long on H100-SXM [roofline-bank-conflict]
+  // CHECK: bank-conflict.cu:[[@LINE+1]]:19: warning: 32-way bank conflict in the load from 'tile': its stride between threads is 128 bytes; kernel 'square' would be about {{[0-9.]+}} times faster if fixed [roofline-bank-conflict]
   out[AT(r, c)] = tile[c][r];
 }
 

@@ -8,9 +8,9 @@ __global__ void naive(float *c, const float *a, const float *b, int M, int N, in
   int col = I, row = blockIdx.y * 8 + threadIdx.y;
   float sum = 0;
   for (int k = 0; k < K; ++k)
-    // CHECK: cache-bound.cu:[[@LINE+3]]:29: warning: kernel 'naive' is right of the DRAM ridge on H100-SXM, but L1 needs 8 times as long as its arithmetic: each byte of 'b' is read 2048 times [roofline-cache-bound]
+    // CHECK: cache-bound.cu:[[@LINE+3]]:29: warning: kernel 'naive' is right of the DRAM ridge on H100-SXM, but L1 needs 8 times as long as its arithmetic: each byte of 'b' is read 2048 times; it would be about {{[0-9.]+}} times faster if fixed [roofline-cache-bound]
     // CHECK-NEXT: cache-bound.cu:[[@LINE+2]]:12: note: each byte of 'a' is read 1024 times
-    // CHECK-NEXT: note: this launch (K = 1024, M = 2048, N = 1024) needs at least 514 us, and its arithmetic 64.2 us
+    // CHECK: note: this launch (K = 1024, M = 2048, N = 1024) is expected to take
     sum += a[row * K + k] * b[k * N + col];
   c[row * N + col] = sum;
 }

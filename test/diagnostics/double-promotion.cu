@@ -13,7 +13,7 @@ using real = float;
 
 __global__ void literals(float *v, const float *g) {
   // 35.6 TFLOP/s of fp32, and 0.278 T conversions/s for the three FLOPs' three.
-  // CHECK: double-promotion.cu:[[@LINE+2]]:10: warning: '0.999' makes this float expression double, which is 128 times slower on RTX-3090; it occupies the fp64 units for 84% of the roof time of kernel 'literals' [roofline-double-promotion]
+  // CHECK: double-promotion.cu:[[@LINE+2]]:10: warning: '0.999' makes this float expression double, which is 128 times slower on RTX-3090; kernel 'literals' would be about {{[0-9.]+}} times faster if fixed [roofline-double-promotion]
   // FIXED: v[I] = 0.999f * v[I] + 0.001f * g[I];
   v[I] = 0.999 * v[I] + 0.001 * g[I];
 }
@@ -21,7 +21,7 @@ __global__ void literals(float *v, const float *g) {
 __global__ void choice(float *y, const float *x, int n) {
   float s = y[I], v = x[I];
   for (int k = 0; k < 64; ++k)
-    // CHECK: double-promotion.cu:[[@LINE+2]]:28: warning: '0.0' makes {{.*}}; kernel 'choice' needs {{[0-9]+}} times as long
+    // CHECK: double-promotion.cu:[[@LINE+2]]:28: warning: '0.0' makes {{.*}}; kernel 'choice' would be about {{[0-9.]+}} times faster if fixed
     // FIXED: s += (k ^ I) & 1 ? v : 0.0f;
     s += (k ^ I) & 1 ? v : 0.0;
   y[I] = s;

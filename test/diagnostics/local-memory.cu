@@ -1,11 +1,11 @@
-// RUN: %check --cuda-gpu-arch=sm_90 %arg-disable=memory-bound %s 2>&1 \
+// RUN: %check --cuda-gpu-arch=sm_90 %arg-disable=memory-bound,narrow-loads %s 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=warning:
 #define I (blockIdx.x * blockDim.x + threadIdx.x)
 
 // roofline: assume n=32 grid=10000 block=256
 __global__ void run_time_bound(float *y, int n) {
   float window[32], v = y[I];
-  // CHECK: local-memory.cu:[[@LINE+1]]:41: warning: the per-thread array 'window' (128 bytes) is in local memory, not in registers, as this subscript is not known at compile time; kernel 'run_time_bound' needs {{.*}} times as long on H100-SXM [roofline-local-memory]
+  // CHECK: local-memory.cu:[[@LINE+1]]:41: warning: the per-thread array 'window' (128 bytes) is in local memory, not in registers, as this subscript is not known at compile time; kernel 'run_time_bound' would be about {{[0-9.]+}} times faster if fixed [roofline-local-memory]
   for (int k = 0; k < n; ++k) window[k] = v += 1.0f;
   for (int k = 0; k < n; ++k) v *= window[n - 1 - k];
   y[I] = v;

@@ -229,7 +229,9 @@ class Requests(Project):
         self.assertIn("codeLensProvider", self.start()["capabilities"])
         file = self.open("kernels.cu")
         lenses = file.lenses()
-        self.assertEqual(lenses[2], "memory-bound (A100-SXM-80GB, 0.17 FLOP/byte)")
+        self.assertRegex(
+            lenses[2], r"^memory-bound \(A100-SXM-80GB, 0.17 FLOP/byte, expected 1\d\d us\)$"
+        )
         self.assertEqual(sorted(lenses), [2, 8])
 
     def test_a_waiting_request_for_lenses_is_always_answered(self):

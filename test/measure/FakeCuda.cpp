@@ -62,6 +62,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *Has, int) {
   Has->multiProcessorCount = 25;
   Has->maxThreadsPerMultiProcessor = 1280;
   Has->maxBlocksPerMultiProcessor = 10;
+  Has->regsPerMultiprocessor = 32768;
+  Has->sharedMemPerMultiprocessor = 80 << 10;
   Has->l2CacheSize = 4 << 20;
   return cudaSuccess;
 }
@@ -97,7 +99,7 @@ cudaError_t cudaLaunchKernel(const void *Kernel, dim3 Grid, dim3 Block,
   const auto &Of = *static_cast<const Benchmark *>(Kernel);
   const auto &In = *static_cast<const Arguments *>(Parameters[0]);
   bool Empty = Of.What == Kind::Latency;
-  bool InBounds = In.Step < In.Chunks &&
+  bool InBounds = In.Step < In.Chunks && In.Seed < In.Chunks &&
                   In.Chunks * ChunkBytes <= Gpu.Buffers[In.Data] &&
                   sizeof(unsigned) * Grid.x * Block.x <= Gpu.Buffers[In.Sink];
   if (setting("FAKE_FAULT") == Of.Key || !(Empty || InBounds))

@@ -141,8 +141,8 @@ extern "C" __global__ void {name}({real} *x, int trips) {{
 
 
 def flops_in(ptx):
-    """ptxas folds what has only constant operands. A product that several FMAs repeat is one."""
-    total, constants, products = Counter(), set(), set()
+    """ptxas folds what has only constant operands, and fuses a product into all of its sums."""
+    total, constants = Counter(), set()
     loop = re.search(r"^(\$L\w+):.*bra\s+\1;", ptx, re.S | re.M)
     pattern = r"\b(mov|add|sub|mul|fma|div|rcp|r?sqrt)[.\w]*\.[fb](32|64)\s+(%f\w+), (.*);"
     for found in re.finditer(pattern, ptx):
@@ -153,14 +153,14 @@ def flops_in(ptx):
         elif kind in ("div", "rcp", "sqrt"):
             narrow, wide = EXPANDED[found[0].split()[0].replace(".ftz", "")]
             total.update(fp32=narrow * times, fp64=wide * times)
+        elif kind == "mul" and ".rn" not in found[0]:
+            uses = re.findall(rf"([\w.]+)\s+[^;]*{result}\b[^;]*;", ptx[found.end() :])
+            is_fused = all(re.fullmatch(r"(add|sub)(\.ftz)?\.f\d+", use) for use in uses)
+            is_hoisted = found.start() < loop.start()
+            total[f"fp{bits}"] += times * (len(uses) if is_fused and not is_hoisted else 1)
         elif kind != "mov":
-            factors = frozenset(operands[:2]) if kind in ("mul", "fma") else None
-            is_new = factors is not None and factors not in products
-            is_folded = kind == "fma" and all(f[0] == "0" or f in constants for f in factors)
-            total[f"fp{bits}"] += times * (
-                (is_new and not is_folded) + (kind in ("add", "sub", "fma"))
-            )
-            products.add(factors)
+            is_folded = kind == "fma" and all(f[0] == "0" or f in constants for f in operands[:2])
+            total[f"fp{bits}"] += times * (1 + (kind == "fma" and not is_folded))
     return total
 
 

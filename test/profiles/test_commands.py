@@ -84,7 +84,11 @@ class PlotTest(Commands):
 
     def test_sources_and_their_report_give_the_same_points(self):
         points = self.points(KERNELS, "--gpu", "A100")
-        self.assertIn("saxpy\n340 GFLOP/s fp32 at most, by its source\n0.167 FLOP/byte", points[-1])
+        # Its roof is at 340 GFLOP/s, and no stream sustains all of DRAM's peak.
+        self.assertRegex(
+            points[-1], r"saxpy\n3[012]\d GFLOP/s fp32, expected from its source\n0.167 FLOP/byte"
+        )
+        self.assertIn("the time goes to DRAM", points[-1])
         saved = self.save(self.roofline("analyze", KERNELS, "--gpu", "A100", "--format", "json"))
         self.assertEqual(self.points(saved), points)
 

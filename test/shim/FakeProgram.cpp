@@ -2,7 +2,7 @@
 //
 //   device ID SMS NAME
 //   launch HOW SYMBOL GRID BLOCK NANOSECONDS CALLS ARGUMENT...
-//   on DEVICE | threads N | running MS | hold 0|1 | sleep MS
+//   on DEVICE | threads N | running MS | shared BYTES | hold 0|1 | sleep MS
 //   reset | fork | kill | exit STATUS | usage | trouble KIND
 //
 // An argument is i:, l: or f: and a value (int, 64 bits, float); a struct joins
@@ -126,6 +126,8 @@ public:
       (Command == "on"        ? Device
        : Command == "threads" ? Threads
                               : Running) = Number;
+    else if (Command == "shared")
+      SharedBytes = Number;
     else if (Command == "hold")
       holdBuffers(Number != 0);
     else if (Command == "sleep")
@@ -195,6 +197,7 @@ private:
     Record.name = Name;
     Record.deviceId = Device;
     Record.streamId = Stream;
+    Record.dynamicSharedMemory = SharedBytes;
     Record.gridX = static_cast<int32_t>(What.Grid);
     Record.blockX = static_cast<int32_t>(What.Block);
     Record.gridY = Record.gridZ = Record.blockY = Record.blockZ = 1;
@@ -216,7 +219,7 @@ private:
       callDriver(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture, nullptr, nullptr);
   }
 
-  int Device = 0, Threads = 1, Running = 0;
+  int Device = 0, SharedBytes = 0, Threads = 1, Running = 0;
 };
 
 } // namespace

@@ -62,9 +62,20 @@ class VerdictTest(Session):
 
         text = roofline("report", self.trace).stdout
         self.assertRegex(
-            text, r"saxpy +5 +1.68 ms +300 us +60% +447 GFLOP/s +2.68 TB/s +0.67% +80% +80% +300 us"
+            text,
+            r"saxpy +5 +1.68 ms +300 us +2[5-9]\d us +60% +447 GFLOP/s +2.68 TB/s +0.67% +80% +80% "
+            r"+300 us",
         )
         self.assertIn("ampere_sgemm_128x64_nn has no counts: its source was not given", text)
+
+    def test_dynamic_shared_memory_is_recorded(self):
+        self.play(H100 + saxpy(LARGE, AT_ROOF) + "shared 100000\n" + saxpy(LARGE, 4 * AT_ROOF))
+        launches = self.report()["saxpy"]["launches"]
+        warps = {
+            each.get("dynamic_shared_bytes", 0): each["occupancy"]["warps_per_sm"]
+            for each in launches
+        }
+        self.assertEqual(warps, {0: 64, 100000: 16})
 
     def test_above_the_roof_is_explained(self):
         self.play(H100 + saxpy(3_350_000, 6000) + saxpy(LARGE, AT_ROOF // 2))

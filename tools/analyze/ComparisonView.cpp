@@ -1,6 +1,5 @@
 #include "tools/analyze/ComparisonView.h"
 
-#include "model/Minimum.h"
 #include "model/report/GpuComparison.h"
 #include "support/Units.h"
 #include "tools/Table.h"
@@ -16,10 +15,10 @@ static std::string cellOf(const LaunchReport *Launch) {
   if (!Launch)
     return "-";
   std::string Bound = nameOf(Launch->Result.Bound).str();
-  if (Launch->Result.Bound == Boundedness::Unknown)
+  if (!Launch->Predicted || Launch->Roofs.empty())
     return Bound;
   Roof Lowest = Launch->lowestRoof();
-  return Bound + ", " + withUnit(minimumSeconds(*Launch), "s") + " (" +
+  return Bound + ", " + withUnit(Launch->Predicted->Seconds, "s") + " (" +
          nameOf(Lowest.Name).str() + ")";
 }
 
@@ -55,7 +54,7 @@ void printComparison(const StaticReport &R, raw_ostream &Out) {
     return;
   }
   printTable(Rows, std::string(Rows[0].size(), 'l'), Out);
-  Out << "\nEach cell has the bound, the minimum time and the limiter.\n"
+  Out << "\nEach cell has the bound, the expected time and the limiter.\n"
       << (Flips.empty() ? "No verdict flips.\n" : Flips);
 }
 

@@ -1,6 +1,7 @@
 #include "tools/analyze/ExplainView.h"
 
 #include "model/Levels.h"
+#include "model/rules/Describe.h"
 #include "support/Units.h"
 #include "tools/Table.h"
 
@@ -37,6 +38,24 @@ static std::string arrayName(StringRef Name, Storage Space) {
   std::string Text = Name.empty() ? "(unnamed)" : Name.str();
   return Space == Storage::Global ? Text
                                   : Text + " (" + nameOf(Space).str() + ")";
+}
+
+static void printCauses(const Prediction &Time, raw_ostream &Out) {
+  constexpr double LeastShown = 0.01;
+  std::vector<Row> Rows{{"cause", "expected", "share"}};
+  auto Add = [&](StringRef Name, double Seconds) {
+    Rows.push_back({Name.str(), withUnit(Seconds, "s"),
+                    itostr(std::lround(100 * Seconds / Time.Seconds)) + "%"});
+  };
+  double Rest = 0;
+  for (const TimeShare &Each : Time.Causes)
+    if (Each.Seconds >= LeastShown * Time.Seconds)
+      Add(describeCause(Each.Cause), Each.Seconds);
+    else
+      Rest += Each.Seconds;
+  if (Rest >= LeastShown * Time.Seconds / 2)
+    Add("all others", Rest);
+  printSection(Rows, "lrr", Out);
 }
 
 static void printRoofs(const LaunchReport &Launch, raw_ostream &Out) {
@@ -126,6 +145,8 @@ static void printLines(const Breakdown &Detail, raw_ostream &Out) {
 void printExplanation(const LaunchReport &Launch, raw_ostream &Out) {
   if (!Launch.Detail)
     return;
+  if (Launch.Predicted)
+    printCauses(*Launch.Predicted, Out);
   printRoofs(Launch, Out);
   printWarps(*Launch.Detail, Out);
   printArrays(*Launch.Detail, Out);

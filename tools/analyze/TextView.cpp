@@ -2,6 +2,7 @@
 
 #include "model/Levels.h"
 #include "model/Minimum.h"
+#include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 #include "support/Units.h"
 #include "tools/Table.h"
@@ -24,8 +25,8 @@ std::string launchLabel(const KernelReport &Kernel,
 }
 
 Row summaryHeader() {
-  return {"kernel",    "bound", "limiter",  "work",  "DRAM",
-          "FLOP/byte", "ridge", "at least", "counts"};
+  return {"kernel",    "bound", "limiter",  "work",     "DRAM",
+          "FLOP/byte", "ridge", "at least", "expected", "counts"};
 }
 
 Row summaryOf(const KernelReport &Kernel, const LaunchReport &Launch) {
@@ -49,6 +50,7 @@ Row summaryOf(const KernelReport &Kernel, const LaunchReport &Launch) {
           Judged ? rounded(V.Ridge) + " " + PrecisionNames[V.Dominant].str()
                  : "-",
           Judged ? withUnit(minimumSeconds(Launch), "s") : "-",
+          Launch.Predicted ? withUnit(Launch.Predicted->Seconds, "s") : "-",
           Launch.Call.Refusal.empty() ? nameOf(Worst).str() : "refused"};
 }
 
@@ -72,6 +74,8 @@ std::vector<Row> detailsOf(const KernelInfo &Kernel,
   SmallVector<std::string> Sizes{
       Marked("grid " + toString(Call.Grid), GridKey),
       Marked("block " + toString(Call.Block), BlockKey)};
+  if (Call.SharedBytes != 0)
+    Sizes.push_back(itostr(Call.SharedBytes) + " bytes shared");
   for (const auto &[Name, Value] : Call.Args)
     Sizes.push_back(Marked(Name + " = " + toString(Value), Name));
   for (const auto &[Name, To] : Call.Pointers)
@@ -108,6 +112,13 @@ std::vector<Row> detailsOf(const KernelInfo &Kernel,
     Rows.push_back(
         {"  attainable", withUnit(attainableFlops(Launch), "FLOP/s ") +
                              PrecisionNames[Launch.Result.Dominant].str()});
+  if (Launch.Resident)
+    Rows.push_back({"  occupancy", describeOccupancy(*Launch.Resident)});
+  if (const std::optional<Prediction> &Time = Launch.Predicted)
+    Rows.push_back({"  expected", withUnit(Time->Seconds, "s") + " (" +
+                                      withUnit(Time->Least, "s") + " to " +
+                                      withUnit(Time->Most, "s") +
+                                      "): " + describeCauses(*Time)});
   if (Launch.Result.Bound == Boundedness::Depends)
     Rows.push_back({"  depends", "on " + Launch.Result.Reason});
   else if (!Launch.Result.Reason.empty())
@@ -160,7 +171,7 @@ void printReport(const GpuKernels<KernelReport> &R, bool Explains,
                               : "No kernels but those of libraries, which "
                                 "--library-kernels shows.\n");
   else
-    printTable(Rows, "lllrrrlrl", Out);
+    printTable(Rows, "lllrrrlrrl", Out);
 
   for (const KernelReport &Kernel : R.Kernels)
     for (const LaunchReport &Launch : Kernel.Launches) {

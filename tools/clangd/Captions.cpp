@@ -36,6 +36,8 @@ static std::string captionOf(ArrayRef<const LaunchReport *> Launches,
     Text += ", " + rounded(*Only.Result.Intensity) + " FLOP/byte";
   else if (Launches.size() > 1)
     Text += ", " + utostr(Launches.size()) + " launches";
+  if (Launches.size() == 1 && Launches[0]->Predicted)
+    Text += ", expected " + withUnit(Launches[0]->Predicted->Seconds, "s");
   return printable(Text + ")");
 }
 

@@ -1,5 +1,6 @@
 #include "tools/compile/Build.h"
 
+#include "engine/Assembler.h"
 #include "engine/Engine.h"
 #include "engine/Isolation.h"
 #include "model/settings/SettingsFiles.h"
@@ -23,6 +24,8 @@ Expected<Build> Build::open(std::vector<Compilation> Sources,
   Build Opened;
   Opened.Sources = std::move(Sources);
   Opened.Threads = hardware_concurrency(Options.Threads).compute_thread_count();
+  if (!Options.SkipsPtxas)
+    Opened.AssemblingToolkit = Tools->CudaRoot;
   Opened.Models = std::make_unique<ModelStore>(std::move(*Tools), Options);
   return Opened;
 }
@@ -93,8 +96,9 @@ struct Inquiry {
 
   /// Of all that the answer rests on, as that is now.
   std::string currentKey() const {
-    std::string Text =
-        "answer " + Model.digest() + encode(std::tie(For, *Asked));
+    std::string Text = "answer " + Model.digest() +
+                       encode(std::tie(For, *Asked)) +
+                       assemblerIdentity(For.Toolkit);
     for (const std::string &Path :
          settingsFilesOf(For.MainFile, For.ConfigPath, For.GpuFiles))
       Text += Path + " " + digestOf(Path) + " ";
@@ -130,11 +134,16 @@ std::vector<Answer> Build::answer(ArrayRef<Compilation> Jobs,
     Answers[Index].Result.Problems = File.Problems;
     if (!File.Model)
       continue;
-    Inquiry Next{
-        Index,
-        {Job.File, File.Arch, Job.GpuName, Job.ConfigPath, Job.GpuFiles},
-        &Asked,
-        {File.Model->Contents}};
+    Inquiry Next{Index,
+                 {Job.File,
+                  File.Arch,
+                  Job.GpuName,
+                  Job.ConfigPath,
+                  Job.GpuFiles,
+                  {},
+                  AssemblingToolkit},
+                 &Asked,
+                 {File.Model->Contents}};
     LinkPlan Plan = resolve(Job, File);
     if (Plan.Warning)
       Warnings.emplace_back(Index, std::move(*Plan.Warning));

@@ -59,6 +59,8 @@ private:
 
   std::vector<Compilation> Sources;
   unsigned Threads = 0;
+  /// Empty if registers are to be estimated.
+  std::string AssemblingToolkit;
   std::unique_ptr<ModelStore> Models;
   std::map<std::string, Library> Libraries;
 };

@@ -48,6 +48,7 @@ enum class Action : uint8_t {
   Codes,
   RealArchitectures,
   HostFlags,
+  AssemblerFlags,
   Toolkit,
   Replace,
   Keep,
@@ -198,6 +199,13 @@ private:
       Host.read(std::vector<std::string>(Parts.begin(), Parts.end()));
       append_range(Result.ForClang, Host.Result.ForClang);
       return append_range(Result.Dropped, Host.Result.Dropped);
+    }
+    case Action::AssemblerFlags: {
+      // Of ptxas's own flags, only this one bears on a result.
+      StringRef Limit = Value.split("-maxrregcount").second.ltrim("=, ");
+      if (!Limit.empty())
+        return read({"-maxrregcount=" + Limit.take_while(isDigit).str()});
+      break;
     }
     case Action::Toolkit:
       // The database may come from a machine with the toolkit elsewhere.

@@ -27,7 +27,10 @@ struct CompileOptions {
   unsigned Threads = 0;
   /// Empty for the usual one.
   std::string CacheFolder;
-  bool SkipsCache = false, BuiltinHeaders = false, Verbose = false;
+  bool SkipsCache = false, BuiltinHeaders = false, SkipsPtxas = false,
+       Verbose = false;
+  /// Whether clang's messages are left out. A failure still gives its first.
+  bool HidesDiagnostics = false;
 };
 
 } // namespace roofline

@@ -54,7 +54,8 @@ Error compileError(const Compilation &Job, StringRef Said) {
 } // namespace
 
 ModelStore::ModelStore(Toolchain Found, const CompileOptions &Options)
-    : Tools(std::move(Found)), Verbose(Options.Verbose) {
+    : Tools(std::move(Found)), Verbose(Options.Verbose),
+      HidesDiagnostics(Options.HidesDiagnostics) {
   SmallString<256> Folder(Options.CacheFolder);
   if (Folder.empty() && sys::path::cache_directory(Folder))
     Folder += "/roofline";
@@ -139,7 +140,7 @@ CompiledFile ModelStore::get(const Compilation &Job, bool IsAskedAbout) {
     if (Own.Model && Disk)
       store(Key, Own);
   });
-  if (IsAskedAbout && !Own.Diagnostics.empty())
+  if (IsAskedAbout && !HidesDiagnostics && !Own.Diagnostics.empty())
     std::call_once(Own.IsShown, [&] { say(Own.Diagnostics); });
   return {Own.Model ? &*Own.Model : nullptr, Clang.realArch(), Own.Problems};
 }

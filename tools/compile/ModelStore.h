@@ -53,7 +53,7 @@ private:
   void store(const std::string &Key, Slot &From);
 
   Toolchain Tools;
-  bool Verbose;
+  bool Verbose, HidesDiagnostics;
   std::optional<Cache> Disk;
   InputFiles Inputs;
   std::mutex Guard;

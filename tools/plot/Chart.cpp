@@ -1,6 +1,7 @@
 #include "tools/plot/Chart.h"
 
 #include "model/Levels.h"
+#include "model/rules/Describe.h"
 #include "specs/Ceilings.h"
 #include "support/Units.h"
 #include "tools/analyze/TextView.h"
@@ -71,7 +72,7 @@ private:
         {Level, *X, *Y, IsMeasured,
          Into.Name + "\n" + rate(*Y) +
              (IsFlop ? " " + PrecisionNames[Into.Of].str() : "") +
-             (IsMeasured ? ", measured\n" : " at most, by its source\n") +
+             (IsMeasured ? ", measured\n" : ", expected from its source\n") +
              rounded(*X, 3) +
              (IsFlop ? " FLOP/byte at " : " instructions per transaction at ") +
              levelName(Level).str()});
@@ -83,7 +84,11 @@ private:
     const Counts &Work = Launch.Work;
     double Flops = Work.MachineFlops[Launch.Result.Dominant].toDouble(),
            Amount = IsFlop ? Flops : Launch.Detail->Instructions.toDouble();
-    Into.RangeY = Amount / Launch.lowestRoof().Seconds;
+    // Writes that are still in L2 at the end can put a launch ahead of its
+    // roof.
+    Into.RangeY =
+        Amount / std::max(Launch.lowestRoof().Seconds,
+                          Launch.Predicted ? Launch.Predicted->Seconds : 0);
     // The static issue roof leaves out arithmetic, which this height includes.
     if (double Issue = Ceilings(On).WarpInstructions.Value;
         !IsFlop && Issue > 0)
@@ -179,7 +184,10 @@ private:
     for (Chart::Point &Each : Next.Points)
       if (!Each.IsMeasured)
         Each.Details +=
-            "\nlimited by " + nameOf(Launch.lowestRoof().Name).str();
+            "\nlimited by " + nameOf(Launch.lowestRoof().Name).str() +
+            (Launch.Predicted
+                 ? "\nthe time goes to " + describeCauses(*Launch.Predicted)
+                 : "");
     if (peakFor(Launch.Work, Next.Of, On) > On.Peak[Next.Of])
       AccumulateInFp16.insert(Next.Of);
     Result.Launches.push_back(std::move(Next));

@@ -7,7 +7,7 @@
 //   Chart Shown = buildChart(Result.first(), H100, {.IsHierarchical = true});
 //   Expected<Picture> Image = drawChart(Shown, ImageFormat::Svg);
 //
-// A measured point is filled. A hollow one is the most that the source allows.
+// A measured point is filled. A hollow one is expected from the source.
 
 #include "model/report/AnyReport.h"
 
@@ -29,7 +29,7 @@ struct Chart {
   struct Point {
     Limiter Level;
     double X, Y;
-    /// Otherwise it is the most that the static counts allow.
+    /// Otherwise it is at the expected time.
     bool IsMeasured;
     /// Lines for a tooltip.
     std::string Details;

@@ -234,7 +234,7 @@ private:
     int Usual = Levels.empty() ? 0 : cornersOf(*Levels.begin());
     for (bool IsMeasured : reverse(Kinds)) {
       On.marker({X + Radius, Below}, Radius, Usual, Grey, IsMeasured);
-      Entry(IsMeasured ? "measured" : "attainable, from the source", 11);
+      Entry(IsMeasured ? "measured" : "expected, from the source", 11);
     }
     for (Limiter Level : reverse(Levels))
       if (ColoursLevels) {

@@ -37,12 +37,39 @@ static bool isGuessed(const MeasuredLaunch &Launch) {
                  Launch.Work.Accuracies[UniqueBytes]) == Accuracy::Assumed;
 }
 
+static std::optional<double> expectedNs(const MeasuredLaunch &Launch) {
+  return Launch.hasCountsOfRun() && Launch.Predicted
+             ? std::optional(Launch.Predicted->Seconds * 1e9)
+             : std::nullopt;
+}
+
+/// Over its calls, as the measured time beside it is: their mean or median.
+static std::optional<double> expectedNs(const MeasuredKernel &Kernel) {
+  std::map<double, double> CallsByTime;
+  double Calls = 0, Sum = 0;
+  for (const MeasuredLaunch &Launch : Kernel.Launches) {
+    std::optional<double> Time = expectedNs(Launch);
+    if (!Time)
+      return std::nullopt;
+    auto Own = static_cast<double>(Launch.Measured.Calls);
+    CallsByTime[*Time] += Own;
+    Calls += Own;
+    Sum += Own * *Time;
+  }
+  double Passed = 0;
+  for (auto [Time, Own] : CallsByTime)
+    if (Passed += Own; 2 * Passed >= Calls)
+      return Kernel.Measured.TimeIsMean ? Sum / Calls : Time;
+  return std::nullopt;
+}
+
 Row timesOf(const MeasuredKernel &Kernel) {
   const Measurement &M = Kernel.Measured;
   return {Kernel.shortName(),
           itostr(M.Calls),
           duration(M.TotalNs),
           duration(M.TimeNs),
+          duration(expectedNs(Kernel)),
           M.Calls > 1 && M.LowNs && M.HighNs && M.TimeNs > 0
               ? percent((*M.HighNs - *M.LowNs) / *M.TimeNs)
               : "-",
@@ -99,7 +126,10 @@ static void printLaunches(const MeasuredKernel &Kernel, raw_ostream &Out) {
        ArrayRef(Kernel.Launches).take_front(MostShown)) {
     Rows.push_back({"  " + describeCalls(Launch),
                     itostr(Launch.Measured.Calls) + " x " +
-                        duration(Launch.Measured.TimeNs),
+                        duration(Launch.Measured.TimeNs) +
+                        (Kernel.Launches.size() > 1 && expectedNs(Launch)
+                             ? ", expected " + duration(expectedNs(Launch))
+                             : ""),
                     describeShare(Launch)});
     if (Launch.Measured.hasWork()) {
       printTable(std::exchange(Rows, {}), "lrl", Out);
@@ -117,12 +147,13 @@ static void printLaunches(const MeasuredKernel &Kernel, raw_ostream &Out) {
 }
 
 Row timesHeader(const MeasuredKernel &Kernel) {
-  return {"kernel",    "calls",
-          "total",     Kernel.Measured.TimeIsMean ? "mean" : "median",
-          "spread",    "throughput",
-          "bandwidth", "compute",
-          "memory",    "roof",
-          "lost",      "verdict"};
+  return {"kernel",     "calls",
+          "total",      Kernel.Measured.TimeIsMean ? "mean" : "median",
+          "expected",   "spread",
+          "throughput", "bandwidth",
+          "compute",    "memory",
+          "roof",       "lost",
+          "verdict"};
 }
 
 static void printGpu(const GpuKernels<MeasuredKernel> &R, raw_ostream &Out) {
@@ -130,7 +161,7 @@ static void printGpu(const GpuKernels<MeasuredKernel> &R, raw_ostream &Out) {
   append_range(Rows, map_range(R.Kernels, timesOf));
   Out << "GPU: " << (R.GpuName.empty() ? "not known" : printable(R.GpuName))
       << (R.GpuChoice.starts_with("with") ? ", " + R.GpuChoice : "") << "\n\n";
-  printTable(Rows, "lrrrrrrrrrrl", Out);
+  printTable(Rows, "lrrrrrrrrrrrl", Out);
 
   std::map<StringRef, SmallVector<std::string>> Uncounted;
   for (const MeasuredKernel &Kernel : R.Kernels) {

@@ -110,6 +110,10 @@ private:
       return readShape(Line);
     if (Kind == "kernel")
       return readKernel(Line);
+    if (Kind == "shared") {
+      NextSharedBytes = Line.number();
+      return NextSharedBytes <= MaxSharedBytes;
+    }
     if (Kind == "device") {
       auto &[Name, Sms] = Devices[Line.number()];
       Sms = Line.number();
@@ -154,6 +158,7 @@ private:
     if (Kernel == Kernels.end())
       return false;
     Launch Call;
+    Call.SharedBytes = std::exchange(NextSharedBytes, 0);
     StringRef Sizes = Line.Rest;
     for (int64_t &Extent : concat<int64_t>(Call.Grid, Call.Block))
       Extent = Line.number();
@@ -166,6 +171,7 @@ private:
     if (Source[0] == static_cast<char>(ArgumentSource::None))
       Fields = {};
     std::string Key(Sizes.begin(), Source.end());
+    Key += " " + itostr(Call.SharedBytes);
     SmallVector<uint64_t> Values;
     for (const Field &Each : Fields) {
       Values.push_back(Line.number<uint64_t>());
@@ -208,6 +214,8 @@ private:
   std::map<uint32_t, std::pair<std::string, std::vector<Field>>> Kernels;
   std::map<std::pair<uint32_t, uint32_t>, Calls *> ByKernel;
   DenseMap<uint64_t, std::vector<double> *> Shapes;
+  /// The dynamic shared memory of the shape that follows.
+  int64_t NextSharedBytes = 0;
 };
 
 /// Joins the files of all processes.

@@ -73,4 +73,11 @@ double peakGain(const AdviceInput &In, Precision Other) {
   return In.On.Peak[Other] / In.On.Peak[In.Launch.Result.Dominant];
 }
 
+bool waitsForDram(const AdviceInput &In) {
+  const std::optional<Prediction> &Time = In.Launch.Predicted;
+  return !Time || Time->shareOf(TimeCause::Dram) +
+                          Time->shareOf(TimeCause::MemoryLatency) >=
+                      threshold::NoticeableCause;
+}
+
 } // namespace roofline

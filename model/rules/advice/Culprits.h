@@ -33,6 +33,9 @@ bool takesRoofTime(const AdviceInput &In, const Integer &Count, double Rate);
 /// The peak of \p Other over that of the dominant precision.
 double peakGain(const AdviceInput &In, Precision Other);
 
+/// False if moving fewer bytes would hardly change the expected time.
+bool waitsForDram(const AdviceInput &In);
+
 } // namespace roofline
 
 #endif

@@ -1,9 +1,11 @@
-#include "model/rules/Rules.h"
+#include "model/rules/advice/Culprits.h"
 #include "specs/Ceilings.h"
 
 namespace roofline {
 
-std::optional<std::string> adviseFuseTraffic(const AdviceInput &) {
+std::optional<std::string> adviseFuseTraffic(const AdviceInput &In) {
+  if (!waitsForDram(In))
+    return std::nullopt;
   return "fuse it with the kernel that produces its input or consumes its "
          "output, so that those bytes stay on the chip";
 }

@@ -10,7 +10,7 @@ namespace roofline {
 
 /// Only the arrays that are known to hold the wide type would shrink.
 std::optional<std::string> adviseNarrowStorage(const AdviceInput &In) {
-  if (total(In.Work.Flops) == 0)
+  if (total(In.Work.Flops) == 0 || !waitsForDram(In))
     return std::nullopt;
   for (int64_t Bytes : {8, 4}) {
     Integer Wide = 0;

@@ -9,10 +9,13 @@ namespace roofline {
 
 std::optional<std::string> adviseParallelize(const AdviceInput &In) {
   const Launch &Call = In.Launch.Call;
-  return formatv("spread the work: {0} warps in {1} blocks leave {2} of the "
+  auto Count = [](const Integer &Number, const char *Noun) {
+    return Number.str() + Noun + (Number == 1 ? "" : "s");
+  };
+  return formatv("spread the work: {0} in {1} leave {2} of the "
                  "{3} SMs idle",
-                 Call.warps(In.Launch.Detail->Units.WarpSize).str(),
-                 Call.blocks().str(),
+                 Count(Call.warps(In.Launch.Detail->Units.WarpSize), " warp"),
+                 Count(Call.blocks(), " block"),
                  2 * Call.blocks().toDouble() < In.On.Sms
                      ? "most"
                      : "at least half of the schedulers",

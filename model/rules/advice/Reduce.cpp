@@ -6,6 +6,9 @@ namespace roofline {
 std::optional<std::string> adviseReduceBeforeAtomics(const AdviceInput &In) {
   if (!waitsForAtomics(In.Lowest, In.Detail, In.On))
     return std::nullopt;
+  if (In.Detail.SerialAtomics <= In.Launch.Call.blocks())
+    return "atomics on one address take their turns; give each block more "
+           "elements, so that there are fewer";
   return "atomics on one address take their turns; reduce within each block "
          "first";
 }

@@ -89,6 +89,15 @@ static void returnByValue(StringRef Name, CallInst &Call) {
   Call.eraseFromParent();
 }
 
+bool NvptxTarget::hasSlowPath(StringRef Name) const {
+  if (is_contained({"exp", "log", "log2", "log10", "rsqrt"}, Name))
+    return true;
+  Name.consume_back("f");
+  return is_contained({"div", "rcp", "sqrt", "sin", "cos", "sincos", "tan",
+                       "pow", "atan2", "fmod"},
+                      Name);
+}
+
 void NvptxTarget::prepare(Module &Code) const {
   upgradeNvvmIntrinsics(Code);
   SmallVector<CallInst *> Calls;

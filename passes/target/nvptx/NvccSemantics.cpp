@@ -30,6 +30,8 @@ void applyNvccFlags(Module &Code, const NvccFlags &Flags) {
   for (Function &F : Code) {
     if (Flags.Fmad == false)
       F.addFnAttr(UnfusedAttribute);
+    if (Flags.MaxRegisters != 0 && isPtxKernel(F))
+      F.addFnAttr(RegisterLimitAttribute, std::to_string(Flags.MaxRegisters));
     if (Flags.Restrict && isPtxKernel(F))
       for (Argument &Parameter : F.args())
         if (Parameter.getType()->isPointerTy())

@@ -15,6 +15,8 @@ struct NvccFlags {
   bool UseFastMath = false, Restrict = false;
   /// Where given, these beat UseFastMath.
   std::optional<bool> PrecDiv, PrecSqrt, Fmad;
+  /// 0 for no limit.
+  unsigned MaxRegisters = 0;
 };
 
 /// Marks what \p Flags let nvcc approximate. Unlike clang's -ffast-math, they

@@ -1,6 +1,6 @@
 #include "passes/target/nvptx/Nvptx.h"
 
-#include "specs/Gpu.h"
+#include "specs/Multiprocessor.h"
 #include "support/LlvmVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,25 +15,28 @@ namespace roofline {
 std::optional<SharedMemoryLimits>
 NvptxTarget::sharedMemoryLimits(const Gpu &On) const {
   constexpr int64_t KiB = 1024;
-  // An SM's largest carve-out, less the 1 KiB that is reserved for a block from
-  // 8.0 on.
-  constexpr std::pair<int, int64_t> KiBByCapability[] = {
-      {50, 48},   {52, 48},   {53, 48},   {60, 48},  {61, 48},
-      {62, 48},   {70, 96},   {72, 96},   {75, 64},  {80, 163},
-      {86, 99},   {87, 163},  {89, 99},   {90, 227}, {100, 227},
-      {101, 227}, {103, 227}, {110, 227}, {120, 99}, {121, 99}};
-  for (auto [Capability, Most] : KiBByCapability)
-    if (Capability == On.capability())
-      return SharedMemoryLimits{.WithoutOptIn = 48 * KiB,
-                                .OnThisGpu = Most * KiB,
-                                .OnAnyGpu = 227 * KiB};
-  return std::nullopt;
+  Multiprocessor Sm(On);
+  if (!Sm.IsKnown && (On.capability() < 50 || On.capability() >= 70))
+    return std::nullopt;
+  return SharedMemoryLimits{.WithoutOptIn = 48 * KiB,
+                            .OnThisGpu = Sm.IsKnown ? Sm.SharedBytes -
+                                                          Sm.ReservedSharedBytes
+                                                    : 48 * KiB,
+                            .OnAnyGpu = 227 * KiB};
 }
 
 bool NvptxTarget::isKernel(const Function &F) const { return isPtxKernel(F); }
 
 int64_t NvptxTarget::launchBoundOf(const Function &Kernel) const {
   return ptxLaunchBoundOf(Kernel);
+}
+
+RegisterBounds NvptxTarget::registerBoundsOf(const Function &Kernel) const {
+  int64_t Own = ptxDirectiveOf(Kernel, "maxnreg");
+  return {Own > 0 ? Own
+                  : static_cast<int64_t>(Kernel.getFnAttributeAsParsedInteger(
+                        RegisterLimitAttribute)),
+          ptxDirectiveOf(Kernel, "minctasm")};
 }
 
 Dim3 NvptxTarget::clusterOf(const Function &Kernel) const {
@@ -79,17 +82,25 @@ bool NvptxTarget::isRuntimeFunction(const Function &F) const {
          is_contained({"vprintf", "malloc", "free"}, Name);
 }
 
+/// PTX and LLVM's intrinsics begin their names alike.
+static CallKind kindOfOperation(StringRef Name) {
+  return StringSwitch<CallKind>(Name)
+      .StartsWith("bar.warp", CallKind::WarpBarrier)
+      .StartsWith("bar", CallKind::BlockBarrier)
+      .StartsWith("membar.cta", CallKind::WarpBarrier)
+      .StartsWith("membar", CallKind::Fence)
+      .StartsWith("fence.proxy", CallKind::WarpBarrier)
+      .StartsWith("fence", CallKind::Fence)
+      .StartsWith("mov.", CallKind::RegisterMove)
+      .Default(CallKind::Other);
+}
+
 CallKind NvptxTarget::kindOf(const CallBase &Call) const {
   if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
-    return StringRef(Asm->getAsmString()).ltrim("{ \n\t").starts_with("mov.")
-               ? CallKind::RegisterMove
-               : CallKind::Other;
+    return kindOfOperation(StringRef(Asm->getAsmString()).ltrim("{ \n\t"));
   StringRef Name = Call.getCalledOperand()->getName();
   if (Name.consume_front(NvvmPrefix))
-    return Name.starts_with("bar") || Name.starts_with("membar") ||
-                   Name.starts_with("fence")
-               ? CallKind::Barrier
-               : CallKind::Other;
+    return kindOfOperation(Name);
   if (Name.contains("GetParameterBuffer") || Name.contains("LaunchDevice"))
     return CallKind::ChildLaunch;
   return StringSwitch<CallKind>(Name)

@@ -6,6 +6,9 @@
 namespace roofline {
 
 inline constexpr llvm::StringRef NvvmPrefix = "llvm.nvvm.";
+/// On a kernel: the value of nvcc's -maxrregcount.
+inline constexpr llvm::StringRef RegisterLimitAttribute =
+    "roofline-maxrregcount";
 
 inline constexpr TargetSizes NvptxSizes{{.WarpSize = 32,
                                          .SectorBytes = 32,
@@ -29,6 +32,7 @@ public:
   sharedMemoryLimits(const Gpu &On) const override;
   bool isKernel(const llvm::Function &F) const override;
   int64_t launchBoundOf(const llvm::Function &Kernel) const override;
+  RegisterBounds registerBoundsOf(const llvm::Function &Kernel) const override;
   Dim3 clusterOf(const llvm::Function &Kernel) const override;
   Memory memoryOfAddressSpace(unsigned AddressSpace) const override;
   unsigned addressSpaceOf(Memory Space) const override;
@@ -44,6 +48,7 @@ public:
   // Libdevice.cpp
   llvm::StringRef mathNameOf(const llvm::Function &F) const override;
   const MathCost *mathCostOf(llvm::StringRef Name, bool Fast) const override;
+  bool hasSlowPath(llvm::StringRef Name) const override;
   void prepare(llvm::Module &Code) const override;
 
   // NvccSemantics.cpp

@@ -1,0 +1,342 @@
+#include "model/time/ExpectedTime.h"
+
+#include "model/Thresholds.h"
+#include "specs/Ceilings.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace roofline {
+namespace {
+
+/// Clocks, divided among their causes.
+class Clocks {
+public:
+  Clocks() = default;
+  Clocks(TimeCause Cause, double Count) { (*this)[Cause] = Count; }
+
+  double &operator[](TimeCause Cause) {
+    return ByCause[static_cast<size_t>(Cause)];
+  }
+  double total() const {
+    return std::accumulate(ByCause.begin(), ByCause.end(), 0.0);
+  }
+  friend Clocks operator+(Clocks A, const Clocks &B) {
+    for (auto [Own, More] : zip(A.ByCause, B.ByCause))
+      Own += More;
+    return A;
+  }
+  friend Clocks operator*(Clocks A, double Times) {
+    for (double &Count : A.ByCause)
+      Count *= Times;
+    return A;
+  }
+  /// Keeps the share \p Useful under its causes, and gives \p Waste the rest.
+  Clocks blaming(TimeCause Waste, double Useful) const {
+    return *this * Useful + Clocks(Waste, total() * (1 - Useful));
+  }
+
+private:
+  std::array<double, TimeCauseNames.size()> ByCause{};
+};
+
+Clocks longerOf(const Clocks &A, const Clocks &B) {
+  return A.total() < B.total() ? B : A;
+}
+
+/// (a^p + b^p + ...)^(1/p). Each part answers for its share of that sum, which
+/// is what the whole would gain from a small cut in it.
+Clocks overlapped(double Power, std::initializer_list<Clocks> Parts) {
+  double Longest = 0, Sum = 0;
+  for (const Clocks &Part : Parts)
+    Longest = std::max(Longest, Part.total());
+  if (Longest <= 0)
+    return {};
+  Clocks Weighted;
+  for (const Clocks &Part : Parts)
+    if (double Share = Part.total() / Longest; Share > 0) {
+      double Weight = std::pow(Share, Power - 1);
+      Weighted = Weighted + Part * Weight;
+      Sum += Weight * Share;
+    }
+  return Weighted * std::pow(Sum, 1 / Power - 1);
+}
+
+class Predictor {
+public:
+  Predictor(const Workload &Load, const Gpu &On, const TimeConstants &With)
+      : Load(Load), On(On), With(With), Sm(On), Rates(On),
+        Latencies(latenciesOf(On, With)),
+        Resident(static_cast<double>(
+            std::max<int64_t>(Load.occupancy(Sm).BlocksPerSm, 1))) {
+    addSpills();
+  }
+
+  Prediction run() const {
+    using enum TimeCause;
+    double PerWave = Resident * Sm.Count;
+    double Full = std::floor(Load.Blocks / PerWave),
+           Rest = Load.Blocks - Full * PerWave;
+    Clocks Waves;
+    if (Full > 0)
+      Waves = wave(PerWave) * Full;
+    if (Rest > 0)
+      Waves = Waves + wave(Rest);
+    Clocks Whole =
+        overlapped(
+            With.PartOverlap,
+            {longerOf(Waves, waits(Load.Longest, 1)),
+             Clocks(BlockScheduling, Load.Blocks * With.BlockInterval),
+             Clocks(Atomics, Load.SerialAtomicTurns * With.AtomicClocks)}) +
+        Clocks(Launch, (On.LaunchSeconds > 0 ? On.LaunchSeconds * Sm.ClockHz
+                                             : With.LaunchClocks) +
+                           Load.CodeSize * With.FetchClocks);
+
+    Prediction Result{Whole.total() / Sm.ClockHz};
+    for (size_t Index = 0; Index < TimeCauseNames.size(); ++Index)
+      if (auto Cause = static_cast<TimeCause>(Index); Whole[Cause] > 0)
+        Result.Causes.push_back({Cause, Whole[Cause] / Sm.ClockHz});
+    sort(Result.Causes, [](const TimeShare &A, const TimeShare &B) {
+      return std::tie(B.Seconds, A.Cause) < std::tie(A.Seconds, B.Cause);
+    });
+    return Result;
+  }
+
+private:
+  /// Spilled registers and local arrays stay in L1 as far as it has room for
+  /// those of all resident threads.
+  void addSpills() {
+    constexpr double Word = 4;
+    double Words = static_cast<double>(Load.Uses.SpillBytes) / Word;
+    // A few spilled values are those that the loop does not use.
+    double InLoop =
+        With.SpillsInLoop *
+        std::min(1.0, Words / std::max<double>(
+                                  static_cast<double>(Load.Uses.Registers), 1));
+    SpillRequests =
+        2 * Words * (InLoop * Load.CrowdedRuns + (1 - InLoop) * Load.warps());
+    double Blocks = std::min(Resident, std::ceil(Load.Blocks / Sm.Count));
+    double Held =
+        Blocks * Load.BlockThreads *
+        (Load.LocalArrayBytes +
+         Words * Word *
+             (Load.CrowdedRuns > Load.warps() ? With.SpillsInLoop : 1));
+    double Room = std::max(
+        On.L1Bytes / 8,
+        On.L1Bytes - Blocks * static_cast<double>(Load.Uses.SharedBytes));
+    LocalMisses =
+        1 - std::min(1.0, Room / (Held + 1)) * (1 - With.LocalPassedOn);
+  }
+
+  /// What one SM does in a clock, if the GPU does \p PerSecond.
+  double perClock(double PerSecond, double Otherwise) const {
+    return PerSecond > 0 ? PerSecond / (Sm.Count * Sm.ClockHz) : Otherwise;
+  }
+
+  /// The clocks that one SM's schedulers and their units need for all of the
+  /// launch.
+  Clocks execution() const {
+    using enum TimeCause;
+    constexpr double SpecialLanes = 16;
+    auto OnUnit = [&](double Instructions, Precision P, double FlopsPerLane) {
+      return Clocks(Arithmetic, Instructions * Load.WarpSize * FlopsPerLane /
+                                    perClock(On.Peak[P], HUGE_VAL));
+    };
+    double Slots = perClock(Rates.WarpInstructions.Value, SchedulersPerSm);
+    Clocks Integer =
+        (Clocks(OtherInstructions, Load.Other * With.OtherInstructions) +
+         Clocks(IntegerDivision, Load.Division * With.DivisionInstructions)) *
+        (1 / Slots);
+    Clocks Issue =
+        Integer + (Clocks(Arithmetic, Load.Fp32 + Load.Fp64 + Load.Half) +
+                   Clocks(SpecialFunctions, Load.Special) +
+                   Clocks(OtherInstructions, Load.Memory) +
+                   Clocks(Spills, SpillRequests)) *
+                      (1 / Slots);
+    // Doubles take the ports of the register file from floats.
+    Clocks Units = longerOf(
+        longerOf(OnUnit(Load.Fp32, Fp32, 2) + OnUnit(Load.Fp64, Fp64, 2),
+                 OnUnit(Load.Half, Fp16, 4)),
+        Integer * With.IntegerClocks);
+    return overlapped(With.PartOverlap,
+                      {longerOf(Issue * (1 / With.IssueShare), Units),
+                       Clocks(SpecialFunctions,
+                              Load.Special * Load.WarpSize / SpecialLanes),
+                       Clocks(Arithmetic, Load.TensorSeconds * Sm.Count *
+                                              Sm.ClockHz / With.TensorShare)})
+        .blaming(IdleLanes, Load.ActiveLanes);
+  }
+
+  /// Likewise for its L1, of which shared memory is a part.
+  Clocks firstLevel() const {
+    using enum TimeCause;
+    constexpr double PassBytes = 128;
+    double Gathered = Load.GatherSectors * With.GatherShare;
+    Clocks Data =
+        (Clocks(L1, Load.L1Passes +
+                        (Load.L1ExtraLines + Gathered) * With.LineClocks) +
+         Clocks(Spills, SpillRequests)) *
+            (PassBytes / perClock(Rates.L1Bytes.Value, PassBytes)) +
+        (Clocks(SharedMemory, Load.SharedWavefronts) +
+         Clocks(Atomics, Load.SharedAtomicTurns * With.SharedAtomicClocks)) *
+            (PassBytes / perClock(Rates.SharedBytes.Value, PassBytes));
+    // Narrow requests fill the load and store units before the banks.
+    double Requests =
+        (Load.Memory + SpillRequests) * Load.WarpSize / Sm.MemoryLanes;
+    if (Data.total() <= 0)
+      Data = Clocks(L1, Requests);
+    else if (Requests > Data.total())
+      Data = Data * (Requests / Data.total());
+    return Data * (1 / With.L1Share);
+  }
+
+  /// In bytes read.
+  Clocks secondLevelBytes() const {
+    constexpr double SectorBytes = 32, Word = 4;
+    return Clocks(TimeCause::L2,
+                  Load.L2ReadBytes +
+                      std::max(0.0, Load.L2WriteBytes -
+                                        Load.JoinableBytes * With.JoinedShare) *
+                          With.L2WriteCost +
+                      Load.GatherSectors * With.GatherShare * SectorBytes +
+                      Load.LocalBytes * LocalMisses) +
+           Clocks(TimeCause::Spills,
+                  SpillRequests * Load.WarpSize * Word * LocalMisses);
+  }
+
+  /// The clocks that L2 and DRAM need for all of the launch.
+  Clocks memory() const {
+    // A launch ends before L2 has written back the last of its writes.
+    double Written =
+        std::max(0.0, Load.DramWriteBytes - With.KeptWrites * On.L2Bytes);
+    double Bytes = Load.DramReadBytes + Written;
+    double Mixed =
+        Bytes > 0 ? 4 * (Written / Bytes) * (1 - Written / Bytes) : 0;
+    double Sustained =
+        With.DramEfficiency * (On.SustainedDramBytesPerSecond > 0
+                                   ? On.SustainedDramBytesPerSecond
+                                   : On.DramBytesPerSecond * With.DramShare);
+    double L2Rate = On.SustainedL2BytesPerSecond > 0
+                        ? On.SustainedL2BytesPerSecond
+                        : With.L2Share * std::max(Rates.L2Bytes.Value,
+                                                  2 * On.DramBytesPerSecond);
+    return overlapped(
+        With.PartOverlap,
+        {Clocks(TimeCause::Dram,
+                Bytes * (1 + With.Turnaround * Mixed) / Sustained * Sm.ClockHz),
+         secondLevelBytes() * (Sm.ClockHz / L2Rate),
+         Clocks(TimeCause::L2,
+                Load.StoreLines / (With.StoreLinesPerSm * Sm.Count)),
+         Clocks(TimeCause::Atomics,
+                Load.AtomicTurns / (With.AtomicsPerSm * Sm.Count))});
+  }
+
+  /// What a warp waits for, if its scheduler has \p Warps to choose from.
+  Clocks waits(const WaitPath &Chain, double Warps) const {
+    using enum TimeCause;
+    auto Of = [&](std::initializer_list<WaitPath::Wait> Kinds) {
+      double Sum = 0;
+      for (WaitPath::Wait Kind : Kinds)
+        Sum += Chain.Waits[Kind] * Latencies.Waits[Kind];
+      return Sum;
+    };
+    // The latency of an instruction on the chain includes its issue.
+    double Others = std::max(0.0, Load.instructions() / Load.warps() -
+                                      Chain.Waits[WaitPath::Alu] -
+                                      Chain.Waits[WaitPath::Fp64Unit]);
+    return Clocks(MemoryLatency, Of({WaitPath::Shared, WaitPath::L1,
+                                     WaitPath::L2, WaitPath::Dram})) +
+           Clocks(DependentInstructions,
+                  Of({WaitPath::Alu, WaitPath::SpecialUnit, WaitPath::Fp64Unit,
+                      WaitPath::Branch}) +
+                      With.OwnIssue / Warps * Others) +
+           Clocks(Barriers, Of({WaitPath::Barrier})) +
+           Clocks(BlockScheduling, With.BlockLatency);
+  }
+
+  /// \p Blocks that run at once. The SM that has the most decides.
+  Clocks wave(double Blocks) const {
+    using enum TimeCause;
+    double OnSm = std::ceil(Blocks / Sm.Count),
+           Warps = OnSm * Load.warpsPerBlock();
+    double Schedulers = Warps / std::ceil(Warps / SchedulersPerSm);
+    Clocks Busy =
+        overlapped(With.PartOverlap,
+                   {(execution() * (SchedulersPerSm / Schedulers))
+                        .blaming(IdleSms, Schedulers / SchedulersPerSm),
+                    firstLevel(),
+                    Clocks(ConstantMemory,
+                           Load.ConstantReplays * With.ConstantReplayClocks)}) *
+        (OnSm / Load.Blocks);
+    Clocks Port = secondLevelBytes() * (OnSm / Load.Blocks / With.SmPortBytes);
+    double Filled = Blocks / (OnSm * Sm.Count);
+
+    double Chain = Load.Typical.clocks(Latencies) + 1;
+    double Tied = (1 - With.UntiedWarps) *
+                  (1 - Chain / (Chain + Load.Typical.Waits[WaitPath::Barrier] *
+                                            With.TiedClocks));
+    double Independent = Warps - (Warps - OnSm) * Tied;
+    double Power = 1 + (With.MostOverlap - 1) * (Independent - 1) /
+                           (Independent - 1 + With.HalfOverlapWarps);
+    return overlapped(
+        Power, {Busy.blaming(IdleSms, Filled),
+                longerOf(memory() * (Blocks / Load.Blocks),
+                         Port.blaming(IdleSms, Filled)),
+                waits(Load.Typical, std::ceil(Warps / SchedulersPerSm))});
+  }
+
+  const Workload &Load;
+  const Gpu &On;
+  const TimeConstants &With;
+  Multiprocessor Sm;
+  Ceilings Rates;
+  WaitPath Latencies;
+  /// The blocks that an SM holds.
+  double Resident;
+  double SpillRequests = 0, LocalMisses = 0;
+};
+
+} // namespace
+
+WaitPath latenciesOf(const Gpu &On, const TimeConstants &With) {
+  constexpr double CutDown = 8;
+  Multiprocessor Sm(On);
+  return WaitPath(WaitPath::Alu, With.AluLatency) +
+         WaitPath(WaitPath::SpecialUnit, With.SpecialLatency) +
+         WaitPath(WaitPath::Fp64Unit, On.Peak[Fp64] * CutDown < On.Peak[Fp32]
+                                          ? With.SlowFp64Latency
+                                          : With.Fp64Latency) +
+         WaitPath(WaitPath::Branch, With.BranchLatency) +
+         WaitPath(WaitPath::Barrier, With.BarrierLatency) +
+         WaitPath(WaitPath::Shared, Sm.SharedLatency) +
+         WaitPath(WaitPath::L1, Sm.L1Latency) +
+         WaitPath(WaitPath::L2, Sm.L2Latency * With.LoadedLatency) +
+         WaitPath(WaitPath::Dram, Sm.DramLatency * With.LoadedLatency);
+}
+
+Prediction predict(const Workload &Load, const Gpu &On,
+                   const TimeConstants &With) {
+  assert(Load.Blocks > 0 && Load.BlockThreads > 0 && "an empty launch");
+  return Predictor(Load, On, With).run();
+}
+
+Prediction predictWithRange(const Workload &Load, const Gpu &On,
+                            double MinimumSeconds, bool RestsOnData) {
+  Prediction Result = predict(Load, On);
+  if (Result.Seconds < MinimumSeconds) {
+    for (TimeShare &Each : Result.Causes)
+      Each.Seconds *= MinimumSeconds / Result.Seconds;
+    Result.Seconds = MinimumSeconds;
+  }
+  const threshold::Spread &Usual =
+      RestsOnData ? threshold::SpreadOnData
+      : Result.shareOf(TimeCause::Dram) >= threshold::Streaming
+          ? threshold::SpreadOfStreams
+          : threshold::SpreadOfOthers;
+  Result.Least = std::max(Result.Seconds * Usual.Least, MinimumSeconds);
+  Result.Most = Result.Seconds * Usual.Most;
+  return Result;
+}
+
+} // namespace roofline

@@ -1,0 +1,243 @@
+// The workload from which model/time predicts: instructions by unit, traffic
+// by level, and the waits of a warp.
+
+#include "passes/warp/Inspector.h"
+
+#include "model/time/ExpectedTime.h"
+#include "passes/Guesses.h"
+#include "passes/ir/MathLibrary.h"
+
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+/// A warp runs what any of its lanes does, so a condition on each lane's data
+/// holds more often for warps than for threads.
+double Inspector::divergenceOf(size_t DomainIndex) const {
+  double Odds = 0;
+  for (const Piece &P : Of.Domains[DomainIndex].Points.Pieces) {
+    double Share = 1;
+    for (const Constraint &B : P.When)
+      if (const var::Random *Draw = Of.Vars.randomOf(B);
+          Draw && Draw->IsPerLane)
+        Share *= ratio(B.Allowed.size(), B.Form.range(Of.Vars.box()).size());
+    Odds += Share;
+  }
+  return Odds <= 0 || Odds >= 1
+             ? 1
+             : (1 - std::pow(1 - Odds, guess::IndependentLanes)) / Odds;
+}
+
+static bool isDouble(const Value &V) {
+  return V.getType()->getScalarType()->isDoubleTy();
+}
+
+/// Whether \p I rounds a number, or turns it into another type: "floorf",
+/// "double2int_rd".
+static bool converts(const Instruction &I, StringRef MathName) {
+  if (isa<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst>(I))
+    return true;
+  auto [From, To] = MathName.split('2');
+  if (To.contains('_') && !From.contains("half") && !To.contains("half"))
+    return true;
+  MathName.consume_back("f");
+  return is_contained({"floor", "ceil", "trunc", "rint", "round", "nearbyint"},
+                      MathName);
+}
+
+/// The instructions of one run of \p I, by the unit that takes them.
+static Workload unitsOf(const Instruction &I, const BlockWork &Does,
+                        const InstructionCost &Cost) {
+  Workload Own;
+  bool OnTensorCores = any_of(AllPrecisions, [&](Precision P) {
+    return isTensor(P) && Does.MachineFlops[P] != 0;
+  });
+  (OnTensorCores                  ? Own.Other
+   : Does.MachineFlops[Fp64] != 0 ? Own.Fp64
+   : Does.MachineFlops[Fp32] != 0 ? Own.Fp32
+                                  : Own.Half) = Cost.Arithmetic;
+  Own.Special = static_cast<double>(Cost.SpecialFunctions);
+  double Rest = std::max(0.0, Cost.Overhead - Own.Special);
+  const auto *Call = dyn_cast<CallBase>(&I);
+  std::string MathName = Call ? mathFunctionName(*Call) : "";
+  bool UsesDouble =
+      isDouble(I) || (I.getNumOperands() > 0 && isDouble(*I.getOperand(0)));
+  if (I.isIntDivRem() && !isa<Constant>(I.getOperand(1))) {
+    Own.Division = Rest;
+  } else if (Call && Target::of(I).shuffledValue(*Call)) {
+    Own.Memory = Rest;
+  } else if (Cost.Fp64Conversions != 0 || converts(I, MathName)) {
+    // With a double, it waits for the slower of the two units.
+    Own.Special += Rest;
+    Own.Fp64 += UsesDouble ? Rest : 0;
+  } else if (UsesDouble &&
+             (isa<FCmpInst>(I) || MathName == "fmin" || MathName == "fmax")) {
+    Own.Fp64 += Rest;
+  } else {
+    Own.Other += Rest;
+  }
+  if (I.getOpcode() == Instruction::Mul && I.getType()->isIntegerTy(64) &&
+      none_of(I.operands(), IsaPred<SExtInst, ZExtInst>) && Cost.Overhead > 0)
+    Own.Other += guess::WideProduct;
+  return Own;
+}
+
+void Inspector::addToLoad(const Instruction &I, const BlockWork &Does,
+                          const InstructionCost &Cost, double Warps) {
+  Workload Own = unitsOf(I, Does, Cost);
+  for (double Workload::*Unit :
+       {&Workload::Fp32, &Workload::Fp64, &Workload::Half, &Workload::Special,
+        &Workload::Memory, &Workload::Division, &Workload::Other})
+    Result.Load.*Unit += Warps * Own.*Unit;
+  if (Own.Division > 0)
+    Divisions[Kernel.locateInUserCode(I.getDebugLoc())] += Warps * Own.Division;
+}
+
+void Inspector::addStep(const Instruction &I, const BlockWork &Does,
+                        const InstructionCost &Cost, double Copies) {
+  Workload Own = unitsOf(I, Does, Cost);
+  if (Own.instructions() == 0)
+    return;
+  // The instructions of a longer sequence are partly independent.
+  double InTurn = Own.instructions() > 2 ? guess::DependentShare : 1;
+  Timing &Into = Timings[&I];
+  Into.Instructions += Copies * Own.instructions();
+  const auto *Call = dyn_cast<CallBase>(&I);
+  // The fast forms have next to no arithmetic.
+  Into.Branches |=
+      Does.MathArithmetic > 2 && Copies > 0.5 &&
+      (!Call || Kernel.target().hasSlowPath(mathFunctionName(*Call)));
+  Into.Latency += ((WaitPath(WaitPath::Alu,
+                             Own.Fp32 + Own.Half + Own.Division + Own.Other) +
+                    WaitPath(WaitPath::Fp64Unit, Own.Fp64)) *
+                       InTurn +
+                   WaitPath(WaitPath::SpecialUnit, Own.Special) +
+                   WaitPath(WaitPath::Shared, Own.Memory)) *
+                  Copies;
+}
+
+/// A warp waits for the slowest sector of the loads that it has in flight.
+WaitPath Inspector::latencyOf(const SymbolicAccess &T,
+                              const std::map<std::string, Traffic> &AtL1) {
+  if (T.Space == Memory::Shared)
+    return {WaitPath::Shared, 1};
+  if (T.Space != Memory::Global)
+    return {WaitPath::L1,
+            Of.isInMemory(T) && (T.Space == Memory::Local || !T.Address.empty())
+                ? 1.0
+                : 0.0};
+  if (T.Op->How == Transfer::AtomicRead)
+    return {WaitPath::L2, 1};
+  const ArrayTraffic &Array = array(Storage::Global, nameOf(T));
+  auto Asked = AtL1.find(Array.Name);
+  if (Asked == AtL1.end() || Asked->second.Read == 0)
+    return {WaitPath::L1, 1};
+  auto Misses = [&](const Integer &Bytes) {
+    double Share = std::clamp(ratio(Bytes, Asked->second.Read), 0.0, 1.0);
+    return 1 - std::pow(1 - Share, guess::LoadsAwaited);
+  };
+  double PastL1 = Misses(Array.L2Bytes - Asked->second.Write),
+         PastL2 =
+             std::min(PastL1, Misses(Array.DramBytes - Array.InSectors.Write));
+  return WaitPath(WaitPath::L1, 1 - PastL1) +
+         WaitPath(WaitPath::L2, PastL1 - PastL2) +
+         WaitPath(WaitPath::Dram, PastL2);
+}
+
+void Inspector::addTraffic() {
+  Workload &Load = Result.Load;
+  std::map<std::string, Traffic> AtL1;
+  for (const AccessCost &Access : make_second_range(Accesses)) {
+    Load.Memory += Access.Requests.toDouble();
+    if (Access.Space == Storage::Shared) {
+      Load.SharedWavefronts += Access.Transactions.toDouble();
+      continue;
+    }
+    Integer Bytes = Access.Transactions * Sizes.SectorBytes;
+    Load.L1Passes += l1Passes(Sizes, Access.Requests, Access.Transactions);
+    Load.L1ExtraLines += extraLines(Sizes, Access);
+    Load.StoreLines += storeLines(Sizes, Access);
+    Load.JoinableBytes += joinedBytes(Sizes, Access).toDouble();
+    if (Access.Space == Storage::Local)
+      // Lanes that part among lines fill their sectors less.
+      Load.LocalBytes +=
+          Bytes.toDouble() *
+          std::sqrt(std::max(1.0, ratio(Access.Lines, Access.Requests)));
+    else
+      AtL1[Access.Array].side(Access.IsWrite) += Bytes;
+  }
+  for (const ArrayTraffic &Array : make_second_range(Arrays)) {
+    Integer Written = Array.Space == Storage::Global
+                          ? lesser(AtL1[Array.Name].Write, Array.L2Bytes)
+                          : Array.L2Bytes / 2;
+    Load.L2WriteBytes += Written.toDouble();
+    Load.L2ReadBytes += Array.L2Bytes.toDouble() - Written.toDouble();
+    if (Array.InSectors.total() != 0)
+      Load.DramWriteBytes +=
+          Array.DramBytes.toDouble() *
+          ratio(Array.InSectors.Write, Array.InSectors.total());
+  }
+  Load.DramReadBytes =
+      std::max(0.0, Work.DramBytes.toDouble() - Load.DramWriteBytes);
+
+  SmallPtrSet<const Access *, 32> Seen;
+  for (const SymbolicAccess &T : Of.Accesses)
+    if (Times[T.DomainIndex].Count != 0 && Seen.insert(T.Op).second &&
+        Of.isInMemory(T)) {
+      Timing &Into = Timings[T.Op->At];
+      Into.Instructions += 1;
+      if (!T.Op->IsWrite)
+        Into.Latency += latencyOf(T, AtL1);
+    }
+}
+
+void Inspector::addPaths() {
+  Workload &Load = Result.Load;
+  DenseMap<const BasicBlock *, double> Typical, Longest;
+  bool IsUneven = false;
+  for (auto [Block, DomainIndex] : Of.Blocks) {
+    if (Times[DomainIndex].Count == 0)
+      continue;
+    const DomainWarps &Runs = warpsIn(DomainIndex);
+    double Often =
+        Runs.Count.toDouble() * divergenceOf(DomainIndex) * scaleOf(*Block);
+    if (Block == Kernel.pressure().InLoop)
+      Load.CrowdedRuns += Often;
+    Often /= Load.Blocks * Runs.WarpsOfBlock;
+    Typical[Block] += Often;
+    Longest[Block] += Often / Runs.ShareOfBlocks;
+    IsUneven |= Runs.ShareOfBlocks < 1;
+  }
+  if (!Kernel.pressure().InLoop)
+    Load.CrowdedRuns = Load.warps();
+  WaitPath Latencies = latenciesOf(On);
+  CriticalPath Usual = criticalPathOf(Kernel, {Timings, Typical, Latencies});
+  Load.Typical = Usual.Waits;
+  Load.CodeSize = Usual.CodeSize;
+  Load.Longest =
+      IsUneven ? criticalPathOf(Kernel, {Timings, Longest, Latencies}).Waits
+               : Usual.Waits;
+}
+
+void Inspector::finishLoad() {
+  Workload &Load = Result.Load;
+  Load.Blocks = Call.blocks().toDouble();
+  Load.BlockThreads = ratio(Call.threads(), Call.blocks());
+  Load.WarpSize = static_cast<double>(Sizes.WarpSize);
+  Load.Uses = resourcesOf(Kernel, Multiprocessor(On));
+  Load.Uses.SharedBytes += Call.SharedBytes;
+  Load.LocalArrayBytes = static_cast<double>(Kernel.spilledBytes());
+  for (Precision P : AllPrecisions)
+    if (double Peak = peakFor(Work, P, On); isTensor(P) && Peak > 0)
+      Load.TensorSeconds += Work.MachineFlops[P].toDouble() / Peak;
+  addTraffic();
+  addAtomics();
+  addConstantLoads();
+  addPaths();
+  for (const auto &[Where, Instructions] : Divisions)
+    Result.Divisions.push_back({Where, Instructions});
+}
+
+} // namespace roofline
