@@ -1,6 +1,8 @@
 #include "plugin/SourceReader.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclGroup.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/TargetParser/Triple.h"
@@ -66,16 +68,40 @@ void SourceReader::defer(void (ASTConsumer::*Event)(D *), D *Declaration) {
   Log.Events.emplace_back([=](ASTConsumer &To) { (To.*Event)(Declaration); });
 }
 
+/// Headers have thousands of these, and a code generator would mangle the name
+/// of each. It calls some C functions that the source never names.
+static bool isUnusedInline(const Decl &D) {
+  const auto *Function = dyn_cast<FunctionDecl>(&D);
+  return Function && Function->isInlined() && !Function->isUsed() &&
+         !Function->hasAttr<CUDAGlobalAttr>() &&
+         Function->getTemplateSpecializationKind() !=
+             TSK_ExplicitInstantiationDefinition &&
+         !Function->isExternC();
+}
+
+static void passOn(Decl *D, ASTConsumer &To) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(D))
+    for (Decl *Member : cast<DeclContext>(D)->decls())
+      passOn(Member, To);
+  else if (!isa<TemplateDecl, TypedefNameDecl>(D) && !isUnusedInline(*D))
+    To.HandleTopLevelDecl(DeclGroupRef(D));
+}
+
 bool SourceReader::HandleTopLevelDecl(DeclGroupRef Group) {
-  Log.Events.emplace_back(
-      [Group](ASTConsumer &To) { To.HandleTopLevelDecl(Group); });
+  Log.Events.emplace_back([Group](ASTConsumer &To) {
+    for (Decl *D : Group)
+      passOn(D, To);
+  });
   if (Dialect)
     Dialect->declared(Group);
   return true;
 }
 
 void SourceReader::HandleInlineFunctionDefinition(FunctionDecl *D) {
-  defer(&ASTConsumer::HandleInlineFunctionDefinition, D);
+  Log.Events.emplace_back([D](ASTConsumer &To) {
+    if (!isUnusedInline(*D))
+      To.HandleInlineFunctionDefinition(D);
+  });
 }
 
 void SourceReader::HandleTagDeclDefinition(TagDecl *D) {
