@@ -178,9 +178,8 @@ private:
                    describeValue(WarpsFigure, Before[WarpsFigure]),
                    describeValue(SpillFigure, Before[SpillFigure]))});
     if (IsUnsure)
-      Slower.Notes.push_back(
-          {Kernel.Where, "a few registers decide this, and your compiler may "
-                         "use fewer; __launch_bounds__ makes it sure"});
+      Slower.Message += "; a few registers decide this, and your compiler may "
+                        "use fewer";
   }
 
   /// Shared memory is part of L1, and tiling moves traffic from one to the
