@@ -61,8 +61,8 @@ void answerInChild(const Setup &For, const Question &Asked,
       if (!std::exchange(Kernel.IsNormalized, true))
         Cleaner->run(*Kernel.Body);
       KernelSource Source = Model.sourceOf(Kernel);
-      if (Access.Ptxas &&
-          !std::holds_alternative<KernelParameters>(Asked.Wanted))
+      const auto *Listing = std::get_if<KernelParameters>(&Asked.Wanted);
+      if (Access.Ptxas && (!Listing || Listing->Assembles))
         Source.Assembled = Access.Ptxas->resourcesOf(*Kernel.Body);
       return buildModel(std::move(Source),
                         Cleaner ? Cleaner->passes() : Passes);
@@ -92,7 +92,7 @@ struct Progress {
     case Step::Answered:
       Whole->Result.Kernels.push_back(std::move(Part->Result.Kernels.front()));
       append_range(Whole->Result.Problems, Part->Result.Problems);
-      Whole->Parameters.merge(Part->Parameters);
+      Whole->Facts.merge(Part->Facts);
       break;
     case Step::Finished:
       IsFinished = true;

@@ -2,6 +2,7 @@
 #define ROOFLINE_ENGINE_QUESTION_H
 
 #include "model/Parameter.h"
+#include "model/program/ArrayUses.h"
 #include "model/report/Report.h"
 
 namespace roofline {
@@ -28,7 +29,11 @@ struct SourceLaunches {};
 /// The launches of a trace or a profile, by the kernel's portable name. The
 /// answer has one for each, in their order.
 struct RecordedLaunches {
+  /// A launch's pointers, if it has any, name allocations and offsets in them.
   std::map<std::string, std::vector<Launch>> ByKernel;
+  /// No GPU has run them. This one may refuse them, and the answer also says
+  /// what they do to their arrays.
+  bool IsPrediction = false;
 };
 
 /// Launches of the source, each to be counted at the sizes that it had in a
@@ -40,8 +45,11 @@ struct PinnedLaunches {
   std::map<std::string, std::vector<Pair>> ByKernel;
 };
 
-/// No launches, but each kernel's parameters.
-struct KernelParameters {};
+/// No launches, but each kernel's parameters and limits.
+struct KernelParameters {
+  /// Whether its registers are worth a run of ptxas.
+  bool Assembles = false;
+};
 
 enum class FormulaSearch : uint8_t { None, Quick, Thorough };
 
@@ -55,6 +63,8 @@ struct Question {
   bool LibraryKernels = false;
   /// It beats what the source says of the launches.
   LaunchShape Shape;
+  /// These replace the saved launches, and beat the settings and the comments.
+  std::optional<RecordedShapes> Traced;
 
   FormulaSearch Formulas = FormulaSearch::None;
   /// Whether each launch keeps its breakdown.
@@ -65,10 +75,19 @@ struct Question {
   bool DelaysCompile = false;
 };
 
+/// What an answer says of a kernel beside its report.
+struct KernelFacts {
+  /// For KernelParameters.
+  std::vector<Parameter> Parameters;
+  KernelLimits Limits;
+  /// For a prediction, one for each launch.
+  std::vector<ArrayUses> Uses;
+};
+
 struct Answer {
   Report Result;
-  /// For KernelParameters, by the kernel's symbol.
-  std::map<std::string, std::vector<Parameter>> Parameters;
+  /// By the kernel's symbol.
+  std::map<std::string, KernelFacts> Facts;
 };
 
 /// For another process of the same build, or the cache.

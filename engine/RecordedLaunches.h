@@ -1,14 +1,29 @@
 #ifndef ROOFLINE_ENGINE_RECORDEDLAUNCHES_H
 #define ROOFLINE_ENGINE_RECORDEDLAUNCHES_H
 
-#include "passes/Analysis.h"
+#include "engine/FileModel.h"
 
 namespace roofline {
 
-/// Counts a launch that has run. What its record lacks is taken from those of
-/// \p Sites that may have made it.
+/// Counts a launch of a trace or a profile. What that does not record may come
+/// from the \p Sites of the source. One that has not run may be refused.
 LaunchReport assessRecorded(const Launch &Call, const KernelModel &Model,
-                            llvm::ArrayRef<LaunchPlan> Sites, const Gpu &On);
+                            llvm::ArrayRef<LaunchPlan> Sites, const Gpu &On,
+                            bool HasNotRun);
+/// \p Counted is what assessRecorded gave for it.
+ArrayUses usesOfRecorded(const Launch &Call, const KernelModel &Model,
+                         const LaunchReport &Counted);
+
+/// For launches that were recorded from an earlier form of the source. The
+/// arguments stay, and the grid and the block follow the sites where those are
+/// sure of them.
+/// Empty if \p All has none of this kernel.
+std::vector<LaunchPlan> plansOfRecorded(const RecordedShapes &All,
+                                        const FileModel &File,
+                                        const SourceKernel &Kernel);
+/// For one of those plans.
+llvm::Expected<LaunchReport> assessSaved(const KernelModel &Model,
+                                         const LaunchPlan &Plan, const Gpu &On);
 
 } // namespace roofline
 

@@ -2,10 +2,12 @@
 
 #include "engine/RecordedLaunches.h"
 #include "model/rules/Rules.h"
+#include "model/settings/SavedLaunches.h"
 #include "passes/Budgets.h"
 #include "runtime/format/KernelName.h"
 
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -13,6 +15,12 @@ namespace roofline {
 
 Session::Session(const Setup &For, const Question &Asked) : Asked(Asked) {
   Project = settingsFor(For.MainFile, For.ConfigPath, Base.Problems);
+  if (Asked.Traced)
+    Recorded = *Asked.Traced;
+  else if (std::optional<std::string> Path = findSettings(
+               sys::path::parent_path(For.MainFile), SavedLaunchesFile);
+           Path && !std::holds_alternative<RecordedLaunches>(Asked.Wanted))
+    Recorded = readSavedLaunches(*Path, Base.Problems);
   for (const auto &[Rule, IsOn] : For.Rules) {
     if (IsOn)
       Project.DisabledRules.erase(Rule);
@@ -45,9 +53,9 @@ StringRef Session::chosenArch() const {
 }
 
 bool Session::selects(const KernelReport &Kernel) const {
-  if (const auto *Recorded = std::get_if<RecordedLaunches>(&Asked.Wanted))
-    return Recorded->ByKernel.contains(portableKernelName(Kernel.Symbol)) &&
-           !Kernel.InLibrary;
+  if (const auto *Calls = std::get_if<RecordedLaunches>(&Asked.Wanted))
+    return Calls->ByKernel.contains(portableKernelName(Kernel.Symbol)) &&
+           (!Kernel.InLibrary || Asked.LibraryKernels);
   if (const auto *Pins = std::get_if<PinnedLaunches>(&Asked.Wanted))
     return Pins->ByKernel.contains(portableKernelName(Kernel.Symbol));
   if (Asked.KernelName.empty())
@@ -114,19 +122,23 @@ KernelSettings Session::settingsOf(const SourceKernel &Kernel) const {
   return Kernel.Comments.over(Settings);
 }
 
-std::vector<LaunchPlan> Session::plans(const SourceKernel &Kernel,
-                                       ArrayRef<KernelInput> Inputs,
+std::vector<LaunchPlan> Session::plans(const FileModel &File,
+                                       const SourceKernel &Kernel,
                                        const KernelSettings &Settings) const {
   std::vector<LaunchShape> Shapes = Settings.Shapes;
   std::vector<LaunchPlan> Sites = Kernel.Sites;
   Shapes.resize(std::max<size_t>(Shapes.size(), 1));
   Sites.resize(std::max<size_t>(Sites.size(), 1));
 
-  bool FlagsApply = Asked.Shape.Grid || Asked.Shape.Block ||
-                    Asked.Shape.SharedBytes ||
-                    any_of(Inputs, [&](const KernelInput &Input) {
-                      return Asked.Shape.Args.contains(Input.Name);
-                    });
+  bool FlagsApply =
+      Asked.Shape.Grid || Asked.Shape.Block || Asked.Shape.SharedBytes ||
+      any_of(File.inputsOf(Kernel), [&](const KernelInput &Input) {
+        return Asked.Shape.Args.contains(Input.Name);
+      });
+  if (!FlagsApply && (Asked.Traced || Shapes.front().empty()))
+    if (std::vector<LaunchPlan> Saved = plansOfRecorded(Recorded, File, Kernel);
+        !Saved.empty())
+      return Saved;
   if (FlagsApply) {
     Shapes = {Asked.Shape.over(Shapes.front())};
     Shapes[0].Name.clear();
@@ -161,7 +173,9 @@ void Session::assessPlans(
     function_ref<void(const LaunchPlan &, LaunchReport)> Use) const {
   std::vector<Launch> Seen;
   for (const LaunchPlan &Plan : Plans) {
-    Expected<LaunchReport> Next = assessOrRefuse(Model, Plan, *On);
+    Expected<LaunchReport> Next = Plan.Given.Pointers
+                                      ? assessSaved(Model, Plan, *On)
+                                      : assessOrRefuse(Model, Plan, *On);
     if (!Next) {
       appendProblems(Next.takeError(), Problems);
     } else if (none_of(Seen, [&](const Launch &Earlier) {
@@ -198,8 +212,7 @@ Session::answer(const FileModel &File, const SourceKernel &Kernel,
     return Given;
   }
   KernelSettings Settings = settingsOf(Kernel);
-  std::vector<LaunchPlan> Plans =
-      plans(Kernel, File.inputsOf(Kernel), Settings);
+  std::vector<LaunchPlan> Plans = plans(File, Kernel, Settings);
   if (Asked.OnlyFindings && !Settings.Expected) {
 
     size_t &Assessed = LaunchesAssessed[{Entry.Where, Entry.Name}];
@@ -218,29 +231,34 @@ Session::answer(const FileModel &File, const SourceKernel &Kernel,
                  Launch);
     Entry.Launches.push_back(std::move(Launch));
   };
-  std::visit(makeVisitor(
-                 [&](const SourceLaunches &) {
-                   assessPlans(*Model, Plans, Problems, AddLaunch);
-                   applyRules(Entry, Settings, *On, Project.DisabledRules);
-                 },
-                 [&](const RecordedLaunches &Recorded) {
-                   for (const Launch &Call : Recorded.ByKernel.at(Name))
-                     Entry.Launches.push_back(
-                         assessRecorded(Call, *Model, Plans, *On));
-                   applyRules(Entry, Settings, *On, Project.DisabledRules);
-                 },
-                 [&](const PinnedLaunches &Pins) {
-                   assessPlans(
-                       *Model, Plans, Problems,
-                       [&](const LaunchPlan &Plan, const LaunchReport &Now) {
-                         addPinned(*Model, Plan, Now.Call,
-                                   Pins.ByKernel.at(Name), *On, Entry);
-                       });
-                 },
-                 [&](const KernelParameters &) {
-                   Given.Parameters[Entry.Symbol] = parametersOf(*Model);
-                 }),
-             Asked.Wanted);
+  std::visit(
+      makeVisitor(
+          [&](const SourceLaunches &) {
+            assessPlans(*Model, Plans, Problems, AddLaunch);
+            applyRules(Entry, Settings, *On, Project.DisabledRules);
+          },
+          [&](const RecordedLaunches &Calls) {
+            for (const Launch &Call : Calls.ByKernel.at(Name)) {
+              const LaunchReport &Counted = Entry.Launches.emplace_back(
+                  assessRecorded(Call, *Model, Plans, *On, Calls.IsPrediction));
+              if (Calls.IsPrediction)
+                Given.Facts[Entry.Symbol].Uses.push_back(
+                    usesOfRecorded(Call, *Model, Counted));
+            }
+            applyRules(Entry, Settings, *On, Project.DisabledRules);
+          },
+          [&](const PinnedLaunches &Pins) {
+            assessPlans(*Model, Plans, Problems,
+                        [&](const LaunchPlan &Plan, const LaunchReport &Now) {
+                          addPinned(*Model, Plan, Now.Call,
+                                    Pins.ByKernel.at(Name), *On, Entry);
+                        });
+          },
+          [&](const KernelParameters &) {
+            Given.Facts[Entry.Symbol] = {parametersOf(*Model),
+                                         limitsOf(*Model, *On)};
+          }),
+      Asked.Wanted);
   if (!Asked.Breakdowns)
     for (LaunchReport &Launch : Entry.Launches)
       Launch.Detail.reset();

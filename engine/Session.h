@@ -26,8 +26,8 @@ public:
 
 private:
   KernelSettings settingsOf(const SourceKernel &Kernel) const;
-  std::vector<LaunchPlan> plans(const SourceKernel &Kernel,
-                                llvm::ArrayRef<KernelInput> Inputs,
+  std::vector<LaunchPlan> plans(const FileModel &File,
+                                const SourceKernel &Kernel,
                                 const KernelSettings &Settings) const;
   /// Calls \p Use once for each launch that \p Plans come to.
   void assessPlans(
@@ -37,6 +37,7 @@ private:
 
   const Question &Asked;
   ProjectSettings Project;
+  RecordedShapes Recorded;
   std::optional<Gpu> On;
   Report Base;
   /// For each kernel of the source, over all its instantiations.

@@ -22,6 +22,8 @@ struct SavedInput {
   uint64_t Offset;
   unsigned Bytes;
   decltype(KernelInput::Type) Type;
+  uint64_t HostShift;
+  unsigned ResultBytes;
 };
 
 struct SavedKernel {
@@ -59,8 +61,10 @@ constexpr StringRef FunctionList = "roofline.functions";
 
 std::vector<SavedInput> saveInputs(ArrayRef<KernelInput> Inputs) {
   std::vector<SavedInput> Saved;
-  for (const auto &[Name, Holder, Offset, Bytes, Type] : Inputs) {
-    Saved.push_back({Name, Holder->getName().str(), Offset, Bytes, Type});
+  for (const auto &[Name, Holder, Offset, Bytes, Type, Shift, Result] :
+       Inputs) {
+    Saved.push_back(
+        {Name, Holder->getName().str(), Offset, Bytes, Type, Shift, Result});
     if (const auto *Parameter = dyn_cast<Argument>(Holder))
       Saved.back().Holder = Parameter->getArgNo();
   }
@@ -71,14 +75,14 @@ std::vector<KernelInput> loadInputs(ArrayRef<SavedInput> Saved,
                                     const Module &Code,
                                     const Function *Kernel) {
   std::vector<KernelInput> Inputs;
-  for (const auto &[Name, Holder, Offset, Bytes, Type] : Saved) {
+  for (const auto &[Name, Holder, Offset, Bytes, Type, Shift, Result] : Saved) {
     const Value *Found = nullptr;
     if (const auto *Number = std::get_if<unsigned>(&Holder))
       Found = Kernel->getArg(*Number);
     else
       Found = Code.getNamedGlobal(std::get<std::string>(Holder));
     assert(Found && "an input's variable has left the module");
-    Inputs.push_back({Name, Found, Offset, Bytes, Type});
+    Inputs.push_back({Name, Found, Offset, Bytes, Type, Shift, Result});
   }
   return Inputs;
 }

@@ -66,6 +66,10 @@ struct LaunchShape {
   std::optional<Dim3> Grid, Block;
   std::map<std::string, Scalar> Args;
   std::optional<int64_t> SharedBytes;
+  /// Only a recorded launch has these. Its pointers are set unless its
+  /// arguments say 0.
+  std::optional<std::map<std::string, PointerTarget>> Pointers;
+  std::string Refusal;
 
   bool empty() const { return !Grid && !Block && Args.empty() && !SharedBytes; }
   llvm::Error setGrid(llvm::StringRef Text);
@@ -77,6 +81,9 @@ struct LaunchShape {
   /// This shape, with what it lacks taken from \p Weaker.
   LaunchShape over(const LaunchShape &Weaker) const;
 };
+
+/// By the kernel's portable name, or else its display name.
+using RecordedShapes = std::map<std::string, std::vector<LaunchShape>>;
 
 bool isLaunchable(const Dim3 &Size, bool IsBlock);
 

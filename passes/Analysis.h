@@ -27,6 +27,7 @@
 #include "model/Minimum.h"
 #include "model/Parameter.h"
 #include "model/ScalarType.h"
+#include "model/program/ArrayUses.h"
 #include "model/settings/Annotation.h"
 #include "passes/ir/Normalizer.h"
 #include "passes/launch/LaunchPlan.h"
@@ -50,6 +51,10 @@ struct KernelInput {
   uint64_t Offset = 0;
   unsigned Bytes = 0;
   ScalarType Type = ScalarType::Signed;
+  /// How much further on the user's compiler puts it.
+  uint64_t HostShift = 0;
+  /// 4 or 8 for a pointer through which floats or doubles may be written.
+  unsigned ResultBytes = 0;
 };
 
 /// What the front end knows of a file's device functions.
@@ -83,8 +88,14 @@ class KernelModel;
 std::shared_ptr<const KernelModel> buildModel(KernelSource Source,
                                               PassRunner &Passes);
 
-/// The scalars that a launch passes.
+/// The scalars that a launch passes, then those in the device variables that it
+/// reads and no kernel writes.
 std::vector<Parameter> parametersOf(const KernelModel &Kernel);
+KernelLimits limitsOf(const KernelModel &Kernel, const Gpu &On);
+
+/// Which parts of its arrays a launch reads and writes, whichever arrays its
+/// pointers lead to.
+ArrayUses arrayUsesOf(const KernelModel &Kernel, Launch Call);
 
 /// What to take for the branches, trip counts and addresses that data decide.
 enum class Scenario : uint8_t {

@@ -112,7 +112,7 @@ void markCluster([[maybe_unused]] const FunctionDecl &Kernel,
 }
 
 ParameterScalars parameterScalars(const FunctionDecl &Kernel,
-                                  const llvm::Function &Body) {
+                                  const llvm::Function &Body, bool AsNvcc) {
   ParameterScalars Scalars;
   if (Kernel.getNumParams() != Body.arg_size())
     return Scalars;
@@ -124,7 +124,7 @@ ParameterScalars parameterScalars(const FunctionDecl &Kernel,
           return Other->getName() == Name;
         }) > 1)
       Name = (Name.empty() ? "arg" : Name) + std::to_string(Index);
-    Scalars.push_back(scalarsOf(*Parameter, Name, *Body.getArg(Index)));
+    Scalars.push_back(scalarsOf(*Parameter, Name, *Body.getArg(Index), AsNvcc));
   }
   return Scalars;
 }
@@ -205,7 +205,7 @@ FileModel generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log,
       continue;
     const FunctionDecl &Kernel = *Declared->getDefinition();
     markCluster(Kernel, Body);
-    ParameterScalars Parameters = parameterScalars(Kernel, Body);
+    ParameterScalars Parameters = parameterScalars(Kernel, Body, Log.AsNvcc);
     std::vector<KernelInput> Inputs;
     for (const std::vector<SourceInput> &Scalars : Parameters)
       for (const SourceInput &Scalar : Scalars)

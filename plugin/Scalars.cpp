@@ -1,6 +1,7 @@
 #include "plugin/Scalars.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -34,25 +35,89 @@ static std::string nameOf(const FieldDecl &Field) {
   return Field.getNameAsString();
 }
 
+namespace {
+/// A type as nvcc lays it out, in bytes.
+struct NvccLayout {
+  uint64_t Size, Alignment;
+  /// How much later each base and field starts, from the first that moves.
+  std::map<const Decl *, uint64_t> Shifts;
+  bool Differs = false;
+};
+} // namespace
+
+/// nvcc ends a lambda that is marked __host__ __device__ with a pointer.
+static bool isExtendedForBoth(const CXXRecordDecl &Record) {
+  const CXXMethodDecl *Call = Record.getLambdaCallOperator();
+  auto IsWritten = [](const Attr *Mark) { return Mark && !Mark->isImplicit(); };
+  return Call && IsWritten(Call->getAttr<CUDAHostAttr>()) &&
+         IsWritten(Call->getAttr<CUDADeviceAttr>());
+}
+
+static NvccLayout nvccLayoutOf(const ASTContext &Ast, QualType T) {
+  TypeInfoChars Plain = Ast.getTypeInfoInChars(T);
+  NvccLayout Result{static_cast<uint64_t>(Plain.Width.getQuantity()),
+                    static_cast<uint64_t>(Plain.Align.getQuantity())};
+  const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
+  if (!Record || Record->isUnion())
+    return Result;
+  const ASTRecordLayout &Layout = Ast.getASTRecordLayout(Record);
+  uint64_t End = 0;
+  auto Place = [&](const Decl *Member, QualType Type, uint64_t Offset) {
+    NvccLayout Inner = nvccLayoutOf(Ast, Type);
+    uint64_t At =
+        llvm::alignTo(Result.Differs ? End : Offset,
+                      Result.Differs || Inner.Differs ? Inner.Alignment : 1);
+    Result.Differs |= Inner.Differs;
+    if (Result.Differs)
+      Result.Shifts[Member] = At - Offset;
+    Result.Alignment = std::max(Result.Alignment, Inner.Alignment);
+    End = At + Inner.Size;
+  };
+  for (const CXXBaseSpecifier &Base : Record->bases())
+    if (const CXXRecordDecl *Class = Base.getType()->getAsCXXRecordDecl();
+        !Base.isVirtual() && (!Class->isEmpty() || isExtendedForBoth(*Class)))
+      Place(Class, Base.getType(),
+            Layout.getBaseClassOffset(Class).getQuantity());
+  for (const FieldDecl *Field : Record->fields())
+    if (!Field->getType()->isIncompleteType())
+      Place(Field, Field->getType(),
+            Layout.getFieldOffset(Field->getFieldIndex()) / 8);
+  if (isExtendedForBoth(*Record)) {
+    constexpr uint64_t PointerBytes = 8;
+    End = llvm::alignTo(End, PointerBytes) + PointerBytes;
+    Result.Alignment = std::max(Result.Alignment, PointerBytes);
+    Result.Differs = true;
+  }
+  if (Result.Differs)
+    Result.Size = llvm::alignTo(End, Result.Alignment);
+  return Result;
+}
+
 static void flatten(const ASTContext &Ast, QualType T, const SourceInput &At,
-                    std::vector<SourceInput> &Into) {
+                    bool AsNvcc, std::vector<SourceInput> &Into) {
   constexpr uint64_t MaxElements = 32, MaxScalars = 1024;
   if (Into.size() >= MaxScalars || T->isIncompleteType())
     return;
   auto Descend = [&](QualType Inner, const Twine &Suffix, uint64_t Offset,
-                     std::optional<MemberPath::value_type> Step) {
+                     std::optional<MemberPath::value_type> Step,
+                     uint64_t Shift = 0) {
     SourceInput Next = At;
     Next.Input.Name += Suffix.str();
     Next.Input.Offset += Offset;
+    Next.Input.HostShift += AsNvcc ? Shift : 0;
     if (Step)
       Next.Path.push_back(*Step);
-    flatten(Ast, Inner, Next, Into);
+    flatten(Ast, Inner, Next, AsNvcc, Into);
   };
 
   if (std::optional<ScalarType> Kind = scalarKind(T)) {
     KernelInput &Input = Into.emplace_back(At).Input;
     Input.Type = *Kind;
     Input.Bytes = Ast.getTypeSize(T) / 8;
+    if (QualType To = T->getPointeeType(); !To.isNull() &&
+                                           !To.isConstQualified() &&
+                                           scalarKind(To) == ScalarType::Real)
+      Input.ResultBytes = Ast.getTypeSize(To) / 8;
   } else if (const ConstantArrayType *Array = Ast.getAsConstantArrayType(T)) {
     QualType Element = Array->getElementType();
     if (Array->getZExtSize() <= MaxElements)
@@ -62,25 +127,27 @@ static void flatten(const ASTContext &Ast, QualType T, const SourceInput &At,
   } else if (const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
              Record && !Record->isUnion()) {
     const ASTRecordLayout &Layout = Ast.getASTRecordLayout(Record);
+    auto Shifts = nvccLayoutOf(Ast, T).Shifts;
     for (const CXXBaseSpecifier &Base : Record->bases())
       if (!Base.isVirtual())
         Descend(Base.getType(), "",
                 Layout.getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
                     .getQuantity(),
-                std::nullopt);
+                std::nullopt, Shifts[Base.getType()->getAsCXXRecordDecl()]);
     for (const FieldDecl *Field : Record->fields())
       if (!Field->isBitField())
         Descend(Field->getType(),
                 Field->isAnonymousStructOrUnion() ? "" : "." + nameOf(*Field),
-                Layout.getFieldOffset(Field->getFieldIndex()) / 8, Field);
+                Layout.getFieldOffset(Field->getFieldIndex()) / 8, Field,
+                Shifts[Field]);
   }
 }
 
 std::vector<SourceInput> scalarsOf(const VarDecl &Variable, StringRef Name,
-                                   const llvm::Value &Holder) {
+                                   const llvm::Value &Holder, bool AsNvcc) {
   std::vector<SourceInput> Scalars;
   flatten(Variable.getASTContext(), Variable.getType(), {{Name.str(), &Holder}},
-          Scalars);
+          AsNvcc, Scalars);
   return Scalars;
 }
 

@@ -28,7 +28,8 @@ struct SourceInput {
 /// elements of long arrays are data, and are left out.
 std::vector<SourceInput> scalarsOf(const clang::VarDecl &Variable,
                                    llvm::StringRef Name,
-                                   const llvm::Value &Holder);
+                                   const llvm::Value &Holder,
+                                   bool AsNvcc = false);
 
 } // namespace roofline
 

@@ -39,6 +39,8 @@ struct Gpu {
   double SharedLatency = 0, L1Latency = 0, L2Latency = 0, DramLatency = 0;
   /// What a stream of loads reaches; 0 for the usual share of the peak.
   double SustainedDramBytesPerSecond = 0, SustainedL2BytesPerSecond = 0;
+  /// Its memory, and its link to the host in one direction; 0 if not known.
+  double MemoryBytes = 0, HostBytesPerSecond = 0;
   /// Dense FLOP/s; 0 where the GPU lacks the precision.
   ByPrecision<double> Peak{};
   /// What a tensor peak is multiplied by when the products are added up in

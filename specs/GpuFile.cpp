@@ -37,6 +37,8 @@ constexpr Figure Figures[] = {
     {"l1-latency-clocks", 1, &Gpu::L1Latency},
     {"l2-latency-clocks", 1, &Gpu::L2Latency},
     {"dram-latency-clocks", 1, &Gpu::DramLatency},
+    {"memory-gib", 1 << 30, &Gpu::MemoryBytes},
+    {"host-gb-per-s", 1e9, &Gpu::HostBytesPerSecond},
     {"l2-mib", 1 << 20, &Gpu::L2Bytes},
     {"l1-kib", 1 << 10, &Gpu::L1Bytes}};
 

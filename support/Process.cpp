@@ -204,6 +204,36 @@ Expected<int> runSupervised(ArrayRef<std::string> Words) {
   return waitFor(Supervisor);
 }
 
+Expected<int> runInterruptibly(ArrayRef<std::string> Words) {
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  Expected<int> Child = spawn(Words, {-1, STDERR_FILENO, -1});
+  if (!Child)
+    return Child;
+  sigset_t Wanted, Before;
+  sigemptyset(&Wanted);
+  for (int Signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP})
+    sigaddset(&Wanted, Signal);
+  sigprocmask(SIG_BLOCK, &Wanted, &Before);
+  // `timeout` sends its signal twice at once.
+  constexpr std::chrono::milliseconds Echo(200);
+  std::optional<std::chrono::steady_clock::time_point> Asked;
+  int Status = 0;
+  while (waitpid(*Child, &Status, WNOHANG) == 0)
+    if (int Signal = sigwaitinfo(&Wanted, nullptr);
+        Signal > 0 && Signal != SIGCHLD) {
+      auto Now = std::chrono::steady_clock::now();
+      if (!Asked || Now - *Asked > Echo)
+        kill(*Child, std::exchange(Asked, Now) ? SIGKILL : Signal);
+    }
+  endDescendants();
+  // One that came with the program's end was meant for it.
+  for (timespec AtOnce{}; sigtimedwait(&Wanted, nullptr, &AtOnce) > 0;) {
+  }
+  sigprocmask(SIG_SETMASK, &Before, nullptr);
+  prctl(PR_SET_CHILD_SUBREAPER, 0);
+  return shellStatus(Status);
+}
+
 Expected<std::string> outputOf(ArrayRef<std::string> Command) {
   ErrorOr<std::string> Program = sys::findProgramByName(Command[0]);
   if (!Program)

@@ -59,6 +59,11 @@ runCaptured(llvm::ArrayRef<std::string> Words,
 /// first, they all end. No other thread may be running.
 llvm::Expected<int> runSupervised(llvm::ArrayRef<std::string> Words);
 
+/// Runs a program with its output on our standard error. A signal that would
+/// end this process goes to the program instead, and a second one kills it. No
+/// other thread may be running.
+llvm::Expected<int> runInterruptibly(llvm::ArrayRef<std::string> Words);
+
 /// Runs a program from PATH. If it fails, the error has its last line.
 llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> Command);
 

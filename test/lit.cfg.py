@@ -39,6 +39,10 @@ if toolkit and (nvcc := Path(config.environment["CUDA_PATH"]) / "bin/nvcc").exis
     config.environment["PATH"] += os.pathsep + str(nvcc.parent)
 if toolkit and (build / "lib/libroofline_rt.so").exists():
     config.available_features.add("shim")
+if toolkit and (build / "lib/libroofline_standin.so").exists():
+    config.available_features.add("stand-in")
+if toolkit and (Path(config.environment["CUDA_PATH"]) / "include/cublasLt.h").exists():
+    config.available_features.add("cublas")
 # Other people's files, which are not part of the project.
 if (project.parent / "shared/profiles").exists():
     config.available_features.add("real-profiles")

@@ -8,6 +8,7 @@
 #include "tools/flags/Flags.h"
 #include "tools/measure/Measure.h"
 #include "tools/plot/Plot.h"
+#include "tools/predict/Predict.h"
 #include "tools/profile/Profile.h"
 #include "tools/report/ReportCommand.h"
 #include "tools/run/Run.h"
@@ -191,12 +192,17 @@ static CLI::App &addCheck(CLI::App &App, CheckOptions &Into) {
           "--since", Into.Revision,
           "Only the files that a change since this git revision reaches")
       ->type_name("REV");
+  Command
+      .add_option("--trace", Into.Traces,
+                  "Judge the launches that 'predict' or 'run' recorded")
+      ->type_name("TRACE")
+      ->allow_extra_args(false);
   Command.add_option("--shard", Into.Shard, "Only part I of N, from 1")
       ->type_name("I/N");
   Command
       .add_flag("--merge", Into.Merges,
                 "The FILEs are JSON reports of check, to judge as one")
-      ->excludes("-p", "--since", "--shard", "--gpu");
+      ->excludes("-p", "--since", "--shard", "--gpu", "--trace");
   addConfig(Command, Into.ConfigPath);
   addCompiling(Command, Into.Compiling);
   Command.footer("Example:\n  roofline check -p build --update-baseline\n  "
@@ -247,6 +253,59 @@ static CLI::App &addRun(CLI::App &App, RunOptions &Into) {
       "Prepare the folder, and print the variables that turn tracing on");
   addCompiling(Command, Into.Compiling);
   Command.footer("Example:\n  roofline run -p build -- ./app");
+  return Command;
+}
+
+static CLI::App &addPredict(CLI::App &App, PredictOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "predict", "Run a program with no GPU, and say where a GPU's time would "
+                 "go");
+  Command.add_option("FILE", Into.Files,
+                     "Sources to build the program from; its arguments follow "
+                     "--. With none, the program follows --.");
+  addSources(Command, Into.BuildFolder, Into.Sources);
+  addGpus(Command, Into.GpuNames,
+          "GPU, or several to compare (default: the build's, or H100)");
+  addGpuFiles(Command, Into.GpuFiles);
+  auto AddFlags = [&](const char *Name, std::vector<std::string> &Values,
+                      const char *Type, const char *Help) {
+    Command.add_option(Name, Values, Help)
+        ->type_name(Type)
+        ->allow_extra_args(false);
+  };
+  AddFlags("-I", Into.IncludeFolders, "DIR", "A folder of headers");
+  AddFlags("-D", Into.Macros, "NAME[=VALUE]", "A macro");
+  AddFlags("-l", Into.Libraries, "NAME", "A library to link");
+  AddFlags("-X", Into.OtherFlags, "FLAG",
+           "Any other flag of nvcc, as in -X --use_fast_math");
+  Command
+      .add_option("-o,--output", Into.Output, "Keep the trace in this folder")
+      ->type_name("TRACE");
+  Command.add_flag("--save", Into.Saves,
+                   "Save each kernel's main launches for the compiler, the "
+                   "editor and check");
+  Command
+      .add_option("--max-launches", Into.MostLaunches,
+                  "Stop each process after this many (default: 2000000, or "
+                  "20000 that follow read-backs)")
+      ->check(CLI::Range(int64_t{1}, INT64_MAX))
+      ->type_name("N");
+  Command
+      .add_option("--results", Into.Results,
+                  "What the floats and doubles that kernels would write are "
+                  "read back as (default: 0)")
+      ->check(CLI::Range(-1e30, 1e30))
+      ->type_name("NUMBER");
+  Command
+      .add_option("--devices", Into.Devices,
+                  "The GPUs that the program sees (default: 1)")
+      ->check(CLI::Range(1, 64))
+      ->type_name("N");
+  addFormat(Command, Into.Format);
+  addConfig(Command, Into.ConfigPath);
+  addCompiling(Command, Into.Compiling);
+  Command.footer("Example:\n  roofline predict app.cu --gpu A100 -- input\n  "
+                 "roofline predict -p build --gpu H100 -- ./app input");
   return Command;
 }
 
@@ -410,6 +469,8 @@ static int run(int Argc, char **Argv) {
   CLI::App &AnalyzeCommand = addAnalyze(App, Analyze);
   TuneOptions Tune;
   CLI::App &TuneCommand = addTune(App, Tune);
+  PredictOptions Predict;
+  CLI::App &PredictCommand = addPredict(App, Predict);
   addCalc(App, Calc);
   CheckOptions Check;
   CLI::App &CheckCommand = addCheck(App, Check);
@@ -440,7 +501,7 @@ static int run(int Argc, char **Argv) {
   char **End = Argv + Argc;
   char **Separator = std::find(Argv, End, llvm::StringRef("--"));
   if (Separator != End)
-    Run.Program = Profile.Program = Check.CompilerFlags =
+    Run.Program = Profile.Program = Predict.Command = Check.CompilerFlags =
         Analyze.CompilerFlags = Tune.CompilerFlags = Times.CompilerFlags =
             Plot.CompilerFlags = {Separator + 1, End};
   try {
@@ -458,6 +519,8 @@ static int run(int Argc, char **Argv) {
   }
   if (TuneCommand.parsed())
     return runTune(Tune);
+  if (PredictCommand.parsed())
+    return runPredict(Predict);
   if (CheckCommand.parsed())
     return runCheck(Check);
   if (RunCommand.parsed())

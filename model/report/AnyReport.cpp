@@ -11,7 +11,8 @@ static MultiGpuReport<To> mapKernels(MultiGpuReport<From> &Whole,
                                      Function Map) {
   MultiGpuReport<To> Result{{Whole.Problems, Whole.Warnings}, {}};
   for (GpuKernels<From> &OnGpu : Whole.Gpus) {
-    Result.Gpus.push_back({OnGpu.GpuName, OnGpu.GpuChoice, {}, OnGpu.Skipped});
+    Result.Gpus.push_back(
+        {OnGpu.GpuName, OnGpu.GpuChoice, {}, OnGpu.Skipped, OnGpu.Predicted});
     for (From &Kernel : OnGpu.Kernels)
       Result.Gpus.back().Kernels.push_back(Map(Kernel));
   }
@@ -57,7 +58,7 @@ MixedReport toMixed(AnyReport Whole) {
 }
 
 AnyReport toSingleKind(MixedReport Whole) {
-  if (all_of(Whole.Gpus, holdsOnly<MeasuredKernel>))
+  if (!Whole.first().Predicted && all_of(Whole.Gpus, holdsOnly<MeasuredKernel>))
     return mapKernels<MeasuredKernel>(Whole, [](AnyKernel &Kernel) {
       return std::get<MeasuredKernel>(std::move(Kernel));
     });

@@ -17,12 +17,12 @@ template <typename KernelT> struct MultiGpuReport : Messages {
     return Gpus.front();
   }
 
-  /// A GPU after the first is listed only if it has kernels.
+  /// A GPU after the first is listed only if it has kernels or a program.
   void add(GpuReport<KernelT> Next) {
     merge(Next);
     if (first().GpuName.empty() && first().Kernels.empty())
       Gpus.front() = std::move(Next);
-    else if (!Next.Kernels.empty())
+    else if (!Next.Kernels.empty() || Next.Predicted)
       Gpus.push_back(std::move(Next));
   }
 };

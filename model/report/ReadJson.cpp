@@ -178,7 +178,8 @@ static bool fromJSON(const Value &V, LaunchReport &Into, Path At) {
          fromJSON(V, Into.Result, At) && Map.map("plausible", Into.Plausible) &&
          readBreakdown(V, Into.Detail, At) &&
          readPrediction(V, Into.Predicted, At) &&
-         Map.map("occupancy", Into.Resident) &&
+         Map.map("occupancy", Into.Resident) && Map.map("calls", Into.Calls) &&
+         Map.mapOptional("calls_after_read_back", Into.CallsAfterReadBack) &&
          Map.mapOptional("roofs", Into.Roofs) &&
          Map.mapOptional("formulas", Into.Formulas) &&
          Map.mapOptional("crossovers", Into.Crossovers) &&
@@ -229,6 +230,7 @@ static bool fromJSON(const Value &V, GpuReport<KernelT> &Into, Path At) {
          Map.mapOptional("gpu_choice", Into.GpuChoice) &&
          Map.map("kernels", Into.Kernels) && Map.map("skipped", Into.Skipped) &&
          Map.map("problems", Into.Problems) &&
+         Map.map("program", Into.Predicted) &&
          Map.mapOptional("warnings", Into.Warnings);
 }
 

@@ -14,6 +14,7 @@
 
 #include "model/Formula.h"
 #include "model/Roofs.h"
+#include "model/program/Program.h"
 #include "model/time/Prediction.h"
 
 namespace roofline {
@@ -66,6 +67,10 @@ struct LaunchReport {
   std::optional<Prediction> Predicted;
   /// Missing where the warps were not looked at.
   std::optional<Occupancy> Resident;
+  /// In a recording of a program. A call after a read-back may differ from that
+  /// of a real run.
+  std::optional<int64_t> Calls;
+  int64_t CallsAfterReadBack = 0;
 
   /// The limiter, with the roof time.
   Roof lowestRoof() const;
@@ -126,6 +131,8 @@ template <typename KernelT> struct GpuKernels {
   std::vector<KernelT> Kernels;
   /// The names of the kernels that were not asked for.
   std::vector<std::string> Skipped;
+  /// If the kernels are those of a recording.
+  std::optional<Program> Predicted;
 };
 
 template <typename KernelT> struct GpuReport : GpuKernels<KernelT>, Messages {};

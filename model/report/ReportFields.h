@@ -259,6 +259,80 @@ void forEachField(Is<Breakdown> auto &R, auto &&Field) {
   Field("lines", R.Lines);
 }
 
+void forEachField(Is<KernelTotal> auto &R, auto &&Field) {
+  Field("symbol", R.Symbol);
+  Field("name", R.Name);
+  Field("calls", R.Calls);
+  Field("calls_after_read_back", R.CallsAfterReadBack);
+  Field("extrapolated_calls", R.ExtrapolatedCalls);
+  Field("untimed_calls", R.UntimedCalls);
+  Field("seconds", R.Seconds);
+  Field("best_finding", R.BestFinding);
+  Field("program_speed_up", R.ProgramSpeedUp);
+}
+
+void forEachField(Is<LibraryTotal> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("calls", R.Calls);
+  Field("shape", R.Shape);
+  Field("precision", R.Unit);
+  Field("bound", R.Bound);
+  Field("flops", R.Flops);
+  Field("bytes", R.Bytes);
+  Field("roofline_seconds", R.RooflineSeconds);
+}
+
+void forEachField(Is<CopyTotal> auto &R, auto &&Field) {
+  Field("kind", R.Kind);
+  Field("calls", R.Calls);
+  Field("bytes", R.Bytes);
+  Field("seconds", R.Seconds);
+}
+
+void forEachField(Is<Fusion> auto &R, auto &&Field) {
+  Field("kernels", R.Kernels);
+  Field("labels", R.Labels);
+  Field("arrays", R.Arrays);
+  Field("calls", R.Calls);
+  Field("saved_bytes", R.SavedBytes);
+  Field("saved_seconds", R.SavedSeconds);
+}
+
+void forEachField(Is<NeedlessCopy> auto &R, auto &&Field) {
+  Field("array", R.Array);
+  Field("kernel", R.Kernel);
+  Field("kind", R.Why);
+  Field("calls", R.Calls);
+  Field("bytes", R.Bytes);
+  Field("seconds", R.Seconds);
+  Field("only_zeros", R.OnlyZeros);
+}
+
+void forEachField(Is<TimelineRow> auto &R, auto &&Field) {
+  Field("name", R.Name);
+  Field("busy", R.Busy);
+}
+
+void forEachField(Is<Program> auto &R, auto &&Field) {
+  Field("seconds", R.Seconds);
+  Field("kernel_seconds", R.KernelSeconds);
+  Field("library_seconds", R.LibrarySeconds);
+  Field("copy_seconds", R.CopySeconds);
+  Field("fill_seconds", R.FillSeconds);
+  Field("launch_seconds", R.LaunchSeconds);
+  Field("devices", R.Devices);
+  Field("peak_bytes", R.PeakBytes);
+  Field("capacity_bytes", R.CapacityBytes);
+  Field("whole", R.IsWhole);
+  Field("totals", R.Kernels);
+  Field("libraries", R.Libraries);
+  Field("copies", R.Copies);
+  Field("fusions", R.Fusions);
+  Field("needless_copies", R.NeedlessCopies);
+  Field("step_seconds", R.StepSeconds);
+  Field("timeline", R.Timeline);
+}
+
 template <typename T>
 concept PlainRecord =
     requires(T &Record) { forEachField(Record, [](auto &&...) {}); };
@@ -288,6 +362,12 @@ inline llvm::ArrayRef<llvm::StringRef> namesOf(Boundedness) {
 }
 inline llvm::ArrayRef<llvm::StringRef> namesOf(Assumption::Kind) {
   return AssumptionKindNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Movement) {
+  return MovementNames;
+}
+inline llvm::ArrayRef<llvm::StringRef> namesOf(Needless) {
+  return NeedlessNames;
 }
 
 template <typename T>

@@ -125,6 +125,8 @@ private:
       for (const KernelT &Kernel : OnGpu.Kernels)
         Json.object([&] { kernel(Kernel, OnGpu.GpuName); });
     });
+    if (OnGpu.Predicted)
+      field("program", *OnGpu.Predicted);
     field("skipped", OnGpu.Skipped);
     field("problems", Said.Problems);
     unlessEmpty("warnings", Said.Warnings);
@@ -294,6 +296,10 @@ private:
     fields(L.Call);
     if (Measured)
       field("measured", *Measured);
+    if (L.Calls) {
+      field("calls", *L.Calls);
+      field("calls_after_read_back", L.CallsAfterReadBack);
+    }
     fields(L.Work);
     Json.attributeObject("accuracy", [&] { accuracies(L); });
     if (L.Plausible)

@@ -1,5 +1,7 @@
 #include "model/rules/Rules.h"
 
+#include "support/Rank.h"
+
 #include <cassert>
 
 using namespace llvm;
@@ -84,10 +86,8 @@ void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
       Kernel.Suppressions.emplace_back(Ignored->second).IsUsed =
           !Reported.empty();
   }
-  std::multimap<double, Finding> ByGain;
-  for (Finding &Found : std::exchange(Kernel.Findings, {}))
-    ByGain.emplace(-Found.SpeedUp.value_or(HUGE_VAL), std::move(Found));
-  append_range(Kernel.Findings, make_second_range(ByGain));
+  rankBy(Kernel.Findings,
+         [](const Finding &Each) { return Each.SpeedUp.value_or(HUGE_VAL); });
 }
 
 Expected<std::string> ruleNamed(StringRef Name) {

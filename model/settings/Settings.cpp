@@ -85,14 +85,14 @@ static Expected<double> parseAmount(const YamlNode &Entry, bool IsBytes) {
   return Value * (Unit == std::end(Units) ? 1 : Unit->second);
 }
 
-std::optional<std::string> findSettings(StringRef Directory) {
+std::optional<std::string> findSettings(StringRef Directory, StringRef Name) {
   SmallString<256> Start(Directory);
   if (sys::fs::make_absolute(Start))
     return std::nullopt;
   sys::path::remove_dots(Start, true);
   for (StringRef At = Start; !At.empty(); At = sys::path::parent_path(At)) {
     SmallString<256> Candidate(At);
-    sys::path::append(Candidate, ".roofline.yaml");
+    sys::path::append(Candidate, Name);
     if (sys::fs::exists(Candidate))
       return Candidate.str().str();
   }

@@ -61,8 +61,10 @@ struct ProjectSettings {
 /// "5%" or "0.05".
 llvm::Expected<double> parseTolerance(llvm::StringRef Text);
 
-/// The nearest `.roofline.yaml` in \p Directory or above it.
-std::optional<std::string> findSettings(llvm::StringRef Directory);
+/// The nearest file of this name in \p Directory or above it.
+std::optional<std::string>
+findSettings(llvm::StringRef Directory,
+             llvm::StringRef Name = ".roofline.yaml");
 
 /// Reads what it can; each bad entry is left out and becomes a problem.
 ProjectSettings readSettings(llvm::StringRef Path, std::vector<Note> &Problems);

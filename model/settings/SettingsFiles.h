@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_MODEL_SETTINGS_SETTINGSFILES_H
 #define ROOFLINE_MODEL_SETTINGS_SETTINGSFILES_H
 
+#include "model/settings/SavedLaunches.h"
 #include "model/settings/Settings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -9,7 +10,8 @@
 
 namespace roofline {
 
-/// The settings and the GPU files that \p Source goes by; some may be empty.
+/// The settings, saved launches and GPU files that \p Source goes by; some may
+/// be empty.
 inline std::vector<std::string>
 settingsFilesOf(llvm::StringRef Source, const std::string &ConfigPath,
                 llvm::ArrayRef<std::string> GpuFiles) {
@@ -21,6 +23,9 @@ settingsFilesOf(llvm::StringRef Source, const std::string &ConfigPath,
       ConfigPath.empty()
           ? findSettings(llvm::sys::path::parent_path(Source)).value_or("")
           : ConfigPath);
+  Files.push_back(
+      findSettings(llvm::sys::path::parent_path(Source), SavedLaunchesFile)
+          .value_or(""));
   std::string Listed =
       llvm::sys::Process::GetEnv("ROOFLINE_GPU_FILES").value_or("");
   for (llvm::StringRef Path : llvm::split(Listed, ':'))

@@ -3,6 +3,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 
@@ -24,6 +25,20 @@ static SmallVector<uint64_t> packedOffsets(const Function &Kernel) {
   return Offsets;
 }
 
+static bool isOnlyLoaded(const Value &Address) {
+  return all_of(Address.users(), [](const User *Next) {
+    // The list of variables that must be kept is an array.
+    return isa<LoadInst, ConstantArray>(Next) ||
+           (isa<GEPOperator, AddrSpaceCastOperator>(Next) &&
+            isOnlyLoaded(*Next));
+  });
+}
+
+KernelLimits limitsOf(const KernelModel &Kernel, const Gpu &On) {
+  return {resourcesOf(Kernel, Multiprocessor(On)),
+          Kernel.target().launchBoundOf(Kernel.body())};
+}
+
 std::vector<Parameter> parametersOf(const KernelModel &Kernel) {
   // A load that is not of one whole member may be of any.
   SmallPtrSet<const void *, 16> Deciding;
@@ -39,17 +54,29 @@ std::vector<Parameter> parametersOf(const KernelModel &Kernel) {
   SmallVector<uint64_t> Packed = packedOffsets(Kernel.body());
   std::vector<Parameter> All;
   for (const KernelInput &Input : Kernel.inputs()) {
-    const auto *Holder = dyn_cast<Argument>(Input.Holder);
-    if (!Holder || Input.Bytes > sizeof(uint64_t))
+    if (Input.Bytes > sizeof(uint64_t))
       continue;
-
-    All.push_back(
-        {Input.Name, Input.Type, Input.Bytes, Holder->getArgNo(),
-         static_cast<int64_t>(Input.Offset),
-         static_cast<int64_t>(Packed[Holder->getArgNo()] + Input.Offset),
-         Holder->hasByValAttr()
-             ? Deciding.contains(&Input) || Deciding.contains(Holder)
-             : Kernel.sharedSlice().contains(*Holder)});
+    auto Offset = static_cast<int64_t>(Input.Offset + Input.HostShift);
+    Parameter Next{Input.Name,
+                   Input.Type,
+                   Input.Bytes,
+                   0,
+                   Offset,
+                   0,
+                   Deciding.contains(&Input) ||
+                       Deciding.contains(Input.Holder)};
+    if (const auto *Holder = dyn_cast<Argument>(Input.Holder)) {
+      Next.ResultBytes = Input.ResultBytes;
+      Next.Index = Holder->getArgNo();
+      Next.PackedOffset = static_cast<int64_t>(Packed[Next.Index]) + Offset;
+      if (!Holder->hasByValAttr())
+        Next.DecidesCounts = Kernel.sharedSlice().contains(*Holder);
+      All.push_back(std::move(Next));
+    } else if (Kernel.target().memoryOf(*Input.Holder) == Memory::Constant ||
+               isOnlyLoaded(*Input.Holder)) {
+      Next.Variable = Input.Holder->getName();
+      All.push_back(std::move(Next));
+    }
   }
   return All;
 }

@@ -119,7 +119,9 @@ std::map<std::string, Range> reachOf(const KernelModel &Kernel,
         Polytope Points = Of.Vars.polytope(P.When, {}, Parts.Offset);
         if (Budget Steps(budget::RangeSteps); !reduce(Points, Steps))
           continue;
-        Range Here = Points.Tracked[0].range(Points.Bounds);
+        Range Here = Points.Tracked[0]
+                         .range(Points.Bounds)
+                         .intersect(Of.Vars.range(Parts.Offset));
         Here.Hi += T.Bytes - 1;
         if (Of.Vars.any<var::Unknown>(Parts.Unknown, [](const var::Unknown &V) {
               return V.Because == Cause::Nonlinear;

@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_RUNTIME_FORMAT_KERNELNAME_H
 #define ROOFLINE_RUNTIME_FORMAT_KERNELNAME_H
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <cxxabi.h>
@@ -13,7 +14,8 @@ namespace roofline {
 /// symbols differ for static and anonymous kernels, and with relocatable code.
 inline std::string portableKernelName(std::string_view Symbol) {
   constexpr std::string_view NvccPrefix = "__nv_static_",
-                             ClangSuffix = "__intern__";
+                             ClangSuffix = "__intern__",
+                             ClangVariableSuffix = "__static__";
   // The prefix goes on with a length, and a module's name of that length.
   if (size_t Length = 0; Symbol.starts_with(NvccPrefix)) {
     const char *End = std::from_chars(Symbol.begin() + NvccPrefix.size(),
@@ -23,14 +25,19 @@ inline std::string portableKernelName(std::string_view Symbol) {
         Length < Left && Length + 2 < Left)
       Symbol = {End + Length + 2, Symbol.end()};
   }
-  std::string Bare(Symbol.substr(0, Symbol.find(ClangSuffix)));
+  std::string Bare(Symbol.substr(
+      0, std::min(Symbol.find(ClangSuffix), Symbol.find(ClangVariableSuffix))));
   // An extern "C" kernel named f would demangle as the type float.
   std::unique_ptr<char, decltype(&std::free)> Demangled(
       Bare.starts_with("_Z")
           ? abi::__cxa_demangle(Bare.c_str(), nullptr, nullptr, nullptr)
           : nullptr,
       &std::free);
-  return Demangled ? Demangled.get() : Bare;
+  std::string Name = Demangled ? Demangled.get() : Bare;
+  // nvcc puts a file's own variables in a further namespace.
+  return Name.starts_with("_INTERNAL_") && Name.find("::") != std::string::npos
+             ? Name.substr(Name.find("::") + 2)
+             : Name;
 }
 
 } // namespace roofline

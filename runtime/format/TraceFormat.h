@@ -1,7 +1,7 @@
 #ifndef ROOFLINE_RUNTIME_FORMAT_TRACEFORMAT_H
 #define ROOFLINE_RUNTIME_FORMAT_TRACEFORMAT_H
 
-// What the shim and the command agree on; docs/traces.md describes it. The
+// What the recorders and the command agree on; docs/traces.md describes it. The
 // headers of this folder need the standard library only.
 
 #include <string_view>
@@ -17,9 +17,29 @@ inline constexpr const char *TraceVariable = "ROOFLINE_TRACE",
                             *TraceExtension = ".trace",
                             *ParametersFile = "parameters.txt";
 
-/// A letter gives the type of each recorded argument. The shim only looks for
-/// this one: of a pointer, it keeps whether it is null and nothing else.
+/// A letter gives the type of each recorded argument. A recorder only looks for
+/// this one: of a pointer, it keeps the allocation and the offset.
 inline constexpr char PointerLetter = 'p';
+
+/// In the table of parameters, the kernel that stands for those with no source.
+inline constexpr const char *AnyKernelName = "?";
+
+enum class MemoryKind : char {
+  Device = 'd',
+  Managed = 'm',
+  Pinned = 'h',
+  Variable = 'v'
+};
+
+enum class CopyKind : char { ToDevice = 'u', ToHost = 'd', OnDevice = 'o' };
+
+/// How an upload compares with the copy of the same bytes before it.
+enum class CopyChange : char {
+  Other = '-',
+  Same = '=',
+  /// Arithmetic on zeros may leave no sign.
+  SameZeros = '0'
+};
 
 /// Where a shape's arguments come from.
 enum class ArgumentSource : char {

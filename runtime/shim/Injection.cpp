@@ -108,6 +108,33 @@ constexpr std::pair<CUpti_CallbackId, void (*)(const CUpti_CallbackData &)>
 #undef LAUNCH_CALL
 };
 
+template <typename Parameters> void noteMemory(const CUpti_CallbackData &Data) {
+  const auto &Call = *static_cast<const Parameters *>(Data.functionParams);
+  if constexpr (requires { Call.bytesize; })
+    Active->Launches.noteAllocation(*Call.dptr, Call.bytesize);
+  else if constexpr (requires { Call.pPitch; })
+    Active->Launches.noteAllocation(*Call.dptr, *Call.pPitch * Call.Height);
+  else
+    Active->Launches.noteFree(Call.dptr);
+}
+
+constexpr std::pair<CUpti_CallbackId, void (*)(const CUpti_CallbackData &)>
+    MemoryCalls[] = {
+#define MEMORY_CALL(Name)                                                      \
+  {CUPTI_DRIVER_TRACE_CBID_##Name, noteMemory<Name##_params>}
+        MEMORY_CALL(cuMemAlloc_v2),
+        MEMORY_CALL(cuMemAllocPitch_v2),
+        MEMORY_CALL(cuMemAllocManaged),
+        MEMORY_CALL(cuMemAllocAsync),
+        MEMORY_CALL(cuMemAllocAsync_ptsz),
+        MEMORY_CALL(cuMemAllocFromPoolAsync),
+        MEMORY_CALL(cuMemAllocFromPoolAsync_ptsz),
+        MEMORY_CALL(cuMemFree_v2),
+        MEMORY_CALL(cuMemFreeAsync),
+        MEMORY_CALL(cuMemFreeAsync_ptsz),
+#undef MEMORY_CALL
+};
+
 #define BOTH(Name)                                                             \
   CUPTI_DRIVER_TRACE_CBID_##Name, CUPTI_DRIVER_TRACE_CBID_##Name##_ptsz
 constexpr CUpti_CallbackId CaptureBeginnings[] = {
@@ -131,6 +158,9 @@ void onEntry(CUpti_CallbackId Id, const CUpti_CallbackData &Data) {
 void onReturn(CUpti_CallbackId Id, const CUpti_CallbackData &Data) {
   const auto *Given = static_cast<const CUresult *>(Data.functionReturnValue);
   CUresult Result = Given ? *Given : CUDA_SUCCESS;
+  for (auto [Wanted, Note] : MemoryCalls)
+    if (Id == Wanted)
+      return Result == CUDA_SUCCESS ? Note(Data) : void();
   Coverage &Covered = Active->Covered;
   if (isAmong(CaptureEnds, Id)) {
     // A capture that went wrong is over as well.
@@ -286,6 +316,10 @@ bool enable(CUpti_SubscriberHandle Subscriber) {
       if (!succeeds(cuptiEnableCallback(1, Subscriber,
                                         CUPTI_CB_DOMAIN_DRIVER_API, Id)))
         return false;
+  // Times are of use without these, so a failure is none of the trace.
+  for (auto [Id, Note] : MemoryCalls)
+    cuptiEnableCallback(1, Subscriber, CUPTI_CB_DOMAIN_DRIVER_API, Id);
+  cuptiActivityEnable(CUPTI_ACTIVITY_KIND_MEMCPY);
   // Not every release of CUPTI issues all three.
   for (CUpti_CallbackId Id : {CUPTI_CBID_STATE_FATAL_ERROR,
                               CUPTI_CBID_STATE_ERROR, CUPTI_CBID_STATE_WARNING})

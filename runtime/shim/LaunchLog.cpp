@@ -21,8 +21,8 @@ void LaunchLog::noteLaunch(uint32_t Correlation, std::string_view Symbol,
   Known &Of = kernelOf(Symbol);
   if (!Of.Layout || Of.Arguments == Known::Unreadable)
     return;
-  std::optional<std::string> Values =
-      copyScalars(*Of.Layout, Arguments, Of.Arguments == Known::Untried);
+  std::optional<ScalarValues> Values = copyScalars(
+      *Of.Layout, Arguments, Memory, Of.Arguments == Known::Untried);
   Of.Arguments = Values ? Known::Readable : Known::Unreadable;
   if (!Values)
     return;
@@ -31,7 +31,8 @@ void LaunchLog::noteLaunch(uint32_t Correlation, std::string_view Symbol,
   Of.LastValues[Size] = *Values;
 
   PendingBytes +=
-      Order.emplace_back(Correlation, BytesPerEntry + Values->size()).second;
+      Order.emplace_back(Correlation, BytesPerEntry + Values->bytes().size())
+          .second;
   Pending.insert_or_assign(Correlation, Waiting{&Of, Size, std::move(*Values)});
   for (; PendingBytes > MostBytes; Order.pop_front()) {
     Pending.erase(Order.front().first);
@@ -39,26 +40,39 @@ void LaunchLog::noteLaunch(uint32_t Correlation, std::string_view Symbol,
   }
 }
 
-LaunchLog::Match LaunchLog::claim(uint32_t Correlation, std::string_view Symbol,
-                                  const LaunchSize &Size, bool IsDirect) {
+TracedShape LaunchLog::claim(uint32_t Correlation, std::string_view Symbol,
+                             const LaunchSize &Size, bool IsDirect) {
   std::scoped_lock Held(Lock);
   Known &Of = kernelOf(Symbol);
+  TracedShape Shape{.Of = &Of, .Size = Size};
   if (!IsDirect) {
-    auto Last = Of.LastValues.find(Size);
-    return Last == Of.LastValues.end()
-               ? Match{&Of}
-               : Match{&Of, ArgumentSource::Earlier, Last->second};
+    if (auto Last = Of.LastValues.find(Size); Last != Of.LastValues.end()) {
+      Shape.Source = ArgumentSource::Earlier;
+      Shape.Values = Last->second;
+    }
+    return Shape;
   }
   // A kernel that another one launches may carry that one's number.
   auto Found = Pending.find(Correlation);
   if (Found == Pending.end() || Found->second.Of->Layout != Of.Layout ||
       Found->second.Size != Size)
-    return {&Of};
-  auto Entry = Pending.extract(Found);
+    return Shape;
+  Shape.Source = ArgumentSource::Launch;
+  Shape.Values = std::move(Pending.extract(Found).mapped().Values);
   for (; !Order.empty() && !Pending.contains(Order.front().first);
        Order.pop_front())
     PendingBytes -= Order.front().second;
-  return {&Of, ArgumentSource::Launch, std::move(Entry.mapped().Values)};
+  return Shape;
+}
+
+void LaunchLog::noteAllocation(uintptr_t Begin, size_t Bytes) {
+  std::scoped_lock Held(Lock);
+  Memory.add(Begin, Bytes);
+}
+
+void LaunchLog::noteFree(uintptr_t Begin) {
+  std::scoped_lock Held(Lock);
+  Memory.remove(Begin);
 }
 
 } // namespace roofline

@@ -1,28 +1,12 @@
 #include "runtime/shim/Recorder.h"
 
-#include <charconv>
-#include <cstring>
 #include <utility>
 
 namespace roofline {
 
-void Recorder::put(std::string_view Word,
-                   std::initializer_list<uint64_t> Numbers) {
-  constexpr size_t MostNumbers = 9, MostLetters = 21;
-  std::array<char, MostNumbers * MostLetters> Digits;
-  char *End = Digits.data();
-  for (uint64_t Number : Numbers) {
-    *End++ = ' ';
-    End = std::to_chars(End, Digits.end(), Number).ptr;
-  }
-  Text.append(Word).append(Digits.data(), End - Digits.data());
-}
-
 void Recorder::putCount(std::string_view Word, size_t Count) {
-  if (Count == 0)
-    return;
-  put(Word, {Count});
-  Text += '\n';
+  if (Count != 0)
+    Lines.line(Word, Count);
 }
 
 void Recorder::putCounts(size_t Dropped) {
@@ -32,56 +16,12 @@ void Recorder::putCounts(size_t Dropped) {
   putCount("unnamed", Unnamed.exchange(0));
 }
 
-void Recorder::endWithName(std::string_view Name) {
-  Text += ' ';
-  for (char Letter : Name.empty() ? "?" : Name)
-    Text += static_cast<unsigned char>(Letter) < ' ' ? '?' : Letter;
-  Text += '\n';
-}
-
-size_t Recorder::kernelNumber(const LaunchLog::Kernel &Of) {
-  auto [Entry, IsNew] = KernelNumbers.try_emplace(&Of, KernelNumbers.size());
-  if (IsNew) {
-    put("kernel", {Entry->second});
-    Text += " " + (Of.Layout ? Of.Layout->Description : "-");
-    endWithName(Of.Name);
-  }
-  return Entry->second;
-}
-
-size_t Recorder::shapeNumber(const KernelRecord &Record, const LaunchSize &Size,
-                             const LaunchLog::Match &Launch) {
-  size_t Kernel = kernelNumber(*Launch.Of);
-  const std::array<uint32_t, 4> Rest{
-      static_cast<uint32_t>(Kernel), Record.deviceId,
-      static_cast<uint32_t>(Record.dynamicSharedMemory),
-      static_cast<uint32_t>(Launch.Source)};
-  ShapeKey.assign(reinterpret_cast<const char *>(Size.data()), sizeof(Size))
-      .append(reinterpret_cast<const char *>(Rest.data()), sizeof(Rest))
-      .append(Launch.Values);
-  size_t Number = std::hash<std::string>()(ShapeKey) % Shapes.size();
-  if (Shapes[Number] == ShapeKey)
-    return Number;
-  Shapes[Number].swap(ShapeKey);
-  putCount("shared", static_cast<uint32_t>(Record.dynamicSharedMemory));
-  put("shape", {Number, Kernel, Record.deviceId, Size[0], Size[1], Size[2],
-                Size[3], Size[4], Size[5]});
-  Text += {' ', static_cast<char>(Launch.Source)};
-  for (size_t At = 0; At < Launch.Values.size(); At += sizeof(uint64_t)) {
-    uint64_t Bits = 0;
-    std::memcpy(&Bits, &Launch.Values[At], sizeof(Bits));
-    put("", {Bits});
-  }
-  Text += '\n';
-  return Number;
-}
-
 void Recorder::addKernel(const KernelRecord &Record) {
   auto Unsigned = [](int32_t Extent) { return static_cast<uint32_t>(Extent); };
   LaunchSize Size{Unsigned(Record.gridX),  Unsigned(Record.gridY),
                   Unsigned(Record.gridZ),  Unsigned(Record.blockX),
                   Unsigned(Record.blockY), Unsigned(Record.blockZ)};
-  LaunchLog::Match Launch =
+  TracedShape Shape =
       Launches.claim(Record.correlationId, Record.name ? Record.name : "", Size,
                      Record.graphNodeId == 0);
   Covered.noteRecord(Record.correlationId);
@@ -90,17 +30,38 @@ void Recorder::addKernel(const KernelRecord &Record) {
     ++Untimed;
     return;
   }
-  size_t Shape = shapeNumber(Record, Size, Launch);
-  put("launch", {Shape, Record.streamId, Record.start, Record.end});
-  Text += '\n';
+  Shape.Device = Record.deviceId;
+  Shape.SharedBytes = Unsigned(Record.dynamicSharedMemory);
+  Lines.line("launch", Lines.shapeNumber(Shape), Record.streamId, Record.start,
+             Record.end);
 }
 
 void Recorder::addDevice(const CUpti_ActivityDevice5 &Record) {
-  if (Record.isCudaVisible == 0)
+  if (Record.isCudaVisible != 0)
+    Lines.line("device", Record.id, Record.numMultiprocessors,
+               Record.computeCapabilityMajor, Record.computeCapabilityMinor,
+               Record.name ? Record.name : "");
+}
+
+/// A record has no addresses.
+void Recorder::addCopy(const CopyRecord &Record) {
+  CopyKind Kind = CopyKind::OnDevice;
+  switch (Record.copyKind) {
+  case CUPTI_ACTIVITY_MEMCPY_KIND_HTOH:
     return;
-  put("device", {Record.id, Record.numMultiprocessors,
-                 Record.computeCapabilityMajor, Record.computeCapabilityMinor});
-  endWithName(Record.name ? Record.name : "");
+  case CUPTI_ACTIVITY_MEMCPY_KIND_HTOD:
+  case CUPTI_ACTIVITY_MEMCPY_KIND_HTOA:
+    Kind = CopyKind::ToDevice;
+    break;
+  case CUPTI_ACTIVITY_MEMCPY_KIND_DTOH:
+  case CUPTI_ACTIVITY_MEMCPY_KIND_ATOH:
+    Kind = CopyKind::ToHost;
+    break;
+  default:
+    break;
+  }
+  Lines.line("copy", Record.deviceId, Record.streamId, Kind, Record.bytes,
+             Place(), Place(), CopyChange::Other);
 }
 
 void Recorder::addBuffer(uint8_t *Buffer, size_t ValidBytes, size_t Dropped) {
@@ -114,6 +75,8 @@ void Recorder::addBuffer(uint8_t *Buffer, size_t ValidBytes, size_t Dropped) {
       addKernel(*reinterpret_cast<const KernelRecord *>(Record));
     else if (Record->kind == CUPTI_ACTIVITY_KIND_DEVICE)
       addDevice(*reinterpret_cast<const CUpti_ActivityDevice5 *>(Record));
+    else if (Record->kind == CUPTI_ACTIVITY_KIND_MEMCPY)
+      addCopy(*reinterpret_cast<const CopyRecord *>(Record));
   }
   // An incomplete record hides the rest of its buffer.
   if (Status == CUPTI_ERROR_INVALID_KIND) {
@@ -127,8 +90,7 @@ void Recorder::addBuffer(uint8_t *Buffer, size_t ValidBytes, size_t Dropped) {
     markIncomplete("CUPTI could not read its own records");
   }
   putCounts(Dropped);
-  File.append(Text);
-  Text.clear();
+  Lines.writeTo(File);
 }
 
 void Recorder::addWarning(std::string_view Message) {
@@ -136,23 +98,18 @@ void Recorder::addWarning(std::string_view Message) {
   std::scoped_lock Held(Lock);
   if (++Warnings > MostWarnings)
     return;
-  Text += "warning";
-  endWithName(Message);
-  File.append(std::exchange(Text, {}));
+  Lines.line("warning", Message);
+  Lines.writeTo(File);
 }
 
 void Recorder::markIncomplete(const std::string &Reason) {
   std::scoped_lock Held(Lock);
   if (std::exchange(IsIncomplete, true))
     return;
-  // An exception may have left half a line.
-  Text.resize(Text.rfind('\n') + 1);
-  Text += "incomplete";
-  size_t Begin = Text.size();
-  endWithName(Reason);
-  complain("the trace is incomplete:" +
-           Text.substr(Begin, Text.size() - Begin - 1));
-  File.append(std::exchange(Text, {}));
+  Lines.dropPartialLine();
+  Lines.line("incomplete", Reason);
+  complain("the trace is incomplete: " + oneLine(Reason));
+  Lines.writeTo(File);
 }
 
 void Recorder::finish(size_t Dropped) {
@@ -161,7 +118,9 @@ void Recorder::finish(size_t Dropped) {
   if (Covered.lacksLastLaunch() && !HasDropped)
     markIncomplete("CUPTI gave no records of the last launches; another "
                    "profiler in the program may have taken them");
-  File.append(std::exchange(Text, {}) + (IsIncomplete ? "" : "end\n"));
+  if (!IsIncomplete)
+    Lines.line("end");
+  Lines.writeTo(File);
 }
 
 } // namespace roofline

@@ -3,7 +3,6 @@
 
 #include "runtime/shim/Coverage.h"
 #include "runtime/shim/LaunchLog.h"
-#include "runtime/shim/TraceFile.h"
 
 #include <cupti.h>
 
@@ -11,8 +10,10 @@ namespace roofline {
 
 #if CUPTI_API_VERSION >= 130000
 using KernelRecord = CUpti_ActivityKernel10;
+using CopyRecord = CUpti_ActivityMemcpy6;
 #else
 using KernelRecord = CUpti_ActivityKernel9;
+using CopyRecord = CUpti_ActivityMemcpy5;
 #endif
 
 /// Turns CUPTI's activity records into the lines of a trace.
@@ -35,25 +36,16 @@ public:
 private:
   void addKernel(const KernelRecord &Record);
   void addDevice(const CUpti_ActivityDevice5 &Record);
-  size_t kernelNumber(const LaunchLog::Kernel &Of);
-  size_t shapeNumber(const KernelRecord &Record, const LaunchSize &Size,
-                     const LaunchLog::Match &Launch);
-  /// Appends the word and up to nine numbers, without ending the line.
-  void put(std::string_view Word, std::initializer_list<uint64_t> Numbers);
+  void addCopy(const CopyRecord &Record);
   void putCount(std::string_view Word, size_t Count);
   void putCounts(size_t Dropped);
-  void endWithName(std::string_view Name);
 
   TraceFile &File;
   LaunchLog &Launches;
   Coverage &Covered;
   /// CUPTI may report an error from inside the call that reads a record.
   std::recursive_mutex Lock;
-  std::string Text, ShapeKey;
-  std::unordered_map<const LaunchLog::Kernel *, size_t> KernelNumbers;
-  /// A shape's number is its hash. One that takes another's place is written
-  /// anew, so memory stays bounded however many there are.
-  std::array<std::string, 4096> Shapes;
+  TraceLines Lines;
   size_t Untimed = 0, Warnings = 0;
   std::atomic<size_t> Unnamed = 0;
   bool HasDropped = false, IsIncomplete = false;

@@ -4,6 +4,8 @@ sms: 72
 threads-per-sm: 1536
 blocks-per-sm: 16
 clock-mhz: 1695
+memory-gib: 24
+host-gb-per-s: 31.5
 dram-gb-per-s: 600
 l2-mib: 6
 peak-tflops:

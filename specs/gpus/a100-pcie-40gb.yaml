@@ -2,6 +2,8 @@ name: A100-PCIe-40GB
 arch: sm_80
 sms: 108
 clock-mhz: 1410
+memory-gib: 40
+host-gb-per-s: 31.5
 dram-gb-per-s: 1555
 sustained-dram-gb-per-s: 1500
 l2-mib: 40

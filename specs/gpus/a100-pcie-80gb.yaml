@@ -3,6 +3,8 @@ aliases: [A100 80GB PCIe]
 arch: sm_80
 sms: 108
 clock-mhz: 1410
+memory-gib: 80
+host-gb-per-s: 31.5
 dram-gb-per-s: 1935
 sustained-dram-gb-per-s: 1776
 l2-mib: 40

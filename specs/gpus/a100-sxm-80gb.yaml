@@ -4,6 +4,8 @@ arch: sm_80
 default-for: [sm_80]
 sms: 108
 clock-mhz: 1410
+memory-gib: 80
+host-gb-per-s: 31.5
 dram-gb-per-s: 2039
 l2-mib: 40
 l1-kib: 192

@@ -4,6 +4,8 @@ arch: sm_100
 default-for: [sm_100]
 sms: 148
 clock-mhz: 1965
+memory-gib: 180
+host-gb-per-s: 63
 dram-gb-per-s: 7672
 sustained-dram-gb-per-s: 7000
 l2-mib: 126.5

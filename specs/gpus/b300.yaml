@@ -4,6 +4,8 @@ arch: sm_103
 default-for: [sm_103]
 sms: 148
 clock-mhz: 2032
+memory-gib: 288
+host-gb-per-s: 126
 dram-gb-per-s: 7672
 l2-mib: 126.5
 l1-kib: 256

@@ -7,6 +7,8 @@ threads-per-sm: 1536
 blocks-per-sm: 24
 clock-mhz: 2418
 max-clock-mhz: 3003
+memory-gib: 128
+host-gb-per-s: 136.5 # a copy within the one memory
 dram-gb-per-s: 273
 l2-mib: 24
 peak-tflops:

@@ -2,6 +2,8 @@ name: GB200
 arch: sm_100
 sms: 152
 clock-mhz: 2062
+memory-gib: 186
+host-gb-per-s: 450
 dram-gb-per-s: 7928
 l2-mib: 129.25
 l1-kib: 256

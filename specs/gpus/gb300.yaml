@@ -2,6 +2,8 @@ name: GB300
 arch: sm_103
 sms: 152
 clock-mhz: 2070
+memory-gib: 288
+host-gb-per-s: 450
 dram-gb-per-s: 7928
 l2-mib: 129.25
 l1-kib: 256

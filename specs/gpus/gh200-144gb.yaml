@@ -3,6 +3,8 @@ aliases: [GH200 144G HBM3e]
 arch: sm_90
 sms: 132
 clock-mhz: 1980
+memory-gib: 144
+host-gb-per-s: 450
 dram-gb-per-s: 4800
 l2-mib: 60
 l1-kib: 256

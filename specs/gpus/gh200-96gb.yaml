@@ -3,6 +3,8 @@ aliases: [GH200, GH200 480GB, GH200 120GB]
 arch: sm_90
 sms: 132
 clock-mhz: 1980
+memory-gib: 96
+host-gb-per-s: 450
 dram-gb-per-s: 4023
 l2-mib: 60
 l1-kib: 256

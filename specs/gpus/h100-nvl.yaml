@@ -2,6 +2,8 @@ name: H100-NVL
 arch: sm_90
 sms: 132
 clock-mhz: 1785
+memory-gib: 94
+host-gb-per-s: 63
 dram-gb-per-s: 3939
 l2-mib: 60
 l1-kib: 256

@@ -2,6 +2,8 @@ name: H100-PCIe
 arch: sm_90
 sms: 114
 clock-mhz: 1755
+memory-gib: 80
+host-gb-per-s: 63
 dram-gb-per-s: 2039
 sustained-dram-gb-per-s: 1942
 l2-mib: 50

@@ -4,6 +4,8 @@ arch: sm_90
 default-for: [sm_90]
 sms: 132
 clock-mhz: 1980
+memory-gib: 80
+host-gb-per-s: 63
 dram-gb-per-s: 3350
 sustained-dram-gb-per-s: 3187
 l2-mib: 50

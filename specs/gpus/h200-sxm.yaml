@@ -3,6 +3,8 @@ aliases: [H200]
 arch: sm_90
 sms: 132
 clock-mhz: 1980
+memory-gib: 141
+host-gb-per-s: 63
 dram-gb-per-s: 4800
 sustained-dram-gb-per-s: 4200
 l2-mib: 60

@@ -6,6 +6,8 @@ sms: 16
 threads-per-sm: 1536
 blocks-per-sm: 16
 clock-mhz: 1300
+memory-gib: 64
+host-gb-per-s: 102.4 # a copy within the one memory
 dram-gb-per-s: 204.8
 l2-mib: 4
 l1-kib: 192

@@ -5,6 +5,8 @@ sms: 8
 threads-per-sm: 1536
 blocks-per-sm: 16
 clock-mhz: 1020
+memory-gib: 8
+host-gb-per-s: 51.2 # a copy within the one memory
 dram-gb-per-s: 102.4
 l2-mib: 2
 l1-kib: 192

@@ -6,6 +6,8 @@ sms: 20
 threads-per-sm: 1536
 blocks-per-sm: 24
 clock-mhz: 1575
+memory-gib: 128
+host-gb-per-s: 136.5 # a copy within the one memory
 dram-gb-per-s: 273
 l2-mib: 32
 l1-kib: 256

@@ -4,6 +4,8 @@ sms: 58
 threads-per-sm: 1536
 blocks-per-sm: 24
 clock-mhz: 2040
+memory-gib: 24
+host-gb-per-s: 31.5
 dram-gb-per-s: 300
 l2-mib: 48
 peak-tflops:

@@ -4,6 +4,8 @@ sms: 142
 threads-per-sm: 1536
 blocks-per-sm: 24
 clock-mhz: 2520
+memory-gib: 48
+host-gb-per-s: 31.5
 dram-gb-per-s: 864
 l2-mib: 96
 peak-tflops:

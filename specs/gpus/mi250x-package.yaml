@@ -2,6 +2,8 @@ name: MI250X-package
 arch: gfx90a
 sms: 220
 clock-mhz: 1700
+memory-gib: 128
+host-gb-per-s: 72
 dram-gb-per-s: 3277
 l2-mib: 16
 l1-kib: 16

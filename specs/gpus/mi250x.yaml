@@ -4,6 +4,8 @@ arch: gfx90a
 default-for: [gfx90a]
 sms: 110
 clock-mhz: 1700
+memory-gib: 64
+host-gb-per-s: 36
 dram-gb-per-s: 1638
 l2-mib: 8
 l1-kib: 16

@@ -4,6 +4,8 @@ arch: gfx942
 default-for: [gfx942]
 sms: 304
 clock-mhz: 2100
+memory-gib: 192
+host-gb-per-s: 63
 dram-gb-per-s: 5325
 sustained-dram-gb-per-s: 4199
 l2-mib: 256

@@ -6,6 +6,8 @@ threads-per-sm: 1536
 blocks-per-sm: 16
 clock-mhz: 1710
 max-clock-mhz: 2100
+memory-gib: 10
+host-gb-per-s: 31.5
 dram-gb-per-s: 760
 sustained-dram-gb-per-s: 722
 l2-mib: 5

@@ -7,6 +7,8 @@ threads-per-sm: 1536
 blocks-per-sm: 16
 clock-mhz: 1695
 max-clock-mhz: 2100
+memory-gib: 24
+host-gb-per-s: 31.5
 dram-gb-per-s: 936
 l2-mib: 6
 peak-tflops:

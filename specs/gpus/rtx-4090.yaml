@@ -7,6 +7,8 @@ threads-per-sm: 1536
 blocks-per-sm: 24
 clock-mhz: 2520
 max-clock-mhz: 2805
+memory-gib: 24
+host-gb-per-s: 31.5
 dram-gb-per-s: 1008
 l2-mib: 72
 peak-tflops:

@@ -7,6 +7,8 @@ threads-per-sm: 1536
 blocks-per-sm: 24
 clock-mhz: 2407
 max-clock-mhz: 2976
+memory-gib: 32
+host-gb-per-s: 63
 dram-gb-per-s: 1792
 l2-mib: 96
 peak-tflops:

@@ -6,6 +6,8 @@ threads-per-sm: 1536
 blocks-per-sm: 16
 clock-mhz: 1800
 max-clock-mhz: 2100
+memory-gib: 48
+host-gb-per-s: 31.5
 dram-gb-per-s: 768
 l2-mib: 6
 peak-tflops:

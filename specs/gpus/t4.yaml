@@ -6,6 +6,8 @@ sms: 40
 threads-per-sm: 1024
 blocks-per-sm: 16
 clock-mhz: 1590
+memory-gib: 16
+host-gb-per-s: 15.75
 dram-gb-per-s: 320
 l2-mib: 4
 l1-kib: 96

@@ -3,6 +3,8 @@ aliases: [Tesla V100-PCIE-16GB, Tesla V100-PCIE-32GB]
 arch: sm_70
 sms: 80
 clock-mhz: 1380
+memory-gib: 32
+host-gb-per-s: 15.75
 dram-gb-per-s: 898
 l2-mib: 6
 peak-tflops:

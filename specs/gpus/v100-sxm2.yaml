@@ -4,6 +4,8 @@ arch: sm_70
 default-for: [sm_70, sm_72]
 sms: 80
 clock-mhz: 1530
+memory-gib: 32
+host-gb-per-s: 15.75
 dram-gb-per-s: 898
 l2-mib: 6
 peak-tflops:

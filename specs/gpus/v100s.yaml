@@ -3,6 +3,8 @@ aliases: [Tesla V100S-PCIE-32GB]
 arch: sm_70
 sms: 80
 clock-mhz: 1597
+memory-gib: 32
+host-gb-per-s: 15.75
 dram-gb-per-s: 1134
 l2-mib: 6
 peak-tflops:

@@ -20,6 +20,12 @@ __global__ void polynomial(float *c, const float *a, const float *b) {
   for (int k = 0; k < 100; k++) v = v * w + 1.f;
   c[i] = v;
 }
+// Quotients in an index do not make it reach the next part of a workspace.
+// COUNTS permuted: unique_read == 4 * 3145728; 'pointers' not in globals()
+__global__ void permuted(float *c, const float *a) {
+  INDEX; c[i] = a[i / 786432 * 2359296 + i % 65536 / 64 * 2304 + i % 786432 / 65536 * 64 + i % 64];
+}
+void workspace(float *all) { permuted<<<12288, 256>>>(all, all + 103809024); }
 void plain(float *c, float *a, float *b, float (*table)[512]) {
   // COUNTS apart: unique_read == 8 * 1024; sectors == 3 * 128; labels == 'EE'
   LAUNCH(apart, c, a, b);

@@ -120,6 +120,8 @@ void emit(const KernelRecord &Record, std::chrono::milliseconds Running) {
 }
 void emit(const CUpti_ActivityDevice5 &Record) { append(Record, {}); }
 
+void emit(const CopyRecord &Record) { append(Record, {}); }
+
 void holdBuffers(bool Holds) {
   std::scoped_lock Held(Fake.Lock);
   Fake.Holds = Holds;

@@ -19,6 +19,7 @@ void destroyContext();
 /// before then returns it with no times.
 void emit(const KernelRecord &Record, std::chrono::milliseconds Running = {});
 void emit(const CUpti_ActivityDevice5 &Record);
+void emit(const CopyRecord &Record);
 
 /// While set, no buffer goes back, as when CUPTI's thread falls behind.
 void holdBuffers(bool Holds);

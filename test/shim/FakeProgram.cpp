@@ -4,6 +4,7 @@
 //   launch HOW SYMBOL GRID BLOCK NANOSECONDS CALLS ARGUMENT...
 //   on DEVICE | threads N | running MS | shared BYTES | hold 0|1 | sleep MS
 //   reset | fork | kill | exit STATUS | usage | trouble KIND
+//   allocate ADDRESS BYTES | free ADDRESS | upload BYTES
 //
 // An argument is i:, l: or f: and a value (int, 64 bits, float); a struct joins
 // some with commas. The value # is the number of the call.
@@ -128,6 +129,10 @@ public:
                               : Running) = Number;
     else if (Command == "shared")
       SharedBytes = Number;
+    else if (Command == "allocate" || Command == "free")
+      changeMemory(Number, Words);
+    else if (Command == "upload")
+      upload(Number);
     else if (Command == "hold")
       holdBuffers(Number != 0);
     else if (Command == "sleep")
@@ -157,6 +162,22 @@ private:
   static const char *keep(const std::string &Name) {
     static auto &Names = *new std::deque<std::string>;
     return Names.emplace_back(Name).c_str();
+  }
+
+  static void changeMemory(CUdeviceptr Address, std::istream &Words) {
+    cuMemAlloc_v2_params New{&Address};
+    cuMemFree_v2_params Old{Address};
+    if (Words >> New.bytesize)
+      callDriver(CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2, nullptr, &New);
+    else
+      callDriver(CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, nullptr, &Old);
+  }
+
+  static void upload(uint64_t Bytes) {
+    CopyRecord Record{CUPTI_ACTIVITY_KIND_MEMCPY};
+    Record.copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_HTOD;
+    Record.bytes = Bytes;
+    emit(Record);
   }
 
   static void addDevice(int Id, std::istream &Words) {

@@ -77,6 +77,19 @@ class VerdictTest(Session):
         }
         self.assertEqual(warps, {0: 64, 100000: 16})
 
+    def test_allocations_show_which_pointers_are_one_array(self):
+        def call(x, y):
+            return f"launch kernel {SAXPY} 1 256 3000 1 i:256 f:2.5 l:{x} l:{y}\n"
+
+        memory = "allocate 4096 8192\nallocate 65536 1024\nupload 4096\n"
+        self.play(H100 + memory + call(4096, 4096) + call(4096, 65536) + call(4096, 8192))
+        read = {
+            each["unique_bytes"]["read"]: each["measured"]["calls"]
+            for each in self.report()["saxpy"]["launches"]
+        }
+        self.assertEqual(read, {4 * 256: 1, 8 * 256: 2})
+        self.assertIn("\ncopy 0 0 u 4096 - - -\n", next(self.trace.glob("*.trace")).read_text())
+
     def test_above_the_roof_is_explained(self):
         self.play(H100 + saxpy(3_350_000, 6000) + saxpy(LARGE, AT_ROOF // 2))
         large, small = (launch["measured"] for launch in self.report()["saxpy"]["launches"])

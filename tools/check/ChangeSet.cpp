@@ -54,9 +54,9 @@ bool ChangeSet::reachesEverything() const {
     // A folder is a submodule.
     return Path == In.BaselinePath || sys::fs::is_directory(Path) ||
            Name.ends_with(".cmake") ||
-           is_contained({".roofline.yaml", "CMakeLists.txt",
-                         "CMakePresets.json", "Makefile", "meson.build",
-                         "BUILD", "BUILD.bazel", "setup.py"},
+           is_contained({".roofline.yaml", ".roofline-launches.yaml",
+                         "CMakeLists.txt", "CMakePresets.json", "Makefile",
+                         "meson.build", "BUILD", "BUILD.bazel", "setup.py"},
                         Name) ||
            any_of(
                concat<const std::string>(In.Settings.GpuFiles, Options.GpuFiles,

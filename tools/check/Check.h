@@ -7,7 +7,7 @@
 namespace roofline {
 
 struct CheckOptions {
-  std::vector<std::string> Files, GpuNames, GpuFiles, CompilerFlags;
+  std::vector<std::string> Files, GpuNames, GpuFiles, CompilerFlags, Traces;
   std::string BuildFolder, BaselinePath, Tolerance, Revision, Shard, ConfigPath,
       Format = "text";
   bool UpdatesBaseline = false, Merges = false;

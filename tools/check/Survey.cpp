@@ -7,6 +7,8 @@
 #include "tools/check/Selection.h"
 #include "tools/compile/JoinFiles.h"
 #include "tools/compile/Sources.h"
+#include "tools/import/KernelNames.h"
+#include "tools/trace/LaunchClasses.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FileSystem.h"
@@ -45,10 +47,11 @@ namespace {
 
 class Surveyor {
 public:
-  Surveyor(Build &Models, const Project &In) : Models(Models), In(In) {}
+  Surveyor(Build &Models, const Project &In, Question Asked)
+      : Models(Models), In(In), Asked(std::move(Asked)) {}
 
   Report analyze(ArrayRef<Compilation> Jobs, SurveyScope &Scope) {
-    std::vector<Report> Parts = Models.ask(Jobs, Question());
+    std::vector<Report> Parts = Models.ask(Jobs, Asked);
     Defined.assign(Parts.size(), {});
     for (auto [Job, Part, Symbols] : zip(Jobs, Parts, Defined)) {
       // So that CI can show it at the file.
@@ -74,6 +77,16 @@ public:
     return joinFiles(Parts, Jobs);
   }
 
+  /// True also if there is no trace.
+  bool meetsTrace(const Report &OnGpu) const {
+    return !Asked.Traced || any_of(*Asked.Traced, [&](const auto &Entry) {
+      std::string Base = KernelName(Entry.first).Base;
+      return any_of(OnGpu.Kernels, [&](const KernelReport &Kernel) {
+        return Kernel.Name == Base;
+      });
+    });
+  }
+
   /// For the jobs of the last analyze().
   void countPinned(ArrayRef<Compilation> Jobs, Coverage Covers, Report &OnGpu,
                    Survey &Into) {
@@ -96,7 +109,7 @@ public:
       if (Wanted.ByKernel.empty())
         continue;
       Again.push_back(Job);
-      Questions.push_back({std::move(Wanted)});
+      Questions.emplace_back(Asked).Wanted = std::move(Wanted);
     }
     for (Answer &Given : Models.answer(Again, Questions)) {
       Report &Part = Given.Result;
@@ -115,10 +128,28 @@ private:
 
   Build &Models;
   const Project &In;
+  Question Asked;
   std::vector<std::set<KernelKey>> Defined;
   /// On any GPU so far.
   std::set<std::string> Failed;
 };
+
+Expected<Question> questionFor(ArrayRef<std::string> Traces) {
+  // Each goes into the baseline, which people review.
+  constexpr size_t MostPerKernel = 8;
+  Question Asked;
+  if (Traces.empty())
+    return Asked;
+  Expected<LaunchClasses> Classes = classifyLaunches(Traces, MostPerKernel);
+  if (!Classes)
+    return Classes.takeError();
+  Asked.Traced = shapesOf(*Classes);
+  if (Asked.Traced->empty())
+    return inputError("the trace has no launch with its arguments; record it "
+                      "with -p or --source",
+                      {Traces[0]});
+  return Asked;
+}
 
 } // namespace
 
@@ -127,6 +158,9 @@ Expected<Survey> survey(const CheckOptions &Options, const Project &In,
   Expected<std::vector<std::string>> Gpus = gpusFor(Options, In, Sources);
   if (!Gpus)
     return Gpus.takeError();
+  Expected<Question> Asked = questionFor(Options.Traces);
+  if (!Asked)
+    return Asked.takeError();
   Expected<Build> Models = Build::open(Sources, Options.Compiling);
   if (!Models)
     return Models.takeError();
@@ -136,12 +170,15 @@ Expected<Survey> survey(const CheckOptions &Options, const Project &In,
   std::map<std::string, std::string> Digests = flagDigestsOf(Sources, In);
   if (Error Wrong = selectJobs(Options, In, *Models, *Gpus, Sources, Scope))
     return Wrong;
-  Surveyor Files(*Models, In);
+  Surveyor Files(*Models, In, std::move(*Asked));
   for (const std::string &GpuName : *Gpus) {
     for (Compilation &Job : Sources)
       Job.GpuName = GpuName;
     Report OnGpu = Files.analyze(Sources, Scope);
     OnGpu.GpuName = GpuName;
+    if (Scope.IsWhole && Scope.Shards <= 1 && !Files.meetsTrace(OnGpu))
+      OnGpu.Warnings.push_back(
+          {{Options.Traces[0]}, "none of its kernels is in these sources"});
     if (In.Before)
       Files.countPinned(Sources, SurveyCoverage(Scope, In.Root), OnGpu, Whole);
     Whole.add(std::move(OnGpu));

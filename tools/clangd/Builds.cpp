@@ -143,7 +143,8 @@ CompileRecipe Builds::recipeFor(const Document &File, const Documents &Open,
                settingsFilesOf(Job.File, Job.ConfigPath, Job.GpuFiles));
   append_range(Result.Configuration, Job.ResponseFiles);
   for (const std::string &Folder : foldersAbove(Job.File))
-    Result.Configuration.push_back(Folder + "/.roofline.yaml");
+    append_values(Result.Configuration, Folder + "/.roofline.yaml",
+                  Folder + "/" + SavedLaunchesFile);
   Result.Defect = Found.Defect.empty() ? Job.Defect : Found.Defect;
   Result.Job = std::move(Job);
   return Result;

@@ -4,7 +4,9 @@
 #include "tools/analyze/TextView.h"
 #include "tools/html/Escape.h"
 #include "tools/html/Listing.h"
+#include "tools/html/TimelineView.h"
 #include "tools/plot/Picture.h"
+#include "tools/predict/ProgramView.h"
 #include "tools/report/CountersView.h"
 #include "tools/report/Gather.h"
 #include "tools/report/TimesView.h"
@@ -40,6 +42,12 @@ public:
     for (const TopTable &Each : TopTables) {
       element("h1", Each.Title);
       table(Each.Rows, "sortable");
+    }
+    if (Whole.Gpus.size() > 1 && all_of(Whole.Gpus, [](const auto &On) {
+          return On.Predicted.has_value();
+        })) {
+      element("h1", "Expected times");
+      table(programsSideBySide(withoutTimes(Whole)), "sortable");
     }
     for (const auto &OnGpu : Whole.Gpus)
       writeGpu(OnGpu);
@@ -151,9 +159,21 @@ private:
                        " more launches.");
   }
 
+  void program(const Program &Whole, ArrayRef<AnyKernel> Kernels) {
+    std::vector<KernelReport> Static;
+    for (const AnyKernel &Each : Kernels)
+      Static.push_back(withoutTimes(Each));
+    table(programRows(Whole, Static), "sortable");
+    for (const std::string &Line : programRemarks(Whole))
+      element("p", Line);
+    writeTimeline(Whole, Out);
+  }
+
   void writeGpu(const GpuKernels<AnyKernel> &R) {
     constexpr size_t MostOpen = 12;
     element("h1", R.GpuName.empty() ? "Roofline" : "Roofline on " + R.GpuName);
+    if (R.Predicted)
+      program(*R.Predicted, R.Kernels);
     if (R.Kernels.empty())
       return element("p", "No kernels.");
     Gpu On = gpuOfReport(R, GpuFiles).value_or(Gpu());

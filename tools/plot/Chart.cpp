@@ -3,6 +3,7 @@
 #include "model/Levels.h"
 #include "model/rules/Describe.h"
 #include "specs/Ceilings.h"
+#include "support/Rank.h"
 #include "support/Units.h"
 #include "tools/analyze/TextView.h"
 #include "tools/report/TimesView.h"
@@ -44,6 +45,8 @@ public:
                            : "Instruction intensity (warp instructions per "
                              "32-byte transaction)";
     Result.YLabel = IsFlop ? "FLOP/s" : "Warp instructions per second";
+    if (R.Predicted)
+      ProgramSeconds = R.Predicted->deviceSeconds();
     for (auto [Index, Either] : enumerate(R.Kernels))
       std::visit(
           [&, Place = Index](const auto &Kernel) {
@@ -51,6 +54,7 @@ public:
               addLaunch(Kernel, Place, Launch);
           },
           Either);
+    rankBy(Result.Launches, &Chart::Series::Share);
     addCeilings();
     for (auto *Lines : {&Result.Flats, &Result.Diagonals})
       erase_if(*Lines, [](const Chart::Ceiling &Line) {
@@ -147,6 +151,13 @@ private:
                        .Kernel = Index};
     if (Launch.hasStaticRoofs())
       addStatic(Launch, std::nullopt, Next);
+    if (Launch.Calls && Launch.Predicted && ProgramSeconds > 0) {
+      Next.Share = static_cast<double>(*Launch.Calls) *
+                   Launch.Predicted->Seconds / ProgramSeconds;
+      for (Chart::Point &Each : Next.Points)
+        Each.Details +=
+            "\n" + rounded(100 * *Next.Share) + "% of the program's time";
+    }
     addSeries(std::move(Next), Kernel, Launch);
   }
 
@@ -243,6 +254,7 @@ private:
   const Gpu &On;
   const ChartOptions &Options;
   bool IsFlop;
+  double ProgramSeconds = 0;
   std::vector<Limiter> Levels;
   /// The precisions whose points may lie above their plain peak.
   std::set<Precision> AccumulateInFp16;

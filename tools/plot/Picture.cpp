@@ -32,6 +32,13 @@ Colour colourOf(Limiter Level) {
                                 : Vermilion;
 }
 
+double radiusOf(const Chart::Series &Launch) {
+  constexpr double Smallest = 0.5, OfWhole = 4;
+  return Radius * (Launch.Share ? std::clamp(OfWhole * std::sqrt(*Launch.Share),
+                                             Smallest, OfWhole)
+                                : 1);
+}
+
 int cornersOf(Limiter Level) {
   return Level == Limiter::Dram ? 0 : Level == Limiter::L2 ? 4 : 3;
 }
@@ -45,7 +52,8 @@ public:
       for (const Chart::Point &P : Each.Points) {
         Levels.insert(P.Level);
         Kinds.insert(P.IsMeasured);
-        Room.reserve(Rect::around(at(P), 2 * Radius + 2, 2 * Radius + 2));
+        double Side = 2 * radiusOf(Each) + 2;
+        Room.reserve(Rect::around(at(P), Side, Side));
       }
     auto Assign = [&](Precision P) {
       PrecisionInks.try_emplace(P,
@@ -70,8 +78,8 @@ public:
       for (const Chart::Series &Each : reverse(Shown))
         for (const Chart::Point &P : Each.Points)
           if (P.IsMeasured == IsMeasured)
-            On.marker(at(P), Radius, cornersOf(P.Level), inkOf(Each, P.Level),
-                      IsMeasured);
+            On.marker(at(P), radiusOf(Each), cornersOf(P.Level),
+                      inkOf(Each, P.Level), IsMeasured);
     drawLegend();
     drawKey();
     listUnplotted();
@@ -242,6 +250,8 @@ private:
                   colourOf(Level), Kinds.contains(true));
         Entry(levelName(Level), 11);
       }
+    if (!Shown.empty() && Shown[0].Share)
+      Entry("area: share of the time", 0);
     if (HasRanges) {
       On.line({X, Below}, {X + 16, Below}, Grey, 0.6);
       Entry("range of intensity", 20);

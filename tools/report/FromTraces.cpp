@@ -2,45 +2,13 @@
 
 #include "model/settings/Settings.h"
 #include "tools/report/Join.h"
+#include "tools/trace/CountRecorded.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace roofline {
-
-/// Those of the flags, or else those that `run` recorded. Either way, a file is
-/// compared with what it was then.
-static Expected<std::vector<RecordedSource>>
-sourcesFor(ArrayRef<std::string> Traces, std::vector<Compilation> Named) {
-  std::vector<RecordedSource> Recorded;
-  std::set<StringRef> Folders;
-  for (StringRef Trace : Traces) {
-    StringRef Folder =
-        sys::fs::is_directory(Trace) ? Trace : sys::path::parent_path(Trace);
-    if (!Folders.insert(Folder).second)
-      continue;
-    Expected<std::vector<RecordedSource>> Listed =
-        readManifest(Folder.empty() ? "." : Folder);
-    if (!Listed)
-      return Listed.takeError();
-    append_range(Recorded, *Listed);
-  }
-  if (Named.empty())
-    return Recorded;
-
-  std::vector<RecordedSource> Sources;
-  for (Compilation &Job : Named) {
-    auto Then = find_if(Recorded, [&](const RecordedSource &Source) {
-      return Source.Job.File == Job.File;
-    });
-    Sources.push_back(Then == Recorded.end() ? RecordedSource() : *Then);
-    Sources.back().Job = std::move(Job);
-  }
-  return Sources;
-}
 
 static GpuReport<MeasuredKernel>
 reportOnTimes(const std::string &DriverName, TimedGpu Times,
@@ -87,7 +55,7 @@ Expected<MeasuredReport> reportOnTraces(ArrayRef<std::string> Traces,
   if (!Times)
     return Times.takeError();
   Expected<std::vector<RecordedSource>> Sources =
-      sourcesFor(Traces, std::move(Jobs));
+      sourcesOfTraces(Traces, std::move(Jobs));
   if (!Sources)
     return Sources.takeError();
 

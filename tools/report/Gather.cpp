@@ -10,9 +10,12 @@
 #include "tools/compile/Sources.h"
 #include "tools/import/Reader.h"
 #include "tools/import/TorchTrace.h"
+#include "tools/predict/FromRecording.h"
 #include "tools/report/FromProfiles.h"
 #include "tools/report/FromTraces.h"
+#include "tools/trace/TraceParser.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -136,10 +139,13 @@ Expected<AnyReport> joinReports(std::vector<AnyReport> Reports,
     Part.Problems.clear();
     auto Same = find_if(
         ByGpu, [&](const auto &R) { return R.GpuName == Part.GpuName; });
-    if (Same == ByGpu.end())
+    if (Same == ByGpu.end()) {
       ByGpu.push_back(std::move(Part));
-    else
-      append_range(Same->Kernels, Part.Kernels);
+      continue;
+    }
+    append_range(Same->Kernels, Part.Kernels);
+    // These are no longer the kernels of one program.
+    Same->Predicted.reset();
   }
   if (!Options.GpuName.empty()) {
     Expected<Gpu> Named = chooseGpu({}, Options.GpuName, Options.GpuFiles, "");
@@ -155,6 +161,19 @@ Expected<AnyReport> joinReports(std::vector<AnyReport> Reports,
   for (GpuReport<AnyKernel> &Part : ByGpu)
     Whole.add(std::move(Part));
   return toSingleKind(std::move(Whole));
+}
+
+Expected<AnyReport> reportOnRecording(ArrayRef<std::string> Traces,
+                                      std::vector<Compilation> Jobs,
+                                      const InputOptions &Options) {
+  ForecastOptions With{{}, Options.GpuFiles, "", Options.Compiling};
+  SmallVector<StringRef> Names;
+  SplitString(Options.GpuName, Names, ",");
+  With.GpuNames.assign(Names.begin(), Names.end());
+  Expected<Forecast> Made = forecast(Traces, std::move(Jobs), With);
+  if (!Made)
+    return Made.takeError();
+  return std::move(Made->Whole);
 }
 
 /// The GPU of this name, by the settings nearest to \p Source; or else the one
@@ -222,6 +241,14 @@ Expected<AnyReport> gatherReport(const InputOptions &Options, bool NeedsTimes) {
     Given.Traces = {DefaultTraceFolder};
   if (Given.Traces.empty())
     return reportOnProfiles(Given.Profiles, *Jobs, Options);
+  Expected<bool> IsPrediction = areStandInTraces(Given.Traces);
+  if (!IsPrediction)
+    return IsPrediction.takeError();
+  if (*IsPrediction && !Given.Profiles.Tables.empty())
+    return inputError("a trace of 'roofline predict' cannot be joined with a "
+                      "profiler's file");
+  if (*IsPrediction)
+    return reportOnRecording(Given.Traces, std::move(*Jobs), Options);
   Expected<MeasuredReport> Whole =
       reportOnTraces(Given.Traces, std::move(*Jobs), Options);
   if (Whole && !Given.Profiles.Tables.empty())

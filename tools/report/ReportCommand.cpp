@@ -4,6 +4,7 @@
 #include "tools/analyze/TextView.h"
 #include "tools/check/Views.h"
 #include "tools/html/Page.h"
+#include "tools/predict/ProgramView.h"
 #include "tools/report/TimesView.h"
 
 using namespace llvm;
@@ -11,6 +12,9 @@ using namespace llvm;
 namespace roofline {
 
 static void printEachGpu(const StaticReport &Whole) {
+  if (all_of(Whole.Gpus,
+             [](const auto &On) { return On.Predicted.has_value(); }))
+    return printPrograms(Whole, outs());
   for (const auto &OnGpu : Whole.Gpus)
     printReport(OnGpu, false, outs() << (&OnGpu == &Whole.first() ? "" : "\n"));
 }

@@ -60,9 +60,8 @@ static Expected<Environment> prepare(const RunOptions &Options,
           .str();
   if (Error Wrong = prepareTraceFolder(Folder, isOneOfManyRanks()))
     return Wrong;
-  if (!Sources.empty())
-    if (Error Wrong = describeSources(Folder, Sources, Options.Compiling))
-      return Wrong;
+  if (Error Wrong = describeSources(Folder, Sources, Options.Compiling))
+    return Wrong;
   return Environment{{InjectionVariable, Shim}, {TraceVariable, Folder}};
 }
 

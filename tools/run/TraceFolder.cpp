@@ -86,34 +86,79 @@ Error prepareTraceFolder(const std::string &Folder, bool Joins) {
 
 static_assert(traceLetterOf(ScalarType::Pointer) == PointerLetter);
 
-/// All that decide the counts, and the others as far as they are few.
-static std::string scalarLines(ArrayRef<Parameter> Parameters) {
+/// For the shim, all that decide the counts, and the others as far as they are
+/// few.
+static std::string scalarLines(ArrayRef<Parameter> Parameters, bool ForShim) {
   constexpr int64_t MostOthers = 32;
   std::string Lines;
   int64_t Others = 0;
-  for (const Parameter &Each : Parameters)
-    if (Each.DecidesCounts || ++Others <= MostOthers)
-      Lines +=
-          formatv("scalar {0} {1} {2} {3} {4} {5}{6}\n",
-                  traceLetterOf(Each.Type), Each.Bytes, Each.Index, Each.Offset,
-                  Each.PackedOffset, Each.DecidesCounts ? '=' : '~', Each.Name);
+  for (const Parameter &Each : Parameters) {
+    bool IsVariable = !Each.Variable.empty();
+    if (ForShim &&
+        (IsVariable || (!Each.DecidesCounts && ++Others > MostOthers)))
+      continue;
+    Lines +=
+        formatv("{0} {1} {2} {3} {4} {5} {6}{7}{8}\n",
+                IsVariable ? "variable" : "scalar", traceLetterOf(Each.Type),
+                Each.Bytes, Each.Index, Each.Offset, Each.PackedOffset,
+                Each.DecidesCounts ? '=' : '~', Each.Name,
+                IsVariable ? " " + portableKernelName(Each.Variable)
+                : !ForShim && Each.ResultBytes != 0
+                    ? " " + std::to_string(Each.ResultBytes)
+                    : "");
+  }
   return Lines;
 }
 
+static std::string resourcesLine(KernelLimits Limits, const Gpu &On) {
+  constexpr int64_t WarpSize = Geometry().WarpSize;
+  std::string Line =
+      formatv("resources {0} {1} {2}", Limits.Uses.Registers,
+              std::exchange(Limits.Uses.SharedBytes, 0), Limits.LaunchBound);
+  for (int64_t Threads = WarpSize; Threads <= MaxBlockThreads;
+       Threads += WarpSize)
+    Line += formatv(
+        " {0}", occupancyOf(Limits.Uses, Threads, WarpSize, Multiprocessor(On))
+                    .BlocksPerSm);
+  return Line + "\n";
+}
+
+static Error writeParameterTable(
+    const std::string &Folder,
+    const std::map<std::string, std::map<std::string, KernelLimits>> &Layouts,
+    const StandInNeeds *StandIn) {
+  constexpr int64_t UsualRegisters = 32;
+  std::string Text = formatv("{0} {1}\n", ParametersMagic, TraceVersion);
+  for (const auto &[Name, Own] : Layouts)
+    if (Own.size() == 1)
+      Text += "kernel " + Name + "\n" + Own.begin()->first +
+              (StandIn ? resourcesLine(Own.begin()->second, StandIn->On) : "");
+  if (StandIn)
+    Text += formatv("kernel {0}\n{1}", AnyKernelName,
+                    resourcesLine({{UsualRegisters}}, StandIn->On));
+  return writeFile(Folder + "/" + ParametersFile, Text);
+}
+
 Error describeSources(const std::string &Folder, ArrayRef<Compilation> Sources,
-                      const CompileOptions &Options) {
+                      const CompileOptions &Options,
+                      const StandInNeeds *StandIn) {
+  if (Sources.empty())
+    return StandIn ? writeParameterTable(Folder, {}, StandIn)
+                   : Error::success();
   Expected<Build> Models = Build::open(Sources, Options);
   if (!Models)
     return Models.takeError();
-  if (constexpr size_t Many = 10; Sources.size() >= Many)
+  if (constexpr size_t Many = 10; Sources.size() >= Many || StandIn)
     WithColor::note(errs(), "roofline")
-        << "reading " << Sources.size()
-        << " CUDA files before the program starts\n";
-  std::vector<Answer> Answers = Models->answer(
-      Sources, std::vector(Sources.size(), Question{KernelParameters()}));
+        << "reading " << Sources.size() << " CUDA file"
+        << (Sources.size() == 1 ? "" : "s") << " before the program starts\n";
+  Question Asked{.Wanted = KernelParameters{StandIn && StandIn->Registers},
+                 .LibraryKernels = StandIn != nullptr};
+  std::vector<Answer> Answers =
+      Models->answer(Sources, std::vector(Sources.size(), Asked));
 
   // A name with two layouts gets none, since either could be the wrong one.
-  std::map<std::string, std::set<std::string>> Layouts;
+  std::map<std::string, std::map<std::string, KernelLimits>> Layouts;
   std::vector<RecordedSource> Recorded;
   for (auto [Job, Given, Callees] :
        zip(Sources, Answers, Models->dependenciesOf(Sources))) {
@@ -128,17 +173,15 @@ Error describeSources(const std::string &Folder, ArrayRef<Compilation> Sources,
       AddDigests(*Own);
     for (const Dependency &Callee : Callees)
       AddDigests(*Callee.Model);
-    for (const KernelReport &Kernel : Given.Result.Kernels)
+    for (const KernelReport &Kernel : Given.Result.Kernels) {
+      const KernelFacts &Facts = Given.Facts[Kernel.Symbol];
       Layouts[Source.Kernels.emplace_back(portableKernelName(Kernel.Symbol))]
-          .insert(scalarLines(Given.Parameters[Kernel.Symbol]));
+          .emplace(scalarLines(Facts.Parameters, !StandIn), Facts.Limits);
+    }
   }
   if (Error Wrong = writeManifest(Folder, Recorded))
     return Wrong;
-  std::string Text = formatv("{0} {1}\n", ParametersMagic, TraceVersion);
-  for (const auto &[Name, Lines] : Layouts)
-    if (Lines.size() == 1)
-      Text += "kernel " + Name + "\n" + *Lines.begin();
-  return writeFile(Folder + "/" + ParametersFile, Text);
+  return writeParameterTable(Folder, Layouts, StandIn);
 }
 
 } // namespace roofline

@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_TOOLS_RUN_TRACEFOLDER_H
 #define ROOFLINE_TOOLS_RUN_TRACEFOLDER_H
 
+#include "specs/Gpu.h"
 #include "tools/compile/Compilation.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -13,11 +14,20 @@ namespace roofline {
 /// anything else is refused.
 llvm::Error prepareTraceFolder(const std::string &Folder, bool Joins);
 
-/// Writes what the shim and the report need to know of \p Sources. A file that
-/// cannot be analysed only costs its kernels their arguments.
+/// The stand-in runtime also records the kernels of libraries, all scalars and
+/// device variables, and answers questions about occupancy.
+struct StandInNeeds {
+  Gpu On;
+  /// Whether the program asks such questions.
+  bool Registers = false;
+};
+
+/// Writes what a recorder and the report need to know of \p Sources. A file
+/// that cannot be analysed only costs its kernels their arguments.
 llvm::Error describeSources(const std::string &Folder,
                             llvm::ArrayRef<Compilation> Sources,
-                            const CompileOptions &Options);
+                            const CompileOptions &Options,
+                            const StandInNeeds *StandIn = nullptr);
 
 } // namespace roofline
 

@@ -61,7 +61,7 @@ build_shim() {
     flags+=(-isystem "$folder/include" "-L$folder/lib64" "-L$folder/lib")
     flags+=("-Wl,-rpath,$folder/lib64" "-Wl,-rpath,$folder/lib")
   done
-  step build-shim 150 "${CXX:-g++}" -std=c++20 -O2 -shared -fPIC -I. runtime/shim/*.cpp \
+  step build-shim 150 "${CXX:-g++}" -std=c++20 -O2 -shared -fPIC -I. runtime/{record,shim}/*.cpp \
     "${flags[@]}" -lcupti -pthread -Wl,-z,nodelete -Wl,-z,defs -o "$work/shim"
 }
 

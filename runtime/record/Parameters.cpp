@@ -1,15 +1,44 @@
-#include "runtime/shim/Parameters.h"
+#include "runtime/record/Parameters.h"
 
-#include "runtime/shim/TraceFile.h"
+#include "runtime/record/TraceFile.h"
 
+#include <bit>
 #include <cstring>
 #include <cuda.h>
 #include <fcntl.h>
 #include <fstream>
+#include <iterator>
 #include <sstream>
 #include <unistd.h>
 
 namespace roofline {
+
+static bool readScalar(std::istream &Fields, bool IsVariable,
+                       ParameterLayout &Into) {
+  std::string Description;
+  ScalarPlace Place{};
+  char Type = 0;
+  if (!(Fields >> Type >> Place.Bytes >> Place.Index >> Place.Offset >>
+        Place.Packed >> Description) ||
+      Place.Bytes > sizeof(uint64_t) ||
+      (IsVariable && !std::getline(Fields >> std::ws, Place.Variable)))
+    return false;
+  Fields >> Place.ResultBytes;
+  Place.IsPointer = Type == PointerLetter;
+  if (Into.Description == "-")
+    Into.Description.clear();
+  else
+    Into.Description += ',';
+  Into.Description += Type + std::to_string(Place.Bytes) + Description;
+  (IsVariable ? Into.Variables : Into.Scalars).push_back(Place);
+  return true;
+}
+
+static bool readResources(std::istream &Fields, KernelResources &Into) {
+  Fields >> Into.Registers >> Into.SharedBytes >> Into.LaunchBound;
+  Into.BlocksPerSm.assign(std::istream_iterator<int64_t>(Fields), {});
+  return !Into.BlocksPerSm.empty();
+}
 
 std::map<std::string, ParameterLayout>
 readParameterTable(const std::string &Path) {
@@ -29,23 +58,11 @@ readParameterTable(const std::string &Path) {
       continue;
     }
     std::istringstream Fields(Rest);
-    std::string Description;
-    ScalarPlace Place{};
-    char Type = 0;
-    IsSound = Current && Word == "scalar" &&
-              Fields >> Type >> Place.Bytes >> Place.Index >> Place.Offset >>
-                  Place.Packed >> Description &&
-              Place.Bytes <= sizeof(uint64_t);
-    if (!IsSound)
-      break;
-    Place.IsPointer = Type == PointerLetter;
-    if (Current->Scalars.empty())
-      Current->Description.clear();
-    else
-      Current->Description += ',';
-    Current->Description += Type + std::to_string(Place.Bytes);
-    Current->Description += Description;
-    Current->Scalars.push_back(Place);
+    IsSound =
+        Current && (Word == "resources"
+                        ? readResources(Fields, Current->Uses)
+                        : (Word == "scalar" || Word == "variable") &&
+                              readScalar(Fields, Word == "variable", *Current));
   }
   if (IsSound)
     return Table;
@@ -79,11 +96,29 @@ static std::string_view packedBuffer(void **Extra) {
   return Buffer ? std::string_view(Buffer, Size) : "";
 }
 
-std::optional<std::string> copyScalars(const ParameterLayout &Layout,
-                                       LaunchArguments From, bool Carefully) {
+void ScalarValues::add(const ScalarPlace &Of, const void *At,
+                       const AddressMap &Memory) {
+  uint64_t Bits = 0;
+  if (At)
+    std::memcpy(&Bits, At, Of.Bytes);
+  if (Of.IsPointer)
+    Bits = std::bit_cast<uint64_t>(Memory.placeOf(Bits));
+  Bytes += At ? '\1' : '\0';
+  Bytes.append(reinterpret_cast<const char *>(&Bits), sizeof(Bits));
+}
+
+std::optional<uint64_t> ScalarValues::operator[](size_t Index) const {
+  uint64_t Bits = 0;
+  std::memcpy(&Bits, &Bytes[Index * BytesEach + 1], sizeof(Bits));
+  return Bytes[Index * BytesEach] != 0 ? std::optional(Bits) : std::nullopt;
+}
+
+std::optional<ScalarValues> copyScalars(const ParameterLayout &Layout,
+                                        LaunchArguments From,
+                                        const AddressMap &Memory,
+                                        bool Carefully) {
   std::string_view Packed = From.Pointers ? "" : packedBuffer(From.Extra);
-  std::string Values(Layout.Scalars.size() * sizeof(uint64_t), 0);
-  char *Next = Values.data();
+  ScalarValues Values;
   for (const ScalarPlace &Place : Layout.Scalars) {
     if (From.Pointers
             ? Carefully &&
@@ -97,12 +132,7 @@ std::optional<std::string> copyScalars(const ParameterLayout &Layout,
                       : Packed.data() + Place.Packed;
     if (Carefully && !isReadable(At, Place.Bytes))
       return std::nullopt;
-    uint64_t Bits = 0;
-    std::memcpy(&Bits, At, Place.Bytes);
-    if (Place.IsPointer)
-      Bits = Bits != 0 ? 1 : 0;
-    std::memcpy(Next, &Bits, sizeof(Bits));
-    Next += sizeof(Bits);
+    Values.add(Place, At, Memory);
   }
   return Values;
 }

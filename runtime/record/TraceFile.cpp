@@ -1,4 +1,4 @@
-#include "runtime/shim/TraceFile.h"
+#include "runtime/record/TraceFile.h"
 
 #include "runtime/format/TraceFormat.h"
 

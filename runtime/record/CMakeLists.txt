@@ -1,0 +1,3 @@
+add_library(roofline_record STATIC)
+roofline_add_sources(roofline_record)
+target_link_libraries(roofline_record PUBLIC roofline_cuda)

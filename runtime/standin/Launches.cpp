@@ -1,0 +1,184 @@
+#include "runtime/standin/Launches.h"
+
+#include "runtime/standin/Memory.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace roofline::standin {
+
+/// Why the GPU refuses these sizes; empty if it does not.
+static std::string refusalOfSizes(const LaunchSize &Size, const Kernel &Of) {
+  using std::to_string;
+  constexpr std::array Limits{cudaDevAttrMaxGridDimX,  cudaDevAttrMaxGridDimY,
+                              cudaDevAttrMaxGridDimZ,  cudaDevAttrMaxBlockDimX,
+                              cudaDevAttrMaxBlockDimY, cudaDevAttrMaxBlockDimZ};
+  for (size_t Axis = 0; Axis < Size.size(); ++Axis)
+    if (int64_t Most = attributeOf(StandIn::get().Machine, Limits[Axis]);
+        Size[Axis] < 1 || Size[Axis] > Most)
+      return std::string(Axis < 3 ? "grid." : "block.") + "xyz"[Axis % 3] +
+             " is " + to_string(Size[Axis]) + ", and must be 1 to " +
+             to_string(Most);
+  int64_t Threads = int64_t{Size[3]} * Size[4] * Size[5],
+          Bound = Of.Uses->LaunchBound;
+  bool IsBounded = Bound > 0 && Bound < MostBlockThreads;
+  if (Threads <= (IsBounded ? Bound : MostBlockThreads))
+    return "";
+  return "the block has " + to_string(Threads) + " threads, and " +
+         (IsBounded ? "__launch_bounds__ allows " + to_string(Bound)
+                    : "the limit is " + to_string(MostBlockThreads));
+}
+
+static void refuseIfInvalid(const Kernel &Of, KernelLaunch &Launch) {
+  TracedShape &Shape = Launch.Shape;
+  Shape.Refusal = refusalOfSizes(Shape.Size, Of);
+  if (!Shape.Refusal.empty()) {
+    // A size that was read back is 0 only because no kernel ran.
+    if (!StandIn::get().HasReadBack ||
+        std::ranges::find(Shape.Size, 0) == Shape.Size.end())
+      Launch.Result = cudaErrorInvalidConfiguration;
+  } else if (Shape.SharedBytes > static_cast<uint64_t>(std::max<int64_t>(
+                                     Of.mostDynamicBytes(), 0))) {
+    Shape.Refusal = "a block needs " + std::to_string(Shape.SharedBytes) +
+                    " bytes of dynamic shared memory, and " +
+                    (Of.MostDynamicBytes ? "cudaFuncSetAttribute allows "
+                                         : "without cudaFuncSetAttribute the "
+                                           "limit is ") +
+                    std::to_string(Of.mostDynamicBytes());
+    Launch.Result = cudaErrorInvalidValue;
+  }
+}
+
+/// Kokkos does not start unless a kernel has told it __CUDA_ARCH__. Its source
+/// is seldom at hand, so the kernel is known by name.
+static void answerProbe(const Kernel &Of, void **Arguments) {
+  if (!Arguments || !Of.Name.starts_with("Kokkos::") ||
+      !Of.Name.ends_with("::query_cuda_kernel_arch(int*)"))
+    return;
+  int *Result = *static_cast<int **>(Arguments[0]);
+  if (Allocation *In = Memory::get().find(Result);
+      In && Memory::get().keeps(*In, sizeof(int)))
+    *Result = 10 * Of.In->architectureFor(
+                       static_cast<int>(StandIn::get().Machine.Capability));
+}
+
+static void pass(Allocation &Array, const ScalarPlace &Pointer) {
+  // The host reads these with no call. Sums and flags are in small ones.
+  constexpr size_t MostShown = 64 << 10;
+  Array.WasPassed = true;
+  if (Pointer.ResultBytes == 0)
+    return;
+  Array.ResultBytes = Pointer.ResultBytes;
+  if (Array.isShared() && Array.Bytes <= MostShown)
+    Array.showResults(Array.Begin, Array.Bytes);
+}
+
+std::optional<KernelLaunch>
+KernelLaunch::of(const cudaKernelNodeParams &Given) {
+  Kernel *Of = findKernel(Given.func);
+  if (!Of)
+    return std::nullopt;
+  const dim3 &Grid = Given.gridDim, &Block = Given.blockDim;
+  KernelLaunch Launch{
+      {.Of = Of,
+       .Size = {Grid.x, Grid.y, Grid.z, Block.x, Block.y, Block.z},
+       .SharedBytes = Given.sharedMemBytes},
+      Of->In};
+  refuseIfInvalid(*Of, Launch);
+  answerProbe(*Of, Given.kernelParams);
+  if (!Of->Layout || Of->Arguments == Kernel::Unreadable)
+    return Launch;
+  Memory &All = Memory::get();
+  std::optional<ScalarValues> Values =
+      copyScalars(*Of->Layout, {Given.kernelParams, Given.extra},
+                  All.addresses(), Of->Arguments == Kernel::Untried);
+  Of->Arguments = Values ? Kernel::Readable : Kernel::Unreadable;
+  if (!Values)
+    return Launch;
+  for (size_t Index = 0; Index < Values->size(); ++Index)
+    if (auto At = std::bit_cast<Place>(*(*Values)[Index]);
+        Of->Layout->Scalars[Index].IsPointer && At.Allocation != 0)
+      pass(All[At.Allocation], Of->Layout->Scalars[Index]);
+  Launch.Shape.Source = ArgumentSource::Launch;
+  Launch.Shape.Values = std::move(*Values);
+  return Launch;
+}
+
+void KernelLaunch::operator()(const Stream &On) const {
+  StandIn &Own = StandIn::get();
+  Own.countLaunch();
+  if (!Shape.Refusal.empty() && Result == cudaSuccess)
+    return Own.record("empty", Shape.Of->Name);
+  TracedShape Now = Shape;
+  Now.Device = On.Device;
+  if (Now.Source == ArgumentSource::Launch)
+    for (const ScalarPlace &Each : Now.Of->Layout->Variables)
+      Now.Values.add(Each, valueOf(Each, *In), Memory::get().addresses());
+  Own.record("call", Own.Lines.shapeNumber(Now), On.Number);
+}
+
+RUNTIME_CALL(cudaLaunchKernel,
+             (void *Function, dim3 Grid, dim3 Block, void **Arguments,
+              size_t SharedBytes, cudaStream_t On)) {
+  constexpr size_t MostShared = 1 << 30;
+  Locked Own;
+  std::optional<KernelLaunch> Launch = KernelLaunch::of(
+      {Function, Grid, Block,
+       static_cast<unsigned>(std::min(SharedBytes, MostShared)), Arguments});
+  if (!Launch)
+    return fail(cudaErrorInvalidDeviceFunction);
+  cudaError_t Result = Launch->Result;
+  submit(On, std::move(*Launch));
+  return Result == cudaSuccess ? Result : fail(Result);
+}
+RUNTIME_CALL(cudaLaunchCooperativeKernel,
+             (void *Function, dim3 Grid, dim3 Block, void **Arguments,
+              size_t SharedBytes, cudaStream_t On)) {
+  return cudaLaunchKernel(Function, Grid, Block, Arguments, SharedBytes, On);
+}
+RUNTIME_CALL(cudaLaunchKernelExC, (const cudaLaunchConfig_t *How,
+                                   void *Function, void **Arguments)) {
+  return cudaLaunchKernel(Function, How->gridDim, How->blockDim, Arguments,
+                          How->dynamicSmemBytes, How->stream);
+}
+
+// A kernel's handle is its host function.
+RUNTIME_CALL(cudaGetKernel, (void **Handle, void *Function)) {
+  return give(Handle, Function);
+}
+RUNTIME_CALL(cudaGetFuncBySymbol, (void **Handle, void *Function)) {
+  return give(Handle, Function);
+}
+
+/// The arguments of one <<<...>>> may hold another. It is never freed, since
+/// the program's destructors may launch.
+static thread_local auto &Configurations = *new std::vector<cudaLaunchConfig_t>;
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+RUNTIME_CALL(__cudaPushCallConfiguration,
+             (dim3 Grid, dim3 Block, size_t SharedBytes, cudaStream_t On)) {
+  Configurations.push_back({Grid, Block, SharedBytes, On});
+  return cudaSuccess;
+}
+RUNTIME_CALL(__cudaPopCallConfiguration,
+             (dim3 * Grid, dim3 *Block, size_t *SharedBytes,
+              cudaStream_t *On)) {
+  if (Configurations.empty())
+    return fail(cudaErrorMissingConfiguration);
+  const cudaLaunchConfig_t &Last = Configurations.back();
+  std::tie(*Grid, *Block, *SharedBytes, *On) =
+      std::tie(Last.gridDim, Last.blockDim, Last.dynamicSmemBytes, Last.stream);
+  Configurations.pop_back();
+  return cudaSuccess;
+}
+RUNTIME_CALL(__cudaGetKernel, (void **Handle, void *Function)) {
+  return give(Handle, Function);
+}
+RUNTIME_CALL(__cudaLaunchKernel,
+             (void *Function, dim3 Grid, dim3 Block, void **Arguments,
+              size_t SharedBytes, cudaStream_t On)) {
+  return cudaLaunchKernel(Function, Grid, Block, Arguments, SharedBytes, On);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+} // namespace roofline::standin

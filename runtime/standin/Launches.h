@@ -1,0 +1,23 @@
+#ifndef ROOFLINE_RUNTIME_STANDIN_LAUNCHES_H
+#define ROOFLINE_RUNTIME_STANDIN_LAUNCHES_H
+
+#include "runtime/standin/Modules.h"
+#include "runtime/standin/Streams.h"
+
+namespace roofline::standin {
+
+/// A launch with its arguments, which the program may change after the call.
+struct KernelLaunch {
+  /// Nothing if the function is no kernel. The caller must hold the lock.
+  static std::optional<KernelLaunch> of(const cudaKernelNodeParams &Given);
+  void operator()(const Stream &On) const;
+
+  TracedShape Shape;
+  const Module *In = nullptr;
+  /// What the call returns.
+  cudaError_t Result = cudaSuccess;
+};
+
+} // namespace roofline::standin
+
+#endif

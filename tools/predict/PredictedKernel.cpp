@@ -1,0 +1,158 @@
+#include "tools/predict/PredictedKernel.h"
+
+#include "model/rules/Rules.h"
+#include "runtime/format/KernelName.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace roofline {
+
+static double threadsOf(const TraceShape &Shape) {
+  double Count = 1;
+  for (int64_t Extent : concat<const int64_t>(Shape.Grid, Shape.Block))
+    Count *= static_cast<double>(Extent);
+  return Count;
+}
+
+/// All kernels that run a lambda may have one name, so it gets the function
+/// that holds the lambda: "relax: lambda 2 in forEach".
+static std::string labelOf(const KernelInfo &Kernel) {
+  std::string Portable = portableKernelName(Kernel.Symbol);
+  auto [Before, After] = StringRef(Portable).split("::{lambda(");
+  if (After.empty())
+    return Kernel.shortName();
+  Before.consume_back(" const");
+  for (auto [Open, Close] : {std::pair{'(', ')'}, {'<', '>'}})
+    for (int Depth = 0;
+         Before.ends_with(Close) || (Depth > 0 && !Before.empty());) {
+      Depth +=
+          (Before.back() == Close ? 1 : 0) - (Before.back() == Open ? 1 : 0);
+      Before = Before.drop_back();
+      if (Depth == 0)
+        break;
+    }
+  size_t Start = Before.find_last_of(":<, ");
+  return (Before.substr(Start + 1) + ": lambda " +
+          After.split('#').second.take_while(isDigit) + " in " + Kernel.Name)
+      .str();
+}
+
+static StringRef sizesOf(const TraceShape &Shape) {
+  return StringRef(Shape.Key).take_front(Shape.SizesLength);
+}
+
+PredictedKernel::PredictedKernel(ArrayRef<LaunchClass> Classes,
+                                 CountedKernel Counts, const Gpu &On)
+    : Classes(Classes), Kernel(std::move(Counts.Kernel)),
+      Uses(std::move(Counts.Uses)), WhyNot(std::move(Counts.WhyNot)),
+      Total{Kernel.Symbol, labelOf(Kernel)} {
+  if (!WhyNot.empty()) {
+    for (const LaunchClass &Each : Classes) {
+      Launch Call = Each.Shape.launch();
+      Call.Pointers.clear();
+      Kernel.Launches.push_back(uncountedLaunch(std::move(Call), WhyNot));
+    }
+    applyRules(Kernel, {}, On, {});
+  }
+  Uses.resize(Classes.size());
+  for (auto [Index, Class, Counted] : enumerate(Classes, Kernel.Launches)) {
+    ByKey[Class.Shape.Key] = Index;
+    BySizes.try_emplace(sizesOf(Class.Shape), Index);
+    Threads.push_back(threadsOf(Class.Shape));
+    // Pointers that the kernel keeps apart do not make another launch.
+    Listed.push_back(find_if(Kernel.Launches,
+                             [&](const LaunchReport &Other) {
+                               return Other.Call.isSameAs(Counted.Call);
+                             }) -
+                     Kernel.Launches.begin());
+  }
+}
+
+PredictedKernel::Match PredictedKernel::match(const TraceShape &Shape) const {
+  Match Found;
+  auto Same = ByKey.find(Shape.Key), Alike = BySizes.find(sizesOf(Shape));
+  Found.IsSame = Same != ByKey.end();
+  double Own = threadsOf(Shape), Scale = 1;
+  if (Alike != BySizes.end()) {
+    Found.Index = (Found.IsSame ? Same : Alike)->second;
+    Found.Uses = &Uses[Found.Index];
+  } else if (!Shape.Refusal.empty()) {
+    return Found;
+  } else {
+    // Arguments that change through a run are nearest in calls that are near.
+    auto Distance = [&](size_t Index) {
+      return std::tuple(
+          !Kernel.Launches[Index].Predicted,
+          std::max(Own, Threads[Index]) / std::min(Own, Threads[Index]),
+          AbsoluteDifference<uint64_t>(Classes[Index].First, Total.Calls));
+    };
+    auto Least = Distance(0);
+    for (size_t Index = 1; Index < Classes.size(); ++Index)
+      if (auto Next = Distance(Index); Next < Least) {
+        Least = Next;
+        Found.Index = Index;
+      }
+    Scale = Own / Threads[Found.Index];
+  }
+  if (const auto &Time = Kernel.Launches[Found.Index].Predicted) {
+    double Fixed = Time->shareOf(TimeCause::Launch);
+    Found.Seconds = Time->Seconds * (Fixed + (1 - Fixed) * Scale);
+  }
+  return Found;
+}
+
+void PredictedKernel::add(const Match &Call, bool FollowsReadBack) {
+  ++Total.Calls;
+  Total.CallsAfterReadBack += FollowsReadBack ? 1 : 0;
+  Total.Seconds += Call.Seconds.value_or(0);
+  Total.UntimedCalls += Call.Seconds ? 0 : 1;
+  Total.ExtrapolatedCalls += Call.Seconds && !Call.IsSame ? 1 : 0;
+  if (!Call.IsSame)
+    return;
+  LaunchReport &Launch = Kernel.Launches[Listed[Call.Index]];
+  Launch.Calls = Launch.Calls.value_or(0) + 1;
+  Launch.CallsAfterReadBack += FollowsReadBack ? 1 : 0;
+}
+
+std::vector<LaunchShape> PredictedKernel::shapesToSave() const {
+  constexpr size_t MostSaved = 4;
+  std::multimap<double, LaunchShape, std::greater<>> ByTime;
+  for (auto [Class, Counted] : zip(Classes, Kernel.Launches)) {
+    const Launch &Call = Counted.Call;
+    if (!WhyNot.empty() || !Counted.Calls || !Call.Refusal.empty() ||
+        Class.Shape.Source == ArgumentSource::None)
+      continue;
+    LaunchShape Shape{"",           {},        Call.Grid,
+                      Call.Block,   Call.Args, Call.SharedBytes,
+                      Call.Pointers};
+    for (const std::string &Guessed : Call.Assumed)
+      Shape.Args.erase(Guessed);
+    ByTime.emplace(static_cast<double>(*Counted.Calls) *
+                       Counted.Predicted.value_or(Prediction()).Seconds,
+                   std::move(Shape));
+  }
+  std::vector<LaunchShape> Shapes;
+  append_range(Shapes, make_second_range(ByTime));
+  Shapes.resize(std::min(Shapes.size(), MostSaved));
+  return Shapes;
+}
+
+KernelReport PredictedKernel::finish() const {
+  std::map<size_t, size_t> Earliest;
+  for (auto [Index, Class, Into] : enumerate(Classes, Listed))
+    if (size_t &Known = Earliest.try_emplace(Into, Index).first->second;
+        Class.First < Classes[Known].First)
+      Known = Index;
+  std::map<uint64_t, LaunchReport> InOrder;
+  for (auto [Into, Index] : Earliest)
+    (InOrder[Classes[Index].First] = Kernel.Launches[Into])
+        .Call.Args.merge(Classes[Index].Shape.otherArgs());
+  KernelReport Result{Kernel};
+  Result.Launches.clear();
+  append_range(Result.Launches, make_second_range(InOrder));
+  return Result;
+}
+
+} // namespace roofline
