@@ -15,7 +15,7 @@ MOST_BYTES = 60_000_000
 
 
 def copy_sources(folder: Path) -> None:
-    for part in ("runtime/format", "runtime/shim", "runtime/measure", "examples"):
+    for part in ("runtime/format", "runtime/record", "runtime/shim", "runtime/measure", "examples"):
         shutil.copytree(
             PROJECT / part, folder / part, ignore=shutil.ignore_patterns(".*", "CMakeLists.txt")
         )
