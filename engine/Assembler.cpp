@@ -42,11 +42,12 @@ std::optional<Resources> Assembler::resourcesOf(const Function &Normalized) {
   IsolatedResult Run = runIsolated([&](SendMessage Send) {
     Send(encode(assemble(*Kernel, For.Arch, For.Toolkit)));
   });
-  if (Run.Messages.empty())
-    return std::nullopt;
+  // A failure is kept too, so that no later question waits for it again.
+  std::string Answer =
+      Run.Messages.empty() ? encode(Result()) : Run.Messages[0];
   if (Disk)
-    Disk->store(Key, Run.Messages[0]);
-  return decode<Result>(Run.Messages[0]).value_or(std::nullopt);
+    Disk->store(Key, Answer);
+  return decode<Result>(Answer).value_or(std::nullopt);
 }
 
 } // namespace roofline

@@ -87,6 +87,8 @@ inline constexpr int64_t UnrolledInstructions = 4000, UnrolledToFold = 60000;
 /// normalised, and then optimised. Larger ones get an estimate.
 inline constexpr unsigned AssembledInstructions = 20000,
                           OptimizedInstructions = 60000;
+/// A matrix operation may expand to many instructions: 8192 take a minute.
+inline constexpr unsigned AssembledMatrixOperations = 2000;
 
 // Symbolic execution (symbolic/).
 

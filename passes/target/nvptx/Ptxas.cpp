@@ -10,6 +10,7 @@
 #include "llvm-c/TargetMachine.h"
 #include "llvm-c/Transforms/PassBuilder.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -67,14 +68,33 @@ static void prepareForBackEnd(Function &Kernel) {
   }
 }
 
+static bool isTooLargeToAssemble(Function &Kernel) {
+  // Whether intrinsic or assembly, a matrix operation returns a fragment.
+  auto IsMatrixOperation = [](const Instruction &I) {
+    return isa<CallBase>(I) && I.getType()->isStructTy();
+  };
+  return Kernel.getParent()->getInstructionCount() >
+             budget::OptimizedInstructions ||
+         count_if(instructions(Kernel), IsMatrixOperation) >
+             budget::AssembledMatrixOperations;
+}
+
 static std::optional<std::string> ptxOf(Function &Kernel,
                                         const std::string &Toolkit) {
   constexpr const char *Triple = "nvptx64-nvidia-cuda";
   // Sinking parts a guarded result's arithmetic from its loads, which then all
   // stay in registers; nvcc does not. It also obeys a pragma on longer loops.
-  constexpr std::array LikeNvcc{"roofline", "-instcombine-code-sinking=false",
-                                "-disable-machine-sink",
-                                "-pragma-unroll-threshold=100000"};
+  constexpr std::array LikeNvcc{
+      "roofline",
+      "-instcombine-code-sinking=false",
+      "-disable-machine-sink",
+      "-pragma-unroll-threshold=100000",
+#if LLVM_VERSION_MAJOR >= 22
+      // This check of strength reduction takes minutes on unrolled code, and
+      // what it guards against needs the code to run.
+      "-enable-poison-reuse-guard=false",
+#endif
+  };
   LLVMParseCommandLineOptions(LikeNvcc.size(), LikeNvcc.data(), "");
   LLVMInitializeNVPTXTargetInfo();
   LLVMInitializeNVPTXTarget();
@@ -120,8 +140,7 @@ static std::optional<std::string> ptxOf(Function &Kernel,
   }
   char *Problem = nullptr;
   LLVMMemoryBufferRef Text = nullptr;
-  if (!optimize(Code, "default<O3>", Machine) ||
-      Code.getInstructionCount() > budget::OptimizedInstructions ||
+  if (!optimize(Code, "default<O3>", Machine) || isTooLargeToAssemble(Kernel) ||
       LLVMTargetMachineEmitToMemoryBuffer(
           Machine, wrap(&Code), LLVMAssemblyFile, &Problem, &Text) != 0)
     return std::nullopt;
