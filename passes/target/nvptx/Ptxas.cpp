@@ -73,10 +73,10 @@ static bool isTooLargeToAssemble(Function &Kernel) {
   auto IsMatrixOperation = [](const Instruction &I) {
     return isa<CallBase>(I) && I.getType()->isStructTy();
   };
+  size_t MatrixOperations = count_if(instructions(Kernel), IsMatrixOperation);
   return Kernel.getParent()->getInstructionCount() >
              budget::OptimizedInstructions ||
-         count_if(instructions(Kernel), IsMatrixOperation) >
-             budget::AssembledMatrixOperations;
+         MatrixOperations > budget::AssembledMatrixOperations;
 }
 
 static std::optional<std::string> ptxOf(Function &Kernel,
