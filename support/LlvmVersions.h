@@ -17,6 +17,7 @@
 #define ROOFLINE_HAS_LSP 1
 #define ROOFLINE_HAS_ARCH_LIST 1
 #define ROOFLINE_HAS_CLUSTER_DIMS 1
+#define ROOFLINE_HAS_POISON_REUSE_GUARD 1
 #define ROOFLINE_NEWEST_PTX "ptx88"
 
 namespace roofline {
@@ -53,6 +54,7 @@ void upgradeNvvmIntrinsics(auto &) {}
 #define ROOFLINE_HAS_LSP 0
 #define ROOFLINE_HAS_ARCH_LIST 0
 #define ROOFLINE_HAS_CLUSTER_DIMS 0
+#define ROOFLINE_HAS_POISON_REUSE_GUARD 0
 #define ROOFLINE_NEWEST_PTX "ptx85"
 
 #include "llvm/IR/Constants.h"

@@ -15,13 +15,14 @@ add_library(roofline_tools STATIC)
 if(llvm_major LESS 22)
   set(left_out |^clangd/)
 endif()
-roofline_add_sources(roofline_tools EXCEPT ^main${left_out})
+roofline_add_sources(roofline_tools EXCEPT ^main|^Options${left_out})
 target_compile_definitions(roofline_tools PUBLIC
   ROOFLINE_VERSION="${PROJECT_VERSION}" ROOFLINE_LLVM_BINDIR="${llvm_bindir}")
 target_link_libraries(roofline_tools
   PUBLIC roofline_engine PkgConfig::CAIRO PRIVATE ${CSV_LIBRARY} ZLIB::ZLIB)
 
-add_executable(roofline main.cpp)
+add_executable(roofline main.cpp Options.cpp)
+set_target_properties(roofline PROPERTIES UNITY_BUILD ${ROOFLINE_UNITY})
 target_link_libraries(roofline PRIVATE roofline_tools CLI11::CLI11)
 # CLI11 is slow to optimise, and parses one line.
 target_compile_options(roofline PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,6 +1,7 @@
 #include "tools/tune/Tune.h"
 
 #include "model/Thresholds.h"
+#include "support/Rank.h"
 #include "tools/compile/Build.h"
 #include "tools/compile/Sources.h"
 #include "tools/tune/Expression.h"
@@ -114,11 +115,9 @@ public:
       (Each.Skipped.empty() ? Result.Ranked : Result.Skipped)
           .push_back(std::move(Each));
     // Equals stay in the order in which they were given.
-    std::multimap<double, Variant> ByTime;
-    for (Variant &Each : std::exchange(Result.Ranked, {}))
-      ByTime.emplace(Each.Result->Predicted->Seconds, std::move(Each));
-    for (Variant &Each : make_second_range(ByTime))
-      Result.Ranked.push_back(std::move(Each));
+    rankBy(Result.Ranked, [](const Variant &Each) {
+      return -Each.Result->Predicted->Seconds;
+    });
     return Result;
   }
 

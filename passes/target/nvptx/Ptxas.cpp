@@ -3,6 +3,7 @@
 #include "passes/Budgets.h"
 #include "passes/ir/Markers.h"
 #include "passes/target/nvptx/Nvptx.h"
+#include "support/LlvmVersions.h"
 #include "support/Process.h"
 
 #include "llvm-c/Support.h"
@@ -89,7 +90,7 @@ static std::optional<std::string> ptxOf(Function &Kernel,
       "-instcombine-code-sinking=false",
       "-disable-machine-sink",
       "-pragma-unroll-threshold=100000",
-#if LLVM_VERSION_MAJOR >= 22
+#if ROOFLINE_HAS_POISON_REUSE_GUARD
       // This check of strength reduction takes minutes on unrolled code, and
       // what it guards against needs the code to run.
       "-enable-poison-reuse-guard=false",
