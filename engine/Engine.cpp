@@ -47,26 +47,35 @@ void answerInChild(const Setup &For, const Question &Asked,
 
   PassRunner Passes;
   std::optional<Normalizer> Cleaner;
+  // A kernel that shares its guesses is needed again for its peers.
+  std::map<const SourceKernel *, std::shared_ptr<const KernelModel>> Built;
+  auto Build = [&](const SourceKernel &Wanted) {
+    std::shared_ptr<const KernelModel> &Known = Built[&Wanted];
+    if (Known)
+      return Known;
+    SourceKernel &Kernel = Model.Kernels[&Wanted - Model.Kernels.data()];
+    if (!Kernel.IsNormalized && !Cleaner)
+      Cleaner.emplace(*Model.Ir, Asked.DelaysCompile);
+    if (!std::exchange(Kernel.IsNormalized, true))
+      Cleaner->run(*Kernel.Body);
+    KernelSource Source = Model.sourceOf(Kernel);
+    const auto *Listing = std::get_if<KernelParameters>(&Asked.Wanted);
+    if (Access.Ptxas && Settings.selects(Kernel.Report) &&
+        (!Listing || Listing->Assembles))
+      Source.Assembled = Access.Ptxas->resourcesOf(*Kernel.Body);
+    return Known = buildModel(std::move(Source),
+                              Cleaner ? Cleaner->passes() : Passes);
+  };
   size_t Met = 0;
-  for (SourceKernel &Kernel : Model.Kernels) {
+  for (const SourceKernel &Kernel : Model.Kernels) {
     if (!Settings.selects(Kernel.Report) || ++Met <= Done)
       continue;
     Tell(Step::Started, {Report{{.Kernels = {Kernel.Report}}}});
     // Lets tests show that a fault leaves the compile alone.
     if (sys::Process::GetEnv("ROOFLINE_CRASH_IN") == Kernel.Report.Name)
       abort();
-    Tell(Step::Answered, Settings.answer(Model, Kernel, [&] {
-      if (!Kernel.IsNormalized && !Cleaner)
-        Cleaner.emplace(*Model.Ir, Asked.DelaysCompile);
-      if (!std::exchange(Kernel.IsNormalized, true))
-        Cleaner->run(*Kernel.Body);
-      KernelSource Source = Model.sourceOf(Kernel);
-      const auto *Listing = std::get_if<KernelParameters>(&Asked.Wanted);
-      if (Access.Ptxas && (!Listing || Listing->Assembles))
-        Source.Assembled = Access.Ptxas->resourcesOf(*Kernel.Body);
-      return buildModel(std::move(Source),
-                        Cleaner ? Cleaner->passes() : Passes);
-    }));
+    Tell(Step::Answered, Settings.answer(Model, Kernel, Build));
+    Built.erase(&Kernel);
   }
   Tell(Step::Finished, {});
   if (Access.Keep && Cleaner && Done == 0)
@@ -150,7 +159,7 @@ Expected<FileModel> loadLinked(const LinkedModel &Stored,
   return Model;
 }
 
-/// Nothing unless it has all the kernels that \p Settings select. One that
+/// Nothing unless it has all the kernels that \p Settings need. One that
 /// lacks some is not added to, since its callees are no longer as they were
 /// written.
 std::optional<FileModel> loadNormalized(const Cache &Disk,
@@ -161,10 +170,8 @@ std::optional<FileModel> loadNormalized(const Cache &Disk,
     return std::nullopt;
   std::optional<FileModel> Model =
       expectedToOptional(loadModel(Kept->Contents, *new LLVMContext));
-  if (Model && any_of(Model->Kernels, [&](const SourceKernel &Kernel) {
-        return Settings.selects(Kernel.Report) && !Kernel.Defect &&
-               !Kernel.IsNormalized;
-      }))
+  if (Model && !all_of(Settings.kernelsNeeded(*Model),
+                       std::mem_fn(&SourceKernel::IsNormalized)))
     return std::nullopt;
   return Model;
 }

@@ -7,12 +7,14 @@
 
 namespace roofline {
 
+/// What a library decides of a kernel that the user asks it for.
+enum class LibraryShare : uint8_t { None, Launch, LaunchAndCode };
+
 /// All that the source says of one kernel, with no Clang in it.
 struct SourceKernel {
   /// With its names and its place, and no launches yet.
   KernelReport Report;
-  /// With namespaces, without template arguments.
-  std::string QualifiedName;
+  LibraryShare Share = LibraryShare::None;
   llvm::Function *Body = nullptr;
   /// The scalars among its parameters.
   std::vector<KernelInput> Parameters;

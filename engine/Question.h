@@ -63,6 +63,8 @@ struct Question {
   bool LibraryKernels = false;
   /// It beats what the source says of the launches.
   LaunchShape Shape;
+  /// It beats the host variables of the settings.
+  LaunchShape Common;
   /// These replace the saved launches, and beat the settings and the comments.
   std::optional<RecordedShapes> Traced;
 

@@ -286,6 +286,8 @@ std::vector<LaunchPlan> plansOfRecorded(const RecordedShapes &All,
       Plan.Doubt =
           "its launch is that of '" + Found->first + "', which was recorded";
     Plan.Site = Plan.Given.Origin;
+    if (Shape.Calls > 0)
+      Plan.CalledIn = {{.Function = TheRecording, .Times = Shape.Calls}};
     Plan.Pointers = treesOf(*Shape.Pointers);
     for (const KernelInput &Input : Inputs)
       if (Input.Type == ScalarType::Pointer)

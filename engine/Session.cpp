@@ -1,6 +1,8 @@
 #include "engine/Session.h"
 
 #include "engine/RecordedLaunches.h"
+#include "model/gate/Baseline.h"
+#include "model/report/Labels.h"
 #include "model/rules/Rules.h"
 #include "model/settings/SavedLaunches.h"
 #include "passes/Budgets.h"
@@ -12,6 +14,11 @@
 using namespace llvm;
 
 namespace roofline {
+
+static bool guessesSizes(const Question &Asked) {
+  return std::holds_alternative<SourceLaunches>(Asked.Wanted) ||
+         std::holds_alternative<PinnedLaunches>(Asked.Wanted);
+}
 
 Session::Session(const Setup &For, const Question &Asked) : Asked(Asked) {
   Project = settingsFor(For.MainFile, For.ConfigPath, Base.Problems);
@@ -60,8 +67,41 @@ bool Session::selects(const KernelReport &Kernel) const {
     return Pins->ByKernel.contains(portableKernelName(Kernel.Symbol));
   if (Asked.KernelName.empty())
     return !Kernel.InLibrary || Asked.LibraryKernels;
-  return is_contained({Kernel.Name, Kernel.DisplayName, Kernel.Symbol},
-                      Asked.KernelName);
+  return Kernel.Symbol == Asked.KernelName ||
+         is_contained(Kernel.names(), Asked.KernelName);
+}
+
+std::set<const SourceKernel *>
+Session::kernelsNeeded(const FileModel &File) const {
+  SharedVariables Variables(File);
+  std::set<const SourceKernel *> Needed;
+  for (const SourceKernel &Kernel : File.Kernels)
+    if (selects(Kernel.Report) && !Kernel.Defect) {
+      Needed.insert(&Kernel);
+      if (guessesSizes(Asked))
+        for (const LaunchPlan &Site : Kernel.Sites)
+          Needed.merge(Variables.peersOf(Site));
+    }
+  return Needed;
+}
+
+static bool takesArgument(const FileModel &File, const SourceKernel &Kernel,
+                          StringRef Name) {
+  return any_of(File.inputsOf(Kernel),
+                [&](const KernelInput &Input) { return Input.Name == Name; });
+}
+
+/// Whether \p Name is a host variable of its launches, or a member that it is
+/// passed.
+static bool usesVariable(const FileModel &File, const SourceKernel &Kernel,
+                         StringRef Name) {
+  return any_of(Kernel.Sites,
+                [&](const LaunchPlan &Site) {
+                  return !variablesCalled(Site, Name).empty();
+                }) ||
+         any_of(File.inputsOf(Kernel), [&](const KernelInput &Input) {
+           return isCalled(Input.Name, Name);
+         });
 }
 
 /// Reports the arguments of \p Shape that none of \p Kernels has.
@@ -72,18 +112,30 @@ static void checkNames(const LaunchShape &Shape, const FileModel &File,
     return;
   StringSet<> Names;
   SmallVector<StringRef> Known;
+  auto Offer = [&](StringRef Name) {
+    if (auto [Entry, IsNew] = Names.insert(Name); IsNew)
+      Known.push_back(Entry->getKey());
+  };
   for (const SourceKernel *Kernel : Kernels)
     for (const KernelInput &Input : File.inputsOf(*Kernel))
-      if (auto [Name, IsNew] = Names.insert(Input.Name); IsNew)
-        Known.push_back(Name->getKey());
-  for (const auto &[Name, Value] : Shape.Args) {
-    if (Kernels.empty() || Names.contains(Name))
+      Offer(spokenName(Input.Name));
+  for (const SourceKernel *Kernel : Kernels)
+    for (const LaunchPlan &Site : Kernel->Sites)
+      for (StringRef Variable : openVariablesOf(Site))
+        Offer(Variable.rsplit('|').second);
+  for (const std::string &Name : make_first_range(Shape.Args)) {
+    if (Kernels.empty() || any_of(Kernels, [&](const SourceKernel *Kernel) {
+          return usesVariable(File, *Kernel, Name);
+        }))
       continue;
-    bool OneName = all_of(Kernels, [&](const SourceKernel *Kernel) {
-      return Kernel->Report.Name == Kernels[0]->Report.Name;
-    });
+    auto NameOf = [](const SourceKernel *Kernel) {
+      return Kernel->Report.Captures.empty()
+                 ? Kernel->Report.Name
+                 : withoutArguments(Kernel->Report.DisplayName);
+    };
+    bool OneName = all_equal(to_vector(map_range(Kernels, NameOf)));
     Note Problem{Shape.Origin,
-                 (OneName ? "kernel '" + Kernels[0]->Report.Name + "' has no"
+                 (OneName ? "kernel '" + NameOf(Kernels[0]) + "' has no"
                           : "no kernel has an") +
                      " argument '" + Name + "'" + suggestion(Name, Known)};
     if (!is_contained(Problems, Problem))
@@ -99,11 +151,15 @@ Report Session::opening(const FileModel &File) const {
     if (selects(Kernel.Report)) {
       Selected.push_back(&Kernel);
       ByName[Kernel.Report.Name].push_back(&Kernel);
-    } else if (!is_contained(Result.Skipped, Kernel.Report.Name)) {
-      Result.Skipped.push_back(Kernel.Report.Name);
+    } else if (std::string Name =
+                   Kernel.Report.Captures.empty() || Kernel.Report.InLibrary
+                       ? Kernel.Report.Name
+                       : Kernel.Report.shortName();
+               !is_contained(Result.Skipped, Name)) {
+      Result.Skipped.push_back(Name);
     }
   }
-  checkNames(Asked.Shape, File, Selected, Result.Problems);
+  checkNames(Asked.Shape.over(Asked.Common), File, Selected, Result.Problems);
   for (const SourceKernel *Kernel : Selected)
     for (const LaunchShape &Shape : settingsOf(*Kernel).Shapes)
       checkNames(Shape, File, ByName[Kernel->Report.Name], Result.Problems);
@@ -113,11 +169,8 @@ Report Session::opening(const FileModel &File) const {
 
 KernelSettings Session::settingsOf(const SourceKernel &Kernel) const {
   KernelSettings Settings;
-  std::set<std::string> Seen;
-  for (const std::string &Name :
-       {Kernel.Report.Name, Kernel.QualifiedName, Kernel.Report.DisplayName})
-    if (auto Found = Project.Kernels.find(Name);
-        Found != Project.Kernels.end() && Seen.insert(Name).second)
+  for (const std::string &Name : Kernel.Report.names())
+    if (auto Found = Project.Kernels.find(Name); Found != Project.Kernels.end())
       Settings = Found->second.over(Settings);
   return Kernel.Comments.over(Settings);
 }
@@ -132,10 +185,13 @@ std::vector<LaunchPlan> Session::plans(const FileModel &File,
 
   bool FlagsApply =
       Asked.Shape.Grid || Asked.Shape.Block || Asked.Shape.SharedBytes ||
-      any_of(File.inputsOf(Kernel), [&](const KernelInput &Input) {
-        return Asked.Shape.Args.contains(Input.Name);
-      });
-  if (!FlagsApply && (Asked.Traced || Shapes.front().empty()))
+      any_of(make_first_range(Asked.Shape.Args),
+             [&](StringRef Name) { return takesArgument(File, Kernel, Name); });
+  bool FlagsSetVariables =
+      any_of(make_first_range(Asked.Shape.Args),
+             [&](StringRef Name) { return usesVariable(File, Kernel, Name); });
+  if (!FlagsApply && !FlagsSetVariables &&
+      (Asked.Traced || Shapes.front().empty()))
     if (std::vector<LaunchPlan> Saved = plansOfRecorded(Recorded, File, Kernel);
         !Saved.empty())
       return Saved;
@@ -160,31 +216,55 @@ std::vector<LaunchPlan> Session::plans(const FileModel &File,
     for (const LaunchPlan &Site : Sites) {
       Plans.push_back(Site);
       Plans.back().Given = Shape;
+      if (FlagsSetVariables)
+        Plans.back().Given.Args = Asked.Shape.over(Shape).Args;
+      Plans.back().Host.Given = Asked.Common.over(Project.Common).Args;
       Plans.back().KeepsLiterals = FlagsApply;
+      for (HostCall &Call : Plans.back().CalledIn)
+        Call.Branch += Shape.Name;
       if (FlagsApply)
         Plans.back().Site = {};
     }
   return Plans;
 }
 
-void Session::assessPlans(
-    const KernelModel &Model, ArrayRef<LaunchPlan> Plans,
-    std::vector<Note> &Problems,
-    function_ref<void(const LaunchPlan &, LaunchReport)> Use) const {
-  std::vector<Launch> Seen;
+void Session::agreeOnGuesses(const FileModel &File, BuildModel Build,
+                             MutableArrayRef<LaunchPlan> Plans) {
+  if (!Shared)
+    Shared.emplace(File);
+  for (LaunchPlan &Plan : Plans)
+    Shared->settle(Plan, [&](const SourceKernel &Peer) {
+      SharedVariables::Guesses Found;
+      for (const LaunchPlan &Each : plans(File, Peer, settingsOf(Peer)))
+        if (Planner Sizes(*Build(Peer), Each, *On, Role::Distance);
+            !errorToBool(Sizes.check()))
+          Found.push_back(Sizes.guesses());
+      return Found;
+    });
+}
+
+std::vector<std::pair<const LaunchPlan *, LaunchReport>>
+Session::assessPlans(const KernelModel &Model, ArrayRef<LaunchPlan> Plans,
+                     std::vector<Note> &Problems) const {
+  std::vector<std::pair<const LaunchPlan *, LaunchReport>> Distinct;
   for (const LaunchPlan &Plan : Plans) {
     Expected<LaunchReport> Next = Plan.Given.Pointers
                                       ? assessSaved(Model, Plan, *On)
                                       : assessOrRefuse(Model, Plan, *On);
     if (!Next) {
       appendProblems(Next.takeError(), Problems);
-    } else if (none_of(Seen, [&](const Launch &Earlier) {
-                 return Earlier.isSameAs(Next->Call);
-               })) {
-      Seen.push_back(Next->Call);
-      Use(Plan, std::move(*Next));
+      continue;
     }
+    auto Same = find_if(Distinct, [&](const auto &Earlier) {
+      return Earlier.second.Call.isSameAs(Next->Call);
+    });
+    LaunchReport &Kept =
+        Same == Distinct.end()
+            ? Distinct.emplace_back(&Plan, std::move(*Next)).second
+            : Same->second;
+    addCalls(Kept.Call.CalledIn, Plan.CalledIn);
   }
+  return Distinct;
 }
 
 /// The old sizes may not fit new types. The gate then misses the launch, and
@@ -201,9 +281,22 @@ static void addPinned(const KernelModel &Model, const LaunchPlan &Plan,
       }
 }
 
-Answer
-Session::answer(const FileModel &File, const SourceKernel &Kernel,
-                function_ref<std::shared_ptr<const KernelModel>()> Build) {
+/// What a library decides is not the user's to fix, though it can be held to a
+/// budget.
+static void disableUnfixable(LibraryShare Share,
+                             std::set<std::string> &Disabled) {
+  for (const Rule &Each : allRules())
+    if (Share == LibraryShare::LaunchAndCode
+            ? canBeAccepted(Each.Name)
+            : Share == LibraryShare::Launch &&
+                  is_contained({BlockShapeRule, TooFewBlocksRule, LastWaveRule,
+                                NarrowLoadsRule},
+                               Each.Name))
+      Disabled.insert(Each.Name.str());
+}
+
+Answer Session::answer(const FileModel &File, const SourceKernel &Kernel,
+                       BuildModel Build) {
   Answer Given;
   std::vector<Note> &Problems = Given.Result.Problems;
   KernelReport &Entry = Given.Result.Kernels.emplace_back(Kernel.Report);
@@ -213,6 +306,9 @@ Session::answer(const FileModel &File, const SourceKernel &Kernel,
   }
   KernelSettings Settings = settingsOf(Kernel);
   std::vector<LaunchPlan> Plans = plans(File, Kernel, Settings);
+  if (Asked.OnlyFindings && !Settings.Expected &&
+      Kernel.Share == LibraryShare::LaunchAndCode && Settings.Budgets.empty())
+    return Given;
   if (Asked.OnlyFindings && !Settings.Expected) {
 
     size_t &Assessed = LaunchesAssessed[{Entry.Where, Entry.Name}];
@@ -223,19 +319,26 @@ Session::answer(const FileModel &File, const SourceKernel &Kernel,
       return Given;
   }
 
-  std::shared_ptr<const KernelModel> Model = Build();
+  std::shared_ptr<const KernelModel> Model = Build(Kernel);
+  if (guessesSizes(Asked))
+    agreeOnGuesses(File, Build, Plans);
+  if (Plans.size() < Kernel.Sites.size() ||
+      !Plans[0].Given.Origin.File.empty() || Plans[0].Given.Pointers)
+    Entry.LaunchesLeftOut = 0;
+  std::set<std::string> Disabled = Project.DisabledRules;
+  if (!Asked.LibraryKernels)
+    disableUnfixable(Kernel.Share, Disabled);
   std::string Name = portableKernelName(Entry.Symbol);
-  auto AddLaunch = [&](const LaunchPlan &Plan, LaunchReport Launch) {
-    if (Asked.Formulas != FormulaSearch::None)
-      generalize(*Model, Plan, *On, Asked.Formulas == FormulaSearch::Thorough,
-                 Launch);
-    Entry.Launches.push_back(std::move(Launch));
-  };
   std::visit(
       makeVisitor(
           [&](const SourceLaunches &) {
-            assessPlans(*Model, Plans, Problems, AddLaunch);
-            applyRules(Entry, Settings, *On, Project.DisabledRules);
+            for (auto &[Plan, Launch] : assessPlans(*Model, Plans, Problems)) {
+              if (Asked.Formulas != FormulaSearch::None)
+                generalize(*Model, *Plan, *On,
+                           Asked.Formulas == FormulaSearch::Thorough, Launch);
+              Entry.Launches.push_back(std::move(Launch));
+            }
+            applyRules(Entry, Settings, *On, Disabled);
           },
           [&](const RecordedLaunches &Calls) {
             for (const Launch &Call : Calls.ByKernel.at(Name)) {
@@ -245,14 +348,12 @@ Session::answer(const FileModel &File, const SourceKernel &Kernel,
                 Given.Facts[Entry.Symbol].Uses.push_back(
                     usesOfRecorded(Call, *Model, Counted));
             }
-            applyRules(Entry, Settings, *On, Project.DisabledRules);
+            applyRules(Entry, Settings, *On, Disabled);
           },
           [&](const PinnedLaunches &Pins) {
-            assessPlans(*Model, Plans, Problems,
-                        [&](const LaunchPlan &Plan, const LaunchReport &Now) {
-                          addPinned(*Model, Plan, Now.Call,
-                                    Pins.ByKernel.at(Name), *On, Entry);
-                        });
+            for (const auto &[Plan, Now] : assessPlans(*Model, Plans, Problems))
+              addPinned(*Model, *Plan, Now.Call, Pins.ByKernel.at(Name), *On,
+                        Entry);
           },
           [&](const KernelParameters &) {
             Given.Facts[Entry.Symbol] = {parametersOf(*Model),

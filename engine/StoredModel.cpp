@@ -27,10 +27,9 @@ struct SavedInput {
 };
 
 struct SavedKernel {
-  std::string Name, DisplayName, Symbol;
-  Location Where;
-  bool InLibrary;
-  std::string QualifiedName, Body;
+  KernelInfo Info;
+  LibraryShare Share;
+  std::string Body;
   std::vector<SavedInput> Parameters;
   KernelSettings Comments;
   std::vector<LaunchPlan> Sites;
@@ -136,12 +135,11 @@ std::string saveModel(FileModel &Model, bool OnlyNormalized) {
          HasErrors] = Model;
   SavedModel Saved{"",     {},       saveInputs(Variables), Hints, {}, Problems,
                    Caveat, HasErrors};
-  for (const auto &[Report, QualifiedName, Body, Parameters, Comments, Sites,
-                    Defect, IsNormalized] : Kernels)
-    Saved.Kernels.push_back({Report.Name, Report.DisplayName, Report.Symbol,
-                             Report.Where, Report.InLibrary, QualifiedName,
-                             Body->getName().str(), saveInputs(Parameters),
-                             Comments, Sites, Defect, IsNormalized});
+  for (const auto &[Report, Share, Body, Parameters, Comments, Sites, Defect,
+                    IsNormalized] : Kernels)
+    Saved.Kernels.push_back({Report, Share, Body->getName().str(),
+                             saveInputs(Parameters), Comments, Sites, Defect,
+                             IsNormalized});
   std::string Bitcode;
   if (Ir) {
     Saved.Functions = listFunctions(Model);
@@ -173,15 +171,14 @@ Expected<FileModel> loadModel(StringRef Contents, LLVMContext &Context) {
   Model.Variables = loadInputs(Saved->Variables, Code, nullptr);
   for (SavedKernel &K : Saved->Kernels) {
     Function *Body = Code.getFunction(K.Body);
-    Model.Kernels.push_back(
-        {{{K.Name, K.DisplayName, K.Symbol, K.Where, K.InLibrary}},
-         K.QualifiedName,
-         Body,
-         loadInputs(K.Parameters, Code, Body),
-         std::move(K.Comments),
-         std::move(K.Sites),
-         K.Defect,
-         K.IsNormalized});
+    Model.Kernels.push_back({{std::move(K.Info)},
+                             K.Share,
+                             Body,
+                             loadInputs(K.Parameters, Code, Body),
+                             std::move(K.Comments),
+                             std::move(K.Sites),
+                             K.Defect,
+                             K.IsNormalized});
   }
   NamedMDNode *List = Code.getOrInsertNamedMetadata(FunctionList);
   for (auto [Node, Facts] : zip_equal(List->operands(), Saved->Functions)) {

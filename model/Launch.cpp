@@ -34,6 +34,17 @@ bool Launch::isSameAs(const Launch &Other) const {
          Refusal == Other.Refusal && SharedBytes == Other.SharedBytes;
 }
 
+void addCalls(std::vector<HostCall> &Into, ArrayRef<HostCall> More) {
+  for (const HostCall &Each : More) {
+    auto Known = find_if(
+        Into, [&](const HostCall &Other) { return Other.isSameAs(Each); });
+    if (Known == Into.end())
+      Into.push_back(Each);
+    else
+      Known->Times += Each.Times;
+  }
+}
+
 bool isLaunchable(const Dim3 &Size, bool IsBlock) {
   for (auto [Extent, Limit] : zip(Size, IsBlock ? MaxBlock : MaxGrid))
     if (Extent < 1 || Extent > Limit)

@@ -32,6 +32,27 @@ struct PointerTarget {
   bool operator==(const PointerTarget &Other) const = default;
 };
 
+/// One call of a host function that leads to a launch, or a recording.
+struct HostCall {
+  /// That of the function; empty for a recording.
+  std::string File;
+  /// With the calls that lead to it: "step < run#2 < main".
+  std::string Function;
+  /// The branches in it that the launch depends on; empty if it always runs.
+  std::string Branch;
+  int64_t Times = 1;
+
+  bool isSameAs(const HostCall &Other) const {
+    return File == Other.File && Function == Other.Function &&
+           Branch == Other.Branch;
+  }
+};
+
+inline constexpr const char *TheRecording = "the recording";
+
+/// Adds up the times of calls that both have.
+void addCalls(std::vector<HostCall> &Into, llvm::ArrayRef<HostCall> More);
+
 /// One call of a kernel, with every size a number.
 struct Launch {
   /// The shape's name, such as "decode", if the user gave one.
@@ -49,6 +70,9 @@ struct Launch {
   std::string Refusal;
   /// Dynamic shared memory, for each block.
   int64_t SharedBytes = 0;
+  /// The host variables that the source leaves open, with the values taken.
+  std::map<std::string, Scalar> Variables;
+  std::vector<HostCall> CalledIn;
 
   Integer blocks() const;
   Integer threads() const;
@@ -70,6 +94,8 @@ struct LaunchShape {
   /// arguments say 0.
   std::optional<std::map<std::string, PointerTarget>> Pointers;
   std::string Refusal;
+  /// How often a recording has it; 0 if that is not known.
+  int64_t Calls = 0;
 
   bool empty() const { return !Grid && !Block && Args.empty() && !SharedBytes; }
   llvm::Error setGrid(llvm::StringRef Text);

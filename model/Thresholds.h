@@ -70,6 +70,9 @@ inline constexpr double AgreesWithCounters = 0.25;
 
 /// A loss shorter than this is hidden by the launch itself.
 inline constexpr double NoticeableSeconds = 1e-6;
+/// A launch whose bytes take less than this share of an empty launch's time is
+/// too small to be called memory-bound.
+inline constexpr double BytesThatMatter = 0.1;
 /// The gains in expected time from which a finding is reported: if the fix is
 /// a small edit, in general, and if it takes a rewrite.
 inline constexpr double WorthSmallEdit = 1.1, WorthFixing = 1.25,
@@ -153,6 +156,9 @@ inline constexpr Fraction MathFunctionFlops{2};
 
 /// One more scalar in a tiny kernel is no regression.
 inline constexpr double NegligibleBytes = 1024;
+/// A kernel is in a recording's main loop unless another is called this many
+/// times as often.
+inline constexpr double InMainLoop = 20;
 /// A change is expected to be faster if it saves this share of the time.
 inline constexpr double Faster = 0.01;
 

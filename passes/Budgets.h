@@ -40,9 +40,9 @@ namespace budget {
 
 /// Each launch is counted in full, and more than a few tell nothing new.
 inline constexpr size_t LaunchesPerKernel = 8;
-/// The callers of a function that launches, and how many levels of them. The
-/// scopes to read multiply with each level.
-inline constexpr size_t CallersFollowed = 4;
+/// The ways of reaching one launch that are read, of which the largest stay,
+/// and the levels of callers. The ways multiply with each level.
+inline constexpr size_t CallsPerSite = 64;
 inline constexpr int CallerDepth = 3;
 /// For one launch: the calls that are entered, the returns that are looked at,
 /// the nesting of definitions, and the assignments that may name a function or
@@ -51,6 +51,8 @@ inline constexpr int HostCalls = 256, HostReturns = 256, HostDepth = 256,
                      HostCandidates = 4096;
 /// The helpers that a reference is followed through; they may be recursive.
 inline constexpr int HelperDepth = 8;
+/// The functions of a library that are searched for the kernels behind a call.
+inline constexpr size_t LibraryFunctions = 4000;
 /// The statements before a launch that are searched for an early return.
 inline constexpr size_t GuardingStatements = 256;
 
@@ -170,6 +172,11 @@ inline constexpr size_t CopiesFollowed = 64;
 /// The launches of one name that are judged where only findings are wanted.
 /// Hundreds of instantiations seldom show more than the first few do.
 inline constexpr size_t LaunchesPerTemplate = 12;
+/// The kernels that have a say in the guess for a host variable.
+inline constexpr size_t KernelsPerVariable = 12;
+/// The addresses that are taken apart to find pitches, and the steps for each.
+inline constexpr size_t MeshAddresses = 64;
+inline constexpr int64_t MeshSteps = 400;
 /// Tightening the range of one address, which need not be the tightest.
 inline constexpr int64_t RangeSteps = 200;
 /// The nodes and the choices of one host pointer. Shared nodes could make a

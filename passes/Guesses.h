@@ -125,6 +125,9 @@ inline constexpr int64_t ArrayBytes = 96 << 20, Threads = 1 << 26;
 inline constexpr int64_t MostSharedBytes = 16 << 10;
 /// No assumed launch comes near this many threads or elements.
 inline constexpr int64_t ImplausibleSize = int64_t{1} << 28;
+/// Nor does any of its loops run more often in all: about twice as often as
+/// that of a product of matrices with a side of 4096.
+inline constexpr double MostIterations = 0x1p37;
 /// A loop length, a radius or a divisor is small. The verdict must also hold at
 /// the other two.
 inline constexpr int64_t Repeats = 8, FewRepeats = 2, ManyRepeats = 250;

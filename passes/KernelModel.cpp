@@ -60,7 +60,8 @@ static void takeMachineFlops(const EmittedBlock &From, BlockWork &Into) {
 KernelModel::KernelModel(KernelSource From, PassRunner &Passes)
     : Source(std::move(From)), Arch(Target::of(*Source.Body)),
       Flow(*Source.Body), Unrolled(*Source.Body, Flow),
-      Emitted(*Source.Body, Flow, Unrolled, Passes) {
+      Emitted(*Source.Body, Flow, Unrolled, Passes),
+      LastBlockTests(findLastBlockTests(*Source.Body, Flow)) {
   assert(none_of(instructions(body()), IsaPred<SwitchInst>) &&
          "the kernel is not normalised");
   SmallPtrSet<const Value *, 8> Read;
@@ -178,6 +179,12 @@ const DILocation *KernelModel::userFrame(const DebugLoc &At) const {
          (Frame->getLine() == 0 || Source.Functions->Libraries.contains(
                                        Frame->getScope()->getSubprogram())))
     Frame = Frame->getInlinedAt();
+  // A library's kernel may run the user's code, and stands at that code.
+  if (Frame &&
+      Source.Functions->Libraries.contains(
+          Frame->getScope()->getSubprogram()) &&
+      !sameFile(Frame->getFilename(), where().File))
+    return nullptr;
   return Frame;
 }
 
@@ -195,11 +202,16 @@ Location KernelModel::locateInUserCode(const DebugLoc &At) const {
 
 Location KernelModel::callSiteOf(const DebugLoc &At) const {
   const DILocation *Frame = userFrame(At);
-  if (!Frame || !Frame->getInlinedAt())
-    return {};
-  while (Frame->getInlinedAt())
-    Frame = Frame->getInlinedAt();
-  return placeOf(Frame);
+  const DILocation *Outermost = nullptr, *InOwnBody = nullptr;
+  for (const DILocation *Next = Frame; Next; Next = Next->getInlinedAt()) {
+    const DISubprogram *In = Next->getScope()->getSubprogram();
+    Outermost = Next;
+    if (In->getLine() == where().Line &&
+        sameFile(In->getFilename(), where().File))
+      InOwnBody = Next;
+  }
+  const DILocation *Site = InOwnBody ? InOwnBody : Outermost;
+  return Site == Frame ? Location() : placeOf(Site);
 }
 
 const Promotion *KernelModel::promotionAt(const DebugLoc &At) const {

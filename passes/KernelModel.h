@@ -4,6 +4,7 @@
 #include "passes/Analysis.h"
 #include "passes/ir/ControlFlow.h"
 #include "passes/ir/EmittedCode.h"
+#include "passes/ir/LastBlock.h"
 #include "passes/ir/RegisterPressure.h"
 #include "passes/ir/Slice.h"
 #include "passes/ir/Unrolling.h"
@@ -30,6 +31,11 @@ public:
   bool differsByLane(const Access &Op) const;
   const Unrolling &unrolling() const { return Unrolled; }
   const EmittedCode &emitted() const { return Emitted; }
+  /// Null unless \p V says whether its block has finished last.
+  const LastBlockTest *lastBlockTest(const llvm::Value &V) const {
+    auto Found = LastBlockTests.find(&V);
+    return Found == LastBlockTests.end() ? nullptr : &Found->second;
+  }
   /// Null for a block that does nothing which is counted.
   const BlockWork *workOf(const llvm::BasicBlock &Block) const;
 
@@ -70,6 +76,7 @@ private:
   ControlFlow Flow;
   Unrolling Unrolled;
   EmittedCode Emitted;
+  llvm::DenseMap<const llvm::Value *, LastBlockTest> LastBlockTests;
   llvm::DenseMap<const llvm::BasicBlock *, BlockWork> Work;
   llvm::SmallPtrSet<const llvm::Value *, 8> Written;
   llvm::DenseMap<const llvm::Value *, LocalArray> Spilled;

@@ -3,6 +3,8 @@
 #include "plugin/Places.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Expr.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -23,6 +25,19 @@ static unsigned endOfNextHead(SourceLocation From, const ASTContext &Ast) {
   do
     Raw.LexFromRawLexer(Next);
   while (!Next.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof));
+  return Ast.getSourceManager().getFileOffset(Next.getLocation());
+}
+
+static unsigned endOfNextStatement(SourceLocation From, const ASTContext &Ast) {
+  Lexer Raw = lexerAfter(From, Ast);
+  Token Next;
+  Raw.LexFromRawLexer(Next);
+  for (bool HasEnded = false, IsFirstLine = true;
+       Next.isNot(tok::eof) && (!HasEnded || IsFirstLine);) {
+    HasEnded |= Next.is(tok::semi);
+    Raw.LexFromRawLexer(Next);
+    IsFirstLine &= !Next.isAtStartOfLine();
+  }
   return Ast.getSourceManager().getFileOffset(Next.getLocation());
 }
 
@@ -81,7 +96,8 @@ Comments::Comments(ArrayRef<SourceRange> Found,
     auto [File, Begin] = Sources.getDecomposedLoc(Comment.getBegin());
     Entries.push_back({placeOf(Sources, Comment.getBegin()),
                        std::move(Parsed->ForKernel), File, Begin,
-                       endOfNextHead(Comment.getEnd(), Ast)});
+                       endOfNextHead(Comment.getEnd(), Ast),
+                       endOfNextStatement(Comment.getEnd(), Ast)});
   }
 
   // A macro that writes a whole kernel leaves no brace to end its head at.
@@ -96,23 +112,64 @@ Comments::Comments(ArrayRef<SourceRange> Found,
     }
 }
 
-KernelSettings Comments::claim(const FunctionDecl &Kernel) {
-  const SourceManager &Sources = Ast.getSourceManager();
-  SmallVector<std::pair<FileID, unsigned>> Names;
-  for (const FunctionDecl *Form :
-       {&Kernel, static_cast<const FunctionDecl *>(
-                     Kernel.getTemplateInstantiationPattern())})
-    if (Form)
-      for (const FunctionDecl *Declaration : Form->redecls())
-        Names.push_back(
-            Sources.getDecomposedExpansionLoc(Declaration->getLocation()));
+bool Comments::heads(const Entry &Comment, const Decl *D) const {
+  const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
+  const Decl *Pattern =
+      Function ? Function->getTemplateInstantiationPattern() : nullptr;
+  return D && ((Pattern && Pattern != D && heads(Comment, Pattern)) ||
+               llvm::any_of(D->redecls(), [&](const Decl *Each) {
+                 auto [File, Name] =
+                     Ast.getSourceManager().getDecomposedExpansionLoc(
+                         Each->getLocation());
+                 return File == Comment.File && Name > Comment.Begin &&
+                        Name <= Comment.End;
+               }));
+}
 
+void Comments::excuse(const FunctionDecl &Function) {
+  const SourceManager &Sources = Ast.getSourceManager();
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  bool IsFunctor = Method && Method->getOverloadedOperator() == OO_Call;
+  for (Entry &E : Entries)
+    if (!E.Claimed) {
+      auto [File, Begin] =
+          Sources.getDecomposedExpansionLoc(Function.getLocation());
+      E.Claimed =
+          heads(E, &Function) ||
+          (IsFunctor
+               ? heads(E, Method->getParent())
+               : File == E.File && Begin < E.Begin &&
+                     E.Begin <
+                         Sources.getDecomposedExpansionLoc(Function.getEndLoc())
+                             .second);
+    }
+}
+
+KernelSettings Comments::claim(const UserCode &Kernel, ArrayRef<UserCode> All) {
+  auto IsInStatement = [&](const Entry &E,
+                           const UserCode &Code) -> std::optional<unsigned> {
+    SourceLocation At = Code.isLambda() ? Code.Callable->getLocation()
+                        : Code.Call     ? Code.Call->getBeginLoc()
+                                        : SourceLocation();
+    auto [File, Offset] = Ast.getSourceManager().getDecomposedExpansionLoc(At);
+    return File == E.File && Offset > E.Begin && Offset < E.StatementEnd
+               ? std::optional(Offset)
+               : std::nullopt;
+  };
+  auto IsFirstInStatement = [&](const Entry &E) {
+    std::optional<unsigned> Own = IsInStatement(E, Kernel);
+    return Own && llvm::none_of(All, [&](const UserCode &Other) {
+             return IsInStatement(E, Other).value_or(*Own) < Own ||
+                    heads(E, Other.Kernel);
+           });
+  };
+  bool IsFunctor = Kernel.Callable && !Kernel.isLambda();
   KernelSettings Settings;
   for (Entry &E : Entries) {
-    if (llvm::none_of(Names, [&](auto Name) {
-          return Name.first == E.File && Name.second > E.Begin &&
-                 Name.second <= E.End;
-        }))
+    if (!heads(E, Kernel.Kernel) && !heads(E, Kernel.enclosingFunction()) &&
+        !(IsFunctor && (heads(E, Kernel.Callable) ||
+                        heads(E, Kernel.Callable->getParent()))) &&
+        !IsFirstInStatement(E))
       continue;
     E.Claimed = true;
     // Each `assume` is a launch of its own.
@@ -129,7 +186,7 @@ std::vector<Note> Comments::problems() const {
   for (const Entry &E : Entries)
     if (!E.Claimed)
       Problems.push_back({E.Where, "this annotation applies to nothing; put it "
-                                   "directly above a kernel"});
+                                   "directly above a kernel or its lambda"});
   return Problems;
 }
 

@@ -1,9 +1,13 @@
 #include "plugin/DeviceCode.h"
 
+#include "model/report/Labels.h"
 #include "plugin/Comments.h"
+#include "plugin/KernelNames.h"
+#include "plugin/Libraries.h"
 #include "plugin/Places.h"
 #include "plugin/Promotions.h"
 #include "plugin/host/HostPass.h"
+#include "plugin/host/LibraryLaunches.h"
 #include "support/LlvmVersions.h"
 
 #include "clang/AST/ASTContext.h"
@@ -65,34 +69,6 @@ struct Generation {
   llvm::LLVMContext Context;
   std::unique_ptr<CodeGenerator> Generator;
 };
-
-bool isInLibrary(const FunctionDecl &Function) {
-  StringRef Outermost;
-  for (const DeclContext *Scope = Function.getParent(); Scope;
-       Scope = Scope->getParent())
-    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
-      Outermost = Namespace->getName();
-  const SourceManager &Sources = Function.getASTContext().getSourceManager();
-  if (Sources.isInMainFile(Sources.getExpansionLoc(Function.getLocation())))
-    return false;
-  return isInSystemHeader(Function) ||
-         llvm::is_contained({"cub", "thrust", "cutlass", "cute"}, Outermost);
-}
-
-KernelReport describe(const FunctionDecl &Kernel, StringRef Symbol) {
-  const ASTContext &Ast = Kernel.getASTContext();
-  const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
-  KernelReport Report{{Kernel.getNameAsString(), "", Symbol.str(),
-                       placeOf(Ast.getSourceManager(),
-                               (Pattern ? *Pattern : Kernel).getLocation()),
-                       isInLibrary(Kernel)}};
-  PrintingPolicy Short = Ast.getPrintingPolicy();
-  Short.SuppressUnwrittenScope = true;
-  Short.AnonymousTagLocations = false;
-  llvm::raw_string_ostream Name(Report.DisplayName);
-  Kernel.getNameForDiagnostic(Name, Short, true);
-  return Report;
-}
 
 /// Clang does not pass __cluster_dims__ on to NVPTX.
 void markCluster([[maybe_unused]] const FunctionDecl &Kernel,
@@ -194,6 +170,8 @@ FileModel generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log,
   LaunchSites Sites(Ast);
   HostPass Host(Compiler, Sites, *Log.ArchDependent, Log.AsNvcc);
   Comments Annotations(Log.Annotations, Sites.kernels(), Ast);
+  LibraryLaunches Conventions(Sites);
+  std::vector<UserCode> Origins;
   Code.Variables = deviceVariables(Generator);
   Code.Hints = Annotations.hints();
   Code.Functions = functionFacts(Generator);
@@ -206,20 +184,35 @@ FileModel generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log,
     const FunctionDecl &Kernel = *Declared->getDefinition();
     markCluster(Kernel, Body);
     ParameterScalars Parameters = parameterScalars(Kernel, Body, Log.AsNvcc);
+    addHiddenParameter(Kernel, *Generator.GetModule(), Log.AsNvcc, Parameters);
     std::vector<KernelInput> Inputs;
     for (const std::vector<SourceInput> &Scalars : Parameters)
       for (const SourceInput &Scalar : Scalars)
         Inputs.push_back(Scalar.Input);
-    Code.Kernels.push_back(
-        {describe(Kernel, Body.getName().ltrim('\1')),
-         Kernel.getQualifiedNameAsString(), &Body, std::move(Inputs),
-         Annotations.claim(Kernel),
-         Host.plans(Kernel, Parameters, Target::of(Body).sizes())});
+    UserCode &Origin =
+        Origins.emplace_back(userCodeOf(Kernel, Body, Generator));
+    std::optional<SitePlans> Plans =
+        Conventions.plans(Origin, Body, Parameters);
+    if (!Plans)
+      Plans = Host.plans(Kernel, Parameters, Target::of(Body).sizes());
+    Code.Kernels.push_back({{{.Symbol = Body.getName().ltrim('\1').str(),
+                              .LaunchesLeftOut = Plans->LeftOut}},
+                            !Origin.Call      ? LibraryShare::None
+                            : Origin.Callable ? LibraryShare::Launch
+                                              : LibraryShare::LaunchAndCode,
+                            &Body,
+                            std::move(Inputs),
+                            {},
+                            std::move(Plans->Kept)});
   }
-
+  nameKernels(Origins, Code.Kernels);
+  for (auto [Origin, Kernel] : llvm::zip(Origins, Code.Kernels))
+    Kernel.Comments = Annotations.claim(Origin, Origins);
   // A kernel that is only declared, or never instantiated, keeps its comments.
   for (const FunctionDecl *Kernel : Sites.kernels())
-    Annotations.claim(*Kernel);
+    Annotations.claim({Kernel});
+  for (const FunctionDecl *Function : Sites.unusedCode())
+    Annotations.excuse(*Function);
   Code.Problems = Annotations.problems();
   ByHost = Host.headers();
   Errors.blame(Generator, Code);
@@ -228,6 +221,10 @@ FileModel generateDeviceCode(CompilerInstance &Compiler, const ParseLog &Log,
     return std::tie(A.Report.Where, A.Report.Symbol) <
            std::tie(B.Report.Where, B.Report.Symbol);
   });
+  labelKernels(llvm::to_vector(
+      llvm::map_range(Code.Kernels, [](SourceKernel &Kernel) -> KernelInfo * {
+        return &Kernel.Report;
+      })));
   return Code;
 }
 

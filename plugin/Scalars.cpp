@@ -1,5 +1,7 @@
 #include "plugin/Scalars.h"
 
+#include "plugin/Libraries.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -125,7 +127,12 @@ static void flatten(const ASTContext &Ast, QualType T, const SourceInput &At,
         Descend(Element, "[" + Twine(I) + "]", I * Ast.getTypeSize(Element) / 8,
                 I);
   } else if (const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
-             Record && !Record->isUnion()) {
+             Record && Record->isUnion()) {
+    // CUB holds an iterator or its aligned form, and both start with a pointer.
+    if (isInLibrary(*Record) && Record->getName() == "kernel_arg" &&
+        !Record->field_empty())
+      Descend(Record->field_begin()->getType(), "", 0, *Record->field_begin());
+  } else if (Record) {
     const ASTRecordLayout &Layout = Ast.getASTRecordLayout(Record);
     auto Shifts = nvccLayoutOf(Ast, T).Shifts;
     for (const CXXBaseSpecifier &Base : Record->bases())
@@ -143,12 +150,23 @@ static void flatten(const ASTContext &Ast, QualType T, const SourceInput &At,
   }
 }
 
+std::vector<SourceInput> scalarsOf(const ASTContext &Ast, QualType T,
+                                   StringRef Name, const llvm::Value &Holder,
+                                   bool AsNvcc) {
+  std::vector<SourceInput> Scalars;
+  flatten(Ast, T, {{Name.str(), &Holder}}, AsNvcc, Scalars);
+  // The bases of a tuple have members of one name.
+  llvm::StringMap<unsigned> Met;
+  for (SourceInput &Each : Scalars)
+    if (unsigned Nth = ++Met[Each.Input.Name]; Nth > 1)
+      Each.Input.Name += "_" + std::to_string(Nth);
+  return Scalars;
+}
+
 std::vector<SourceInput> scalarsOf(const VarDecl &Variable, StringRef Name,
                                    const llvm::Value &Holder, bool AsNvcc) {
-  std::vector<SourceInput> Scalars;
-  flatten(Variable.getASTContext(), Variable.getType(), {{Name.str(), &Holder}},
-          AsNvcc, Scalars);
-  return Scalars;
+  return scalarsOf(Variable.getASTContext(), Variable.getType(), Name, Holder,
+                   AsNvcc);
 }
 
 } // namespace roofline

@@ -4,7 +4,9 @@
 #include "passes/Analysis.h"
 
 namespace clang {
+class ASTContext;
 class FieldDecl;
+class QualType;
 class VarDecl;
 } // namespace clang
 
@@ -30,6 +32,9 @@ std::vector<SourceInput> scalarsOf(const clang::VarDecl &Variable,
                                    llvm::StringRef Name,
                                    const llvm::Value &Holder,
                                    bool AsNvcc = false);
+std::vector<SourceInput> scalarsOf(const clang::ASTContext &Ast,
+                                   clang::QualType T, llvm::StringRef Name,
+                                   const llvm::Value &Holder, bool AsNvcc);
 
 } // namespace roofline
 

@@ -34,7 +34,12 @@ static void addGpuFiles(CLI::App &Command, std::vector<std::string> &Files) {
 
 static void addArgs(CLI::App &Command, std::vector<std::string> &Args) {
   addRepeated(Command, "--arg", Args, "NAME=VALUE",
-              "A parameter, a member of one, or a device variable");
+              "A parameter, a member of one, or a host or device variable");
+}
+
+static void addLibraryKernels(CLI::App &Command, bool &Includes) {
+  Command.add_flag("--library-kernels", Includes,
+                   "Include the kernels of libraries and system headers");
 }
 
 static void addBuild(CLI::App &Command, std::string &BuildFolder) {
@@ -100,9 +105,7 @@ CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into) {
                    "Show the causes of the time, the roofs, the work by array "
                    "and by line, and advice");
   addFormat(Command, Into.Format);
-  Command.add_flag(
-      "--library-kernels", Into.LibraryKernels,
-      "Include the kernels of CUB, Thrust, CUTLASS and system headers");
+  addLibraryKernels(Command, Into.LibraryKernels);
   addConfig(Command, Into.ConfigPath);
   addCompiling(Command, Into.Compiling);
   Command.footer("Example:\n  roofline analyze k.cu --gpu A100 --kernel saxpy "
@@ -175,16 +178,35 @@ CLI::App &addCheck(CLI::App &App, CheckOptions &Into) {
       ->type_name("REV");
   addRepeated(Command, "--trace", Into.Traces, "TRACE",
               "Judge the launches that 'predict' or 'run' recorded");
+  addRepeated(Command, "--arg", Into.Args, "NAME=VALUE",
+              "A host variable, for all kernels");
+  addLibraryKernels(Command, Into.LibraryKernels);
   Command.add_option("--shard", Into.Shard, "Only part I of N, from 1")
       ->type_name("I/N");
   Command
       .add_flag("--merge", Into.Merges,
                 "The FILEs are JSON reports of check, to judge as one")
-      ->excludes("-p", "--since", "--shard", "--gpu", "--trace");
+      ->excludes("-p", "--since", "--shard", "--gpu", "--trace", "--arg",
+                 "--library-kernels");
   addConfig(Command, Into.ConfigPath);
   addCompiling(Command, Into.Compiling);
   Command.footer("Example:\n  roofline check -p build --update-baseline\n  "
                  "roofline check -p build --since origin/main --format github");
+  return Command;
+}
+
+CLI::App &addAccept(CLI::App &App, AnalyzeOptions &Into) {
+  CLI::App &Command = *App.add_subcommand(
+      "accept", "Mark the kernels that are memory-bound today as meant to be");
+  Command.add_option("FILE", Into.Files,
+                     "CUDA sources; compiler flags follow --");
+  addBuild(Command, Into.BuildFolder);
+  addGpus(Command, Into.GpuNames, "GPUs (default: the build's, or H100)");
+  addGpuFiles(Command, Into.GpuFiles);
+  addConfig(Command, Into.ConfigPath);
+  addCompiling(Command, Into.Compiling);
+  Command.footer("It writes a comment above each kernel.\n\nExample:\n  "
+                 "roofline accept -p build");
   return Command;
 }
 

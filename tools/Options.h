@@ -21,6 +21,7 @@ namespace roofline {
 CLI::App &addAnalyze(CLI::App &App, AnalyzeOptions &Into);
 CLI::App &addTune(CLI::App &App, TuneOptions &Into);
 CLI::App &addCheck(CLI::App &App, CheckOptions &Into);
+CLI::App &addAccept(CLI::App &App, AnalyzeOptions &Into);
 void addCalc(CLI::App &App, CalcOptions &Into);
 CLI::App &addRun(CLI::App &App, RunOptions &Into);
 CLI::App &addPredict(CLI::App &App, PredictOptions &Into);

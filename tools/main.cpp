@@ -1,6 +1,7 @@
 #include "support/LlvmVersions.h"
 #include "tools/Options.h"
 #include "tools/StandardStreams.h"
+#include "tools/accept/Accept.h"
 #include "tools/clangd/Clangd.h"
 #include "tools/complete/Complete.h"
 #include "tools/flags/Flags.h"
@@ -68,6 +69,7 @@ static int run(int Argc, char **Argv) {
   addCalc(App, Calc);
   CheckOptions Check;
   CLI::App &CheckCommand = addCheck(App, Check);
+  CLI::App &AcceptCommand = addAccept(App, Analyze);
   RunOptions Run;
   ReportOptions Times;
   CLI::App &RunCommand = addRun(App, Run),
@@ -117,6 +119,8 @@ static int run(int Argc, char **Argv) {
     return runPredict(Predict);
   if (CheckCommand.parsed())
     return runCheck(Check);
+  if (AcceptCommand.parsed())
+    return runAccept(Analyze);
   if (RunCommand.parsed())
     return runProgram(Run);
   if (ReportCommand.parsed())

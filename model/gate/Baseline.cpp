@@ -1,8 +1,7 @@
 #include "model/gate/Baseline.h"
 
+#include "model/report/Labels.h"
 #include "model/rules/Rules.h"
-
-#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
@@ -17,6 +16,8 @@ Figures figuresOf(const LaunchReport &Launch) {
   for (Precision P : AllPrecisions)
     if (Launch.Work.MachineFlops[P] != 0)
       Values[PrecisionNames[P].str()] = Launch.Work.MachineFlops[P].toDouble();
+  if (Launch.Detail && Launch.Work.first(Assumption::Unseen))
+    Values[VisibleFigure] = Launch.Work.DramBytes.toDouble();
   if (!Launch.Detail || Launch.Work.first(Assumption::Unseen))
     return Values;
   const Breakdown &Detail = *Launch.Detail;
@@ -38,15 +39,6 @@ Figures figuresOf(const LaunchReport &Launch) {
   return Values;
 }
 
-std::string signatureOf(const KernelReport &Kernel) {
-  ItaniumPartialDemangler Parts;
-  if (Parts.partialDemangle(Kernel.Symbol.c_str()))
-    return "";
-  std::unique_ptr<char, decltype(&std::free)> Text(
-      Parts.getFunctionParameters(nullptr, nullptr), &std::free);
-  return Text ? Text.get() : "";
-}
-
 std::string keyOf(const Finding &Found) {
   // Messages quote the array first, and the kernel after it.
   auto [Before, Quoted] = StringRef(Found.Message).split(" '");
@@ -63,7 +55,8 @@ bool canBeAccepted(StringRef Rule) {
 BaselineKernel recordOf(const KernelReport &Kernel,
                         const std::string &GpuName) {
   BaselineKernel Record{Kernel.DisplayName, Kernel.Where.File, GpuName,
-                        signatureOf(Kernel)};
+                        Kernel.Captures.empty() ? parametersIn(Kernel.Symbol)
+                                                : Kernel.Captures};
   for (const Finding &Found : Kernel.Findings)
     if (canBeAccepted(Found.Rule))
       Record.Findings.insert(keyOf(Found));

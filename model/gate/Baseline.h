@@ -17,6 +17,8 @@ inline constexpr const char *ExpectedFigure = "expected_seconds",
                             *SpillFigure = "spill_bytes",
                             *RegistersFigure = "registers",
                             *EstimatedRegistersFigure = "estimated_registers";
+/// For a launch of which some work is hidden: what can be seen of it.
+inline constexpr const char *VisibleFigure = "visible_dram_bytes";
 
 struct BaselineLaunch {
   /// Of its origin, only the file.
@@ -28,7 +30,7 @@ struct BaselineLaunch {
 /// Paths are from the project's root.
 struct BaselineKernel {
   std::string Name, File, GpuName;
-  /// The parameters, which tell overloads apart.
+  /// The parameters or the captures, which tell namesakes apart.
   std::string Signature;
   /// Each is a rule, and what the finding is about if that has a name.
   std::multiset<std::string> Findings;
@@ -52,7 +54,6 @@ struct BaselineFile {
 };
 
 Figures figuresOf(const LaunchReport &Launch);
-std::string signatureOf(const KernelReport &Kernel);
 /// As a baseline lists it.
 std::string keyOf(const Finding &Found);
 /// Whether a baseline can accept the findings of this rule.

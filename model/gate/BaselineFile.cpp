@@ -36,11 +36,26 @@ static void printLaunch(const BaselineLaunch &Launch, json::OStream &Json) {
   for (const auto &[Key, Size] :
        {std::pair{"grid", Call.Grid}, {"block", Call.Block}})
     Raw(Key, formatv("[{0}, {1}, {2}]", Size[0], Size[1], Size[2]));
-  SmallVector<std::string> Args;
-  for (const auto &[Name, Value] : Call.Args)
-    if (std::isfinite(toDouble(Value)))
-      Args.push_back(jsonString(Name) + ": " + toString(Value));
-  Raw("args", "{" + join(Args, ", ") + "}");
+  auto Scalars = [&](StringRef Key, const std::map<std::string, Scalar> &All) {
+    SmallVector<std::string> Items;
+    for (const auto &[Name, Value] : All)
+      if (std::isfinite(toDouble(Value)))
+        Items.push_back(jsonString(Name) + ": " + toString(Value));
+    Raw(Key, "{" + join(Items, ", ") + "}");
+  };
+  Scalars("args", Call.Args);
+  if (!Call.Variables.empty())
+    Scalars("variables", Call.Variables);
+  std::set<std::string> Calls;
+  for (const HostCall &Each : Call.CalledIn)
+    Calls.insert(formatv("[{0}, {1}, {2}, {3}]", jsonString(Each.File),
+                         jsonString(Each.Function), jsonString(Each.Branch),
+                         Each.Times));
+  if (!Calls.empty())
+    Json.attributeArray("called_in", [&] {
+      for (const std::string &Each : Calls)
+        Json.rawValue(Each);
+    });
   for (const auto &[Name, Value] : Launch.Values) {
     std::string Text = "null";
     if (Value)
@@ -104,18 +119,35 @@ static bool readModel(json::ObjectMapper &Map, int &Into, json::Path At) {
           refuse(At.field("model"), "expected a positive number"));
 }
 
-static bool readArgs(const json::Object *Args, Launch &Into, json::Path At) {
+static bool readArgs(const json::Object *Args,
+                     std::map<std::string, Scalar> &Into, json::Path At) {
   if (!Args)
     return refuse(At, "expected an object");
   for (const auto &[Name, Value] : *Args) {
     if (std::optional<int64_t> Whole = Value.getAsInteger())
-      Into.Args[Name.str()] = Integer(*Whole);
+      Into[Name.str()] = Integer(*Whole);
     else if (std::optional<uint64_t> Large = Value.getAsUINT64())
-      Into.Args[Name.str()] = Integer::fromBits(APInt(64, *Large), false);
+      Into[Name.str()] = Integer::fromBits(APInt(64, *Large), false);
     else if (std::optional<double> Real = Value.getAsNumber())
-      Into.Args[Name.str()] = *Real;
+      Into[Name.str()] = *Real;
     else
       return refuse(At, "expected numbers");
+  }
+  return true;
+}
+
+static bool readCalls(const json::Value &V, std::vector<HostCall> &Into,
+                      json::Path At) {
+  if (!V.getAsArray())
+    return refuse(At, "expected a list");
+  for (const json::Value &Each : *V.getAsArray()) {
+    const json::Array *Parts = Each.getAsArray();
+    HostCall &Call = Into.emplace_back();
+    if (!Parts || Parts->size() != 4 || !fromJSON((*Parts)[0], Call.File, At) ||
+        !fromJSON((*Parts)[1], Call.Function, At) ||
+        !fromJSON((*Parts)[2], Call.Branch, At) ||
+        !fromJSON((*Parts)[3], Call.Times, At) || Call.Times < 1)
+      return refuse(At, "expected a file, a function, a branch and a count");
   }
   return true;
 }
@@ -128,7 +160,14 @@ static bool fromJSON(const json::Value &V, BaselineLaunch &Into,
   if (!Map || !Map.mapOptional("shape", Call.Name) ||
       !Map.mapOptional("site", Call.Origin.File) || !Map.map("grid", Grid) ||
       !Map.map("block", Block) ||
-      !readArgs(V.getAsObject()->getObject("args"), Call, At.field("args")))
+      !readArgs(V.getAsObject()->getObject("args"), Call.Args,
+                At.field("args")))
+    return false;
+  const json::Value *Variables = V.getAsObject()->get("variables"),
+                    *Calls = V.getAsObject()->get("called_in");
+  if ((Variables && !readArgs(Variables->getAsObject(), Call.Variables,
+                              At.field("variables"))) ||
+      (Calls && !readCalls(*Calls, Call.CalledIn, At.field("called_in"))))
     return false;
   if (Grid.size() != Call.Grid.size() || Block.size() != Call.Block.size())
     return refuse(At, "expected three dimensions");
@@ -142,7 +181,7 @@ static bool fromJSON(const json::Value &V, BaselineLaunch &Into,
   const size_t Required = Names.size();
   append_range(Names, PrecisionNames);
   append_values(Names, ExpectedFigure, WarpsFigure, SpillFigure,
-                RegistersFigure, EstimatedRegistersFigure);
+                RegistersFigure, EstimatedRegistersFigure, VisibleFigure);
   for (auto [Index, Name] : enumerate(Names)) {
     const json::Value *Figure = V.getAsObject()->get(Name);
     if (!Figure && Index >= Required)

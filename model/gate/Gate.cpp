@@ -1,7 +1,9 @@
 #include "model/gate/Gate.h"
 
 #include "model/gate/BaselineModels.h"
+#include "model/gate/LostBudgets.h"
 #include "model/gate/Regressions.h"
+#include "model/gate/Totals.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 
@@ -37,10 +39,21 @@ bool hasEdit(const KernelReport &Kernel, EditedLines IsEdited) {
          });
 }
 
+/// A kernel beside its record.
+struct ComparedKernel {
+  const KernelReport *Kernel;
+  /// Null if it is new.
+  const BaselineKernel *Old;
+  /// Those that counted it, or left it out.
+  std::set<int> Models;
+  bool IsEdited = false;
+  std::vector<std::pair<LaunchPair, Differences>> Launches;
+};
+
 class Judge {
 public:
   Judge(GateReport &Whole, const BaselineFile &Stored,
-        const GateSettings &Settings, Coverage Covers, EditedLines IsEdited,
+        const GateSettings &Settings, SeenFiles Covers, EditedLines IsEdited,
         bool Accepts)
       : Whole(Whole), Result(Whole.Outcome), Stored(Stored), Settings(Settings),
         Covers(Covers), IsEdited(IsEdited), Accepts(Accepts),
@@ -52,23 +65,36 @@ public:
     Recorded.selectGpu(GpuName);
     std::vector<const BaselineKernel *> Pairs =
         pairKernels(OnGpu, Before, Covers);
-    for (auto [Kernel, Old] : zip(OnGpu.Kernels, Pairs)) {
-      std::set<int> Models =
-          Old ? std::set{Old->Model} : Recorded.modelsOf(Kernel.Where.File);
-      bool IsKernelEdited =
-          Recorded.noteModels(Models) && hasEdit(Kernel, IsEdited);
-      auto MayFail = [&](StringRef Subject) {
-        return Recorded.isComparable(Models, Subject, IsKernelEdited) &&
-               (Old ||
-                Recorded.isComparable(Models, KernelsSeen, IsKernelEdited));
-      };
-      bool IsFaster = Old && compare(Kernel, *Old, MayFail);
-      if (!Old && !Before.empty() && none_of(Kernel.Findings, isMemoryBound))
+    Totals Sums;
+    for (const BaselineKernel &Old : Before)
+      if (Old.GpuName == GpuName && Old.Model == CurrentModel)
+        for (const BaselineLaunch &Launch : Old.Launches)
+          Sums.addOld(&Old, Old.File, Launch);
+    FunctionSizes Sizes(Before, GpuName);
+    std::vector<ComparedKernel> Kernels;
+    for (auto [Kernel, Old] : zip(OnGpu.Kernels, Pairs))
+      addLaunches(Kernels.emplace_back(compare(Kernel, Old)), Sizes, Sums);
+    Totals::Outcome InAll = Sums.judge(Settings.Tolerance);
+
+    for (ComparedKernel &Each : Kernels) {
+      const KernelReport &Kernel = *Each.Kernel;
+      auto MayFail = [&](StringRef Subject) { return mayFail(Each, Subject); };
+      bool IsFaster = Each.Old && judgeLaunches(Each, InAll.Repaid, MayFail);
+      if (!Each.Old && !Before.empty() &&
+          none_of(Kernel.Findings, isMemoryBound))
         add(Severity::Notice, &Kernel,
             {BaselineRule.str(), Kernel.Where,
              "kernel '" + Kernel.shortName() + "' is not in the baseline"});
-      judgeFindings(Kernel, Old, IsFaster, MayFail);
+      judgeFindings(Kernel, Each.Old, IsFaster, MayFail);
     }
+    for (auto &[Kernel, Rise, IsGuess] : InAll.Rises) {
+      if (IsGuess)
+        Rise.Message += "; its sizes may not be those of the others";
+      add(IsGuess ? Severity::Warning : Severity::Failure, Kernel,
+          std::move(Rise));
+    }
+    for (Change &Moved : InAll.Changes)
+      addChange(std::move(Moved));
     std::set<const BaselineKernel *> Paired(Pairs.begin(), Pairs.end());
     for (const BaselineKernel &Old : Before)
       if (Old.GpuName == GpuName && !Paired.contains(&Old) && Covers(Old.File))
@@ -101,15 +127,20 @@ public:
                             " to ignore"});
   }
 
+  void judgeLostBudgets() {
+    for (const Finding &Lost : Whole.LostBudgets)
+      add(Severity::Failure, nullptr, Lost);
+  }
+
   /// Settings go by name, so a rename leaves them behind.
   void judgeSettings(const ProjectSettings &Project) {
-    std::set<StringRef> Names(Whole.first().Skipped.begin(),
-                              Whole.first().Skipped.end());
-    for (const KernelReport &Kernel : Whole.first().Kernels)
-      Names.insert({Kernel.Name, Kernel.DisplayName,
-                    StringRef(Kernel.DisplayName).split('<').first});
+    std::set<std::string> Names = namesIn(Whole.first());
     for (const auto &[Name, Kernel] : Project.Kernels)
-      if (!Names.contains(Name))
+      // What is inherited may be for kernels outside this folder.
+      if (!Names.contains(Name) && Kernel.Where.File == Project.Files.front() &&
+          none_of(Whole.LostBudgets, [&](const Finding &Lost) {
+            return Lost.Where == Kernel.Where;
+          }))
         add(Severity::Warning, nullptr,
             {BaselineRule.str(), Kernel.Where,
              "these settings are stale: there is no kernel '" + Name + "'"});
@@ -188,16 +219,79 @@ private:
                     {aboutLaunch(Kernel, Launch, "does so")}});
   }
 
+  bool mayFail(const ComparedKernel &Of, StringRef Subject) const {
+    return Recorded.isComparable(Of.Models, Subject, Of.IsEdited) &&
+           (Of.Old ||
+            Recorded.isComparable(Of.Models, KernelsSeen, Of.IsEdited));
+  }
+
+  ComparedKernel compare(const KernelReport &Kernel,
+                         const BaselineKernel *Old) {
+    ComparedKernel Result{&Kernel, Old,
+                          Old ? std::set{Old->Model}
+                              : Recorded.modelsOf(Kernel.Where.File)};
+    Result.IsEdited =
+        Recorded.noteModels(Result.Models) && hasEdit(Kernel, IsEdited);
+    if (Old)
+      for (const LaunchPair &Pair :
+           pairLaunches(*Old, Kernel, Covers(Kernel.Where.File)))
+        Result.Launches.emplace_back(
+            Pair,
+            compareLaunch(Kernel, Pair, Whole.pinned(GpuName, Kernel), GpuName,
+                          Settings.Tolerance, [&](StringRef Subject) {
+                            return mayFail(Result, Subject);
+                          }));
+    return Result;
+  }
+
+  void addLaunches(const ComparedKernel &Of, const FunctionSizes &Sizes,
+                   Totals &Into) const {
+    const KernelReport &Kernel = *Of.Kernel;
+    for (const LaunchReport &Launch : Kernel.Launches) {
+      Totals::NewLaunch Term{&Kernel, &Launch, &Launch, nullptr};
+      auto Paired = find_if(Of.Launches, [&](const auto &Each) {
+        return Each.first.Now == &Launch;
+      });
+      if (Paired != Of.Launches.end()) {
+        Term = {&Kernel, &Launch, Paired->second.Compared,
+                Paired->first.Before};
+      } else if (std::optional<roofline::Launch> Pin =
+                     Sizes.pinOf(Kernel, Launch)) {
+        for (const LaunchReport &Counted : Whole.pinned(GpuName, Kernel))
+          if (Counted.Call.Name == Pin->Name)
+            Term.Compared = &Counted;
+      }
+      if (Launch.Call.Refusal.empty() && Of.Models == std::set{CurrentModel})
+        Into.addNew(Of.Old ? static_cast<const void *>(Of.Old) : &Kernel, Term);
+    }
+  }
+
+  void addChange(Change Moved) {
+    Moved.GpuName = GpuName;
+    Moved.Fails &= !Accepts;
+    Result.Changes.push_back(std::move(Moved));
+  }
+
+  /// Takes back what the launches that have gone make up for.
+  static void forgive(Differences &Found) {
+    std::erase_if(Found.Regressions, [](const Finding &Rise) {
+      return Rise.Rule == MoreTrafficRule || Rise.Rule == SlowerRule;
+    });
+    for (Change &Moved : Found.Changes)
+      Moved.Fails &= !Found.Regressions.empty();
+    Found.IsFaster = true;
+  }
+
   /// True if some launch is expected to be faster, and none has become worse.
-  bool compare(const KernelReport &Kernel, const BaselineKernel &Old,
-               Comparable MayFail) {
+  bool judgeLaunches(ComparedKernel &Of,
+                     const std::set<const LaunchReport *> &Repaid,
+                     Comparable MayFail) {
+    const KernelReport &Kernel = *Of.Kernel;
     bool HasNewFp64 = false, WasUnknown = false, IsFaster = false,
          IsWorse = false;
-    for (const LaunchPair &Pair :
-         pairLaunches(Old, Kernel, Covers(Kernel.Where.File))) {
-      Differences Found =
-          compareLaunch(Kernel, Pair, Whole.pinned(GpuName, Kernel), GpuName,
-                        Settings.Tolerance, MayFail);
+    for (auto &[Pair, Found] : Of.Launches) {
+      if (Repaid.contains(Pair.Now) && !Found.Regressions.empty())
+        forgive(Found);
       WasUnknown |= Found.WasUnknown;
       IsFaster |= Found.IsFaster;
       IsWorse |= !Found.Regressions.empty() || !Found.Doubts.empty();
@@ -217,9 +311,7 @@ private:
         }
       for (Change &Moved : Found.Changes) {
         Moved.Kernel = Kernel.shortName();
-        Moved.GpuName = GpuName;
-        Moved.Fails &= !Accepts;
-        Result.Changes.push_back(std::move(Moved));
+        addChange(std::move(Moved));
       }
     }
     if (WasUnknown && !Accepts)
@@ -229,7 +321,7 @@ private:
                "' could not be counted when the baseline was written, so it "
                "was not compared"});
     if (!HasNewFp64 && !WasUnknown)
-      findNewFp64(Kernel, Old, MayFail);
+      findNewFp64(Kernel, *Of.Old, MayFail);
     return IsFaster && !IsWorse;
   }
 
@@ -265,7 +357,7 @@ private:
   GateOutcome &Result;
   const BaselineFile &Stored;
   const GateSettings &Settings;
-  Coverage Covers;
+  SeenFiles Covers;
   EditedLines IsEdited;
   bool Accepts;
   std::string GpuName;
@@ -277,7 +369,7 @@ private:
 /// A kernel in a header may have further launches in the files that were left
 /// out. Another model may also have seen launches that today's does not.
 void keepUnseen(const BaselineKernel &Old, const KernelReport &Kernel,
-                Coverage Covers, BaselineKernel &New) {
+                SeenFiles Covers, BaselineKernel &New) {
   std::vector<LaunchPair> Pairs = pairLaunches(Old, Kernel, false);
   size_t Own = New.Launches.size();
   for (const BaselineLaunch &Launch : Old.Launches)
@@ -300,12 +392,13 @@ void keepUnseen(const BaselineKernel &Old, const KernelReport &Kernel,
 
 GateReport judgeGate(Survey Seen, std::string BaselinePath,
                      const BaselineFile &Before, const ProjectSettings &Project,
-                     Coverage Covers, EditedLines IsEdited, bool Accepts) {
+                     SeenFiles Covers, EditedLines IsEdited, bool Accepts) {
   GateReport Whole{std::move(Seen), {.BaselinePath = std::move(BaselinePath)}};
   Judge Gate(Whole, Before, Project.Gate, Covers, IsEdited, Accepts);
   for (const auto &OnGpu : Whole.Gpus)
     Gate.judgeGpu(OnGpu);
   Gate.judgeSuppressions();
+  Gate.judgeLostBudgets();
   if (Whole.Scope.IsWhole)
     Gate.judgeSettings(Project);
   Gate.judgeProblems();
@@ -315,7 +408,7 @@ GateReport judgeGate(Survey Seen, std::string BaselinePath,
 }
 
 Baseline updatedBaseline(const StaticReport &Whole, const Baseline &Before,
-                         Coverage Covers) {
+                         SeenFiles Covers) {
   Baseline After;
   std::set<const BaselineKernel *> Replaced;
   std::set<std::string> Gpus;

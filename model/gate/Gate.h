@@ -28,11 +28,11 @@ using EditedLines = llvm::function_ref<bool(const std::string &File,
 /// kernel \p IsEdited.
 GateReport judgeGate(Survey Seen, std::string BaselinePath,
                      const BaselineFile &Before, const ProjectSettings &Project,
-                     Coverage Covers, EditedLines IsEdited, bool Accepts);
+                     SeenFiles Covers, EditedLines IsEdited, bool Accepts);
 
 /// \p Before, with what this run saw in place of what it replaces.
 Baseline updatedBaseline(const StaticReport &Whole, const Baseline &Before,
-                         Coverage Covers);
+                         SeenFiles Covers);
 
 } // namespace roofline
 

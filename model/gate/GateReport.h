@@ -24,6 +24,8 @@ struct Survey : StaticReport {
   std::map<std::tuple<std::string, Location, std::string>,
            std::vector<LaunchReport>>
       Pinned;
+  /// See LostBudgets.h.
+  std::vector<Finding> LostBudgets;
 
   llvm::ArrayRef<LaunchReport> pinned(const std::string &GpuName,
                                       const KernelInfo &Kernel) const {
@@ -33,6 +35,20 @@ struct Survey : StaticReport {
     return Found->second;
   }
 };
+
+/// How much of a project a check speaks for, in kernels.
+struct Coverage {
+  /// Those with a launch that was counted whole, and of them those that have
+  /// only guessed sizes.
+  int64_t Judged = 0, Guessed = 0;
+  int64_t Unknown = 0;
+  /// By name: those of libraries, and those that the settings exclude.
+  int64_t Skipped = 0;
+  int64_t LaunchesLeftOut = 0;
+};
+
+/// On the first GPU.
+Coverage coverageOf(const Survey &Seen);
 
 enum class Severity : uint8_t { Failure, Warning, Notice, Accepted };
 inline constexpr std::array<llvm::StringRef, 4> SeverityNames{

@@ -1,5 +1,7 @@
 #include "model/gate/Pairing.h"
 
+#include "model/report/Labels.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
@@ -8,9 +10,23 @@ using namespace llvm;
 
 namespace roofline {
 
+static bool agreeOnVariables(const Launch &A, const Launch &B) {
+  return all_of(A.Variables, [&](const auto &Own) {
+    auto Other = B.Variables.find(Own.first);
+    return Other == B.Variables.end() ||
+           toDouble(Other->second) == toDouble(Own.second);
+  });
+}
+
+bool shareVariable(const Launch &A, const Launch &B) {
+  return any_of(A.Variables, [&](const auto &Own) {
+    return toDouble(Own.second) > 1 && B.Variables.contains(Own.first);
+  });
+}
+
 /// Whether they have the same sizes, though arguments may have been renamed.
 static bool isSameProblem(const Launch &A, const Launch &B) {
-  if (A.Grid != B.Grid || A.Block != B.Block)
+  if (A.Grid != B.Grid || A.Block != B.Block || !agreeOnVariables(A, B))
     return false;
   auto Differing = [](const Launch &Own, const Launch &Other) {
     std::multiset<std::pair<std::string, double>> Values;
@@ -40,19 +56,19 @@ static std::string figuresKeyOf(const BaselineKernel &Kernel) {
 
 /// The same for "k<float, 256>" and "k<float, 128>".
 static std::string withoutConstants(StringRef Name) {
-  auto [Base, Arguments] = Name.split('<');
+  StringRef Arguments = Name.split('<').second;
   SmallVector<StringRef> Words;
   SplitString(Arguments, Words, "<>, ");
   erase_if(Words, [](StringRef Word) {
     return isDigit(Word[0]) || Word[0] == '-' || Word == "true" ||
            Word == "false";
   });
-  return Base.str() + '<' + join(Words, " ");
+  return withoutArguments(Name) + '<' + join(Words, " ");
 }
 
 std::vector<const BaselineKernel *>
 pairKernels(const GpuKernels<KernelReport> &OnGpu, const Baseline &Before,
-            Coverage Covers) {
+            SeenFiles Covers) {
   std::vector<BaselineKernel> Now;
   Now.reserve(OnGpu.Kernels.size());
   for (const KernelReport &Kernel : OnGpu.Kernels)
@@ -89,8 +105,8 @@ pairKernels(const GpuKernels<KernelReport> &OnGpu, const Baseline &Before,
           Taken.insert(Pairs[New] = Old);
   };
   using Kernel = const BaselineKernel &;
-  // Figures are tried before names, since lambdas share a name, and a rename
-  // may give one kernel the old name of another.
+  // Figures are tried before names, since a rename may give one kernel the old
+  // name of another.
   PairBy(InOrder, [](Kernel K) {
     return K.File + '\n' + K.Name + K.Signature + figuresKeyOf(K);
   });
@@ -99,17 +115,28 @@ pairKernels(const GpuKernels<KernelReport> &OnGpu, const Baseline &Before,
   PairBy(IfUnique, [](Kernel K) {
     return K.File + '\n' + K.Signature + figuresKeyOf(K);
   });
+  // A lambda's name ends in what tells it from the others of its function,
+  // which changes as they come and go.
+  auto FunctionOf = [](Kernel K) {
+    return K.File + '\n' + StringRef(K.Name).split('/').first.str();
+  };
+  PairBy(InOrder, [&](Kernel K) {
+    return FunctionOf(K) + K.Signature + figuresKeyOf(K);
+  });
+  PairBy(InOrder, [&](Kernel K) { return FunctionOf(K) + figuresKeyOf(K); });
+  PairBy(IfUnique, [&](Kernel K) { return FunctionOf(K) + K.Signature; });
   PairBy(InOrder,
          [](Kernel K) { return K.File + '\n' + K.Name + K.Signature; });
   PairBy(IfUnique, [](Kernel K) { return K.File + '\n' + K.Name; });
+  PairBy(IfUnique, FunctionOf);
   PairBy(InOrder, [](Kernel K) { return K.Name + '\n' + figuresKeyOf(K); });
   PairBy(InOrder, [](Kernel K) { return K.File + '\n' + figuresKeyOf(K); });
   PairBy(IfUniqueAndGone, [](Kernel K) { return K.Name; });
   PairBy(IfEvenAndGone,
          [](Kernel K) { return K.File + '\n' + withoutConstants(K.Name); });
   PairBy(IfUniqueAndGone, [](Kernel K) {
-    StringRef Qualified = StringRef(K.Name).split('<').first;
-    return K.File + '\n' + Qualified.substr(Qualified.rfind(':') + 1).str();
+    std::string Qualified = withoutArguments(K.Name);
+    return K.File + '\n' + Qualified.substr(Qualified.rfind(':') + 1);
   });
   PairBy(InOrder, figuresKeyOf);
   return Pairs;
@@ -138,6 +165,8 @@ std::vector<LaunchPair> pairLaunches(const BaselineKernel &Before,
                                      bool SeesAllSites) {
   std::vector<LaunchPair> Pairs;
   std::set<const void *> Taken;
+  bool IsRetyped =
+      Now.Captures.empty() && Before.Signature != parametersIn(Now.Symbol);
   // Launches of one size may differ in their pointers, which a baseline lacks.
   auto MovesTheSame = [](const BaselineLaunch &Old, const LaunchReport &New) {
     Figures Values = figuresOf(New);
@@ -152,7 +181,7 @@ std::vector<LaunchPair> pairLaunches(const BaselineKernel &Before,
             New.Call.Refusal.empty() && Fits(Old.Call, New.Call) &&
             (!OnlyUnchanged || MovesTheSame(Old, New))) {
           Taken.insert({&Old, &New});
-          Pairs.push_back({&Old, &New});
+          Pairs.push_back({&Old, &New, std::nullopt, IsRetyped});
           if (!isSameProblem(Old.Call, New.Call))
             Pairs.back().Pin = pinOf(Old.Call, New.Call, Index);
         }
@@ -163,6 +192,13 @@ std::vector<LaunchPair> pairLaunches(const BaselineKernel &Before,
   PairIf(isSameProblem);
   PairIf([](Call A, Call B) {
     return A.Origin.File == B.Origin.File && A.Args == B.Args;
+  });
+  PairIf([](Call A, Call B) {
+    return any_of(A.CalledIn, [&](const HostCall &Old) {
+      return !Old.File.empty() && any_of(B.CalledIn, [&](const HostCall &New) {
+        return New.isSameAs(Old);
+      });
+    });
   });
   PairIf([](Call A, Call B) { return A.Origin.File == B.Origin.File; });
   if (SeesAllSites)

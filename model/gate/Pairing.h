@@ -6,13 +6,13 @@
 namespace roofline {
 
 /// Whether this run would have seen every kernel in a file, had it been there.
-using Coverage = llvm::function_ref<bool(const std::string &File)>;
+using SeenFiles = llvm::function_ref<bool(const std::string &File)>;
 
 /// For each kernel of \p OnGpu, what it was in the baseline, or null. A kernel
 /// is followed through a new name, file, signature or template argument.
 std::vector<const BaselineKernel *>
 pairKernels(const GpuKernels<KernelReport> &OnGpu, const Baseline &Before,
-            Coverage Covers);
+            SeenFiles Covers);
 
 struct LaunchPair {
   const BaselineLaunch *Before;
@@ -20,7 +20,12 @@ struct LaunchPair {
   /// The baseline's launch in today's names, if Now is another and so has to be
   /// counted again. Its name stands for it in Survey::Pinned.
   std::optional<Launch> Pin;
+  /// Whether the kernel's parameters have changed.
+  bool IsRetyped = false;
 };
+
+/// Whether a size of both comes from the same host variable.
+bool shareVariable(const Launch &A, const Launch &B);
 
 /// \p SeesAllSites allows a launch to have moved to another file.
 std::vector<LaunchPair> pairLaunches(const BaselineKernel &Before,

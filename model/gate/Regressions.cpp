@@ -12,8 +12,16 @@ using namespace llvm;
 
 namespace roofline {
 
+double flopsOf(const Figures &Values) {
+  double Sum = 0;
+  for (const auto &[Name, Value] : Values)
+    Sum += precisionNamed(Name) ? Value.value_or(0) : 0;
+  return Sum;
+}
+
 std::string describeFigure(StringRef Figure) {
   for (auto [Name, Phrase] : {std::pair{DramFigure, "DRAM"},
+                              {VisibleFigure, "visible DRAM"},
                               {L2Figure, "L2"},
                               {L1Figure, "L1"},
                               {SharedFigure, "shared memory"},
@@ -54,6 +62,7 @@ public:
                  : TimeFigure) {}
 
   Differences run() {
+    Found.Compared = &Now;
     for (Precision P : AllPrecisions)
       for (Figures *Side : {&Before, &After})
         Side->try_emplace(PrecisionNames[P].str(), 0);
@@ -194,6 +203,13 @@ private:
   }
 
   void checkTraffic() {
+    if (rose(VisibleFigure) || fell(VisibleFigure))
+      addChange(VisibleFigure, rose(VisibleFigure) && MayFail(DramFigure));
+    if (rose(VisibleFigure))
+      report(MoreTrafficRule, MayFail(DramFigure),
+             "moves " + describeRise(
+                            VisibleFigure,
+                            "the bytes at DRAM in the code that can be seen"));
     for (std::string Figure : {DramFigure, L2Figure, L1Figure, SharedFigure}) {
       bool IsOnChip = Figure == L1Figure || Figure == SharedFigure,
            // More traffic is the usual price of a faster kernel.
@@ -261,27 +277,25 @@ double largestSize(const Launch &Call) {
   return Largest;
 }
 
+bool doesSameWork(const BaselineLaunch &Before, const LaunchReport &Now,
+                  double Tolerance) {
+  Figures New = figuresOf(Now);
+  return isNear(flopsOf(Before.Values), flopsOf(New), Tolerance) &&
+         Before.Values.at(DramFigure) <=
+             New[DramFigure].value_or(0) * (1 + Tolerance);
+}
+
 /// Other arguments may follow from the code, as a count of tiles or of vectors
 /// does. A smaller problem shows in its figures.
 bool solvesSameProblem(const BaselineLaunch &Before, const LaunchReport &Now,
                        double Tolerance) {
-  Figures Old = Before.Values, New = figuresOf(Now);
-  auto IsKept = [&](double Then, double Today) {
-    return Today * (1 + Tolerance) >= Then;
-  };
-  auto FlopsOf = [](Figures &Side) {
-    double Sum = 0;
-    for (StringRef Name : PrecisionNames)
-      Sum += Side[Name.str()].value_or(0);
-    return Sum;
-  };
-  bool KeepsBytes =
-           IsKept(Old[DramFigure].value_or(0), New[DramFigure].value_or(0)),
-       KeepsFlops = IsKept(FlopsOf(Old), FlopsOf(New)) &&
-                    IsKept(FlopsOf(New), FlopsOf(Old));
   if (largestSize(Before.Call) != largestSize(Now.Call))
-    return KeepsBytes && KeepsFlops;
-  return KeepsBytes || (KeepsFlops && FlopsOf(Old) > 0);
+    return doesSameWork(Before, Now, Tolerance);
+  Figures New = figuresOf(Now);
+  return Before.Values.at(DramFigure) <=
+             New[DramFigure].value_or(0) * (1 + Tolerance) ||
+         (flopsOf(New) > 0 &&
+          isNear(flopsOf(Before.Values), flopsOf(New), Tolerance));
 }
 
 /// With no argument to tell its size, a problem is the data that its threads
@@ -292,7 +306,7 @@ bool regroupsSameData(const BaselineLaunch &Before, const LaunchReport &Now,
          Today = Now.Work.DramBytes.toDouble();
   return Then >=
              greater(Before.Call.threads(), Now.Call.threads()).toDouble() &&
-         std::max(Then, Today) <= std::min(Then, Today) * (1 + Tolerance) &&
+         isNear(Then, Today, Tolerance) &&
          all_of(Before.Call.Args, [&](const auto &Old) {
            return lookupOr(Now.Call.Args, Old.first, Old.second) == Old.second;
          });
@@ -319,10 +333,16 @@ Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
       (Passes ? solvesSameProblem(*Pair.Before, *Pair.Now, Tolerance)
               : Today.Args == Pin.Args && Today.threads() < Pin.threads()))
     return AsLaunched;
+  // With no host variable to go by, an argument may count other things now, as
+  // that of a kernel with vectors does. Its guess fills the same arrays.
+  bool IsTied = shareVariable(Pin, Today);
+  if (Passes && !IsTied && Pair.IsRetyped &&
+      doesSameWork(*Pair.Before, *Pair.Now, Tolerance))
+    return AsLaunched;
   const auto *Counted = find_if(
       Pinned, [&](const LaunchReport &L) { return L.Call.Name == Pin.Name; });
   if (Counted == Pinned.end() ||
-      (Counted->Call.threads() != Pin.threads() &&
+      (!IsTied && Counted->Call.threads() != Pin.threads() &&
        !Counted->Call.Assumed.empty() &&
        any_of(make_first_range(Pin.Args), [&](const std::string &Name) {
          return !Counted->Call.Args.contains(Name);

@@ -18,6 +18,8 @@ struct Differences {
   bool WasUnknown = false;
   /// Set if it is expected to take less time than it did.
   bool IsFaster = false;
+  /// The launch as it was compared; null if it was not.
+  const LaunchReport *Compared = nullptr;
 };
 
 /// Whether a figure or a rule may fail.
@@ -28,6 +30,13 @@ Differences compareLaunch(const KernelReport &Kernel, const LaunchPair &Pair,
                           llvm::ArrayRef<LaunchReport> Pinned,
                           const std::string &GpuName, double Tolerance,
                           Comparable MayFail);
+
+/// Of all precisions.
+double flopsOf(const Figures &Values);
+
+inline bool isNear(double A, double B, double Tolerance) {
+  return std::max(A, B) <= std::min(A, B) * (1 + Tolerance);
+}
 
 /// "DRAM", "roof time", "fp32 FLOPs".
 std::string describeFigure(llvm::StringRef Figure);

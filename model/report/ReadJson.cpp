@@ -110,6 +110,8 @@ static bool fromJSON(const Value &V, Launch &Into, Path At) {
   if (!Map || !Map.mapOptional("name", Into.Name) ||
       !Map.mapOptional("origin", Into.Origin) || !Map.map("grid", Grid) ||
       !Map.map("block", Block) || !Map.map("args", Into.Args) ||
+      !Map.mapOptional("variables", Into.Variables) ||
+      !Map.mapOptional("called_in", Into.CalledIn) ||
       !Map.map("assumed", Assumed) ||
       !Map.mapOptional("pointers", Into.Pointers) ||
       !Map.mapOptional("dynamic_shared_bytes", Into.SharedBytes) ||
@@ -196,6 +198,10 @@ static bool readKernel(const Value &V, auto &Into, Path At) {
   return Map && fromJSON(V, Into.Where, At) && Map.map("name", Into.Name) &&
          Map.map("display_name", Into.DisplayName) &&
          Map.map("symbol", Into.Symbol) && Map.map("library", Into.InLibrary) &&
+         Map.mapOptional("label", Into.Label) &&
+         Map.mapOptional("aliases", Into.Aliases) &&
+         Map.mapOptional("captures", Into.Captures) &&
+         Map.mapOptional("launches_left_out", Into.LaunchesLeftOut) &&
          Map.map("findings", Into.Findings) &&
          Map.mapOptional("suppressions", Into.Suppressions) &&
          Map.map("launches", Into.Launches);

@@ -1,5 +1,7 @@
 #include "model/report/Report.h"
 
+#include "model/report/Labels.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -29,7 +31,9 @@ LaunchReport uncountedLaunch(Launch Call, const std::string &Reason) {
 }
 
 std::string KernelInfo::shortName() const {
-  constexpr size_t MaxLength = 48;
+  constexpr size_t MaxLength = LongName;
+  if (!Label.empty())
+    return Label;
   if (DisplayName.size() <= MaxLength)
     return DisplayName;
   // With no source location, only template arguments tell instantiations apart.
@@ -45,6 +49,15 @@ std::string KernelInfo::shortName() const {
   return Name + (StringRef(DisplayName).ends_with(">") ? "<...>" : "");
 }
 
+std::vector<std::string> KernelInfo::names() const {
+  std::vector<std::string> All{Name};
+  for (const std::string &Other : concat<const std::string>(
+           Aliases, ArrayRef(DisplayName), ArrayRef(Label)))
+    if (!Other.empty() && !is_contained(All, Other))
+      All.push_back(Other);
+  return All;
+}
+
 void Messages::merge(const Messages &Other) {
   for (auto Kind : {&Messages::Problems, &Messages::Warnings})
     for (const Note &Each : Other.*Kind)
@@ -55,10 +68,17 @@ void Messages::merge(const Messages &Other) {
 std::string describeSizes(const Launch &Call) {
   constexpr size_t MaxShown = 8;
   SmallVector<std::string> Given, Assumed;
-  for (const auto &[Name, Value] : Call.Args)
+  // A library's members say less than the variables that they come from.
+  bool ShowsVariables =
+      !Call.Variables.empty() &&
+      any_of(make_first_range(Call.Args),
+             [](const std::string &Name) { return spokenName(Name) != Name; });
+  for (const auto &[Name, Value] : ShowsVariables ? Call.Variables : Call.Args)
     if (std::holds_alternative<Integer>(Value))
-      (Call.Assumed.contains(Name) ? Assumed : Given)
-          .push_back(Name + " = " + toString(Value));
+      ((ShowsVariables ? !Call.Assumed.empty() : Call.Assumed.contains(Name))
+           ? Assumed
+           : Given)
+          .push_back(spokenName(Name) + " = " + toString(Value));
   if (Call.Grid == Dim3{})
     return "";
   if (Given.empty() && Assumed.empty())

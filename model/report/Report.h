@@ -94,9 +94,10 @@ struct Suppression {
 
 /// What is said of a kernel as a whole, whichever kind its launches are.
 struct KernelInfo {
-  /// Unqualified, as in the source.
+  /// Of the __global__ function: unqualified, as in the source.
   std::string Name;
-  /// With namespaces and template arguments.
+  /// With namespaces and template arguments. For a kernel that runs a lambda or
+  /// a functor, the name and the place are those of that code.
   std::string DisplayName;
   std::string Symbol;
   Location Where;
@@ -104,9 +105,19 @@ struct KernelInfo {
   bool InLibrary = false;
   std::vector<Finding> Findings;
   std::vector<Suppression> Suppressions;
+  /// Set if the display name runs long, or is also another's. See Labels.h.
+  std::string Label;
+  /// What else settings and flags may call it, the least specific first.
+  std::vector<std::string> Aliases;
+  /// For a lambda or a functor, what it holds: "(a, b, n)".
+  std::string Captures;
+  /// The distinct launches in the source that were too many to count.
+  int64_t LaunchesLeftOut = 0;
 
-  /// The display name, without template arguments if they run long.
+  /// What people are shown.
   std::string shortName() const;
+  /// All that settings and flags may call it, the least specific first.
+  std::vector<std::string> names() const;
 };
 
 struct KernelReport : KernelInfo {

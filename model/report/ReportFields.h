@@ -83,6 +83,21 @@ void forEachField(Is<SurveyScope> auto &R, auto &&Field) {
   Field("shards", R.Shards);
 }
 
+void forEachField(Is<HostCall> auto &R, auto &&Field) {
+  Field("file", R.File);
+  Field("function", R.Function);
+  Field("branch", R.Branch);
+  Field("times", R.Times);
+}
+
+void forEachField(Is<Coverage> auto &R, auto &&Field) {
+  Field("judged", R.Judged);
+  Field("guessed", R.Guessed);
+  Field("unknown", R.Unknown);
+  Field("skipped", R.Skipped);
+  Field("launches_left_out", R.LaunchesLeftOut);
+}
+
 void forEachField(Is<PointerTarget> auto &R, auto &&Field) {
   Field("array", R.Array);
   Field("offset", R.Offset);

@@ -120,6 +120,7 @@ private:
       Json.attributeObject("check", [&] {
         fields(Gate->Outcome);
         fields(Gate->Scope);
+        field("coverage", coverageOf(*Gate));
       });
     Json.attributeArray("kernels", [&] {
       for (const KernelT &Kernel : OnGpu.Kernels)
@@ -166,6 +167,11 @@ private:
   void fields(const KernelInfo &K, const Measurement *Measured) {
     field("name", K.Name);
     field("display_name", K.DisplayName);
+    unlessEmpty("label", K.Label);
+    unlessEmpty("aliases", K.Aliases);
+    unlessEmpty("captures", K.Captures);
+    if (K.LaunchesLeftOut != 0)
+      field("launches_left_out", K.LaunchesLeftOut);
     field("symbol", K.Symbol);
     fields(K.Where);
     field("library", K.InLibrary);
@@ -196,10 +202,17 @@ private:
     field("block", Call.Block);
     if (Call.SharedBytes != 0)
       field("dynamic_shared_bytes", Call.SharedBytes);
-    Json.attributeObject("args", [&] {
-      for (const auto &[Name, Value] : Call.Args)
-        std::visit([&](const auto &Number) { field(Name, Number); }, Value);
-    });
+    auto Scalars = [&](StringRef Key,
+                       const std::map<std::string, Scalar> &All) {
+      Json.attributeObject(Key, [&] {
+        for (const auto &[Name, Value] : All)
+          std::visit([&](const auto &Number) { field(Name, Number); }, Value);
+      });
+    };
+    Scalars("args", Call.Args);
+    if (!Call.Variables.empty())
+      Scalars("variables", Call.Variables);
+    unlessEmpty("called_in", Call.CalledIn);
     Json.attribute("assumed", json::Array(Call.Assumed));
     if (!Call.Pointers.empty())
       Json.attributeObject("pointers", [&] {

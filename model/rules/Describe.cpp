@@ -1,6 +1,7 @@
 #include "model/rules/Describe.h"
 
 #include "model/Minimum.h"
+#include "model/report/Labels.h"
 #include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -124,7 +125,7 @@ StringRef describeLimiter(Limiter Which) {
 
 std::string describeArray(StringRef Name, Storage Space) {
   return Name.empty() ? nameOf(Space).str() + " memory"
-                      : "'" + Name.str() + "'";
+                      : "'" + spokenName(Name) + "'";
 }
 
 std::string describeAccess(const AccessCost &Access) {

@@ -26,6 +26,10 @@ static Error readSavedPointer(const YamlNode &Entry, LaunchShape &Into) {
 static Error readSavedField(const YamlNode &Field, LaunchShape &Into) {
   if (Field.Key == "shared-bytes")
     return Into.setSharedBytes(Field.Text);
+  if (Field.Key == "calls")
+    return to_integer(Field.Text, Into.Calls, 10) && Into.Calls > 0
+               ? Error::success()
+               : Field.error("'calls' takes a positive number");
   if (Field.Key == "grid" || Field.Key == "block") {
     Expected<std::vector<std::string>> Extents = Field.texts();
     if (!Extents)
@@ -47,7 +51,7 @@ static Error readSavedLaunch(const YamlNode &Item,
   LaunchShape Shape{.Origin = Item.Where, .SharedBytes = 0};
   Shape.Pointers.emplace();
   if (Error Wrong = Item.checkMapping(
-          {"grid", "block", "shared-bytes", "args", "pointers"}))
+          {"grid", "block", "shared-bytes", "calls", "args", "pointers"}))
     return Wrong;
   for (const YamlNode &Field : Item.Children)
     if (Error Wrong = readSavedField(Field, Shape))
@@ -119,6 +123,8 @@ std::string savedLaunchesText(const RecordedShapes &All) {
                      toString(*Each.Grid), toString(*Each.Block));
       if (Each.SharedBytes > 0)
         Out << "      shared-bytes: " << *Each.SharedBytes << '\n';
+      if (Each.Calls > 0)
+        Out << "      calls: " << Each.Calls << '\n';
       List("args", Each.Args,
            [](const Scalar &Value) { return toString(Value); });
       List("pointers", *Each.Pointers, [](const PointerTarget &To) {

@@ -38,8 +38,13 @@ KernelSettings KernelSettings::over(const KernelSettings &Weaker) const {
   }
   for (const auto &[Rule, Ignored] : IgnoredRules)
     Merged.IgnoredRules[Rule] = Ignored;
-  for (const auto &[Shape, Limits] : Budgets)
-    Merged.Budgets[Shape] = Limits;
+  for (const auto &[Shape, Limits] : Budgets) {
+    KernelBudget &Old = Merged.Budgets[Shape];
+    Old = {Limits.LeastIntensity ? Limits.LeastIntensity : Old.LeastIntensity,
+           Limits.MostBytes ? Limits.MostBytes : Old.MostBytes, Limits.Where};
+  }
+  if (!Where.File.empty())
+    Merged.Where = Where;
   if (Shapes.empty())
     return Merged;
 
@@ -99,6 +104,10 @@ std::optional<std::string> findSettings(StringRef Directory, StringRef Name) {
   return std::nullopt;
 }
 
+static bool isFalse(const YamlNode &Entry) {
+  return StringRef(Entry.Text).equals_insensitive("false");
+}
+
 namespace {
 
 class SettingsReader {
@@ -106,8 +115,10 @@ public:
   explicit SettingsReader(std::vector<Note> &Problems) : Problems(Problems) {}
 
   void readProject(const YamlNode &Root, ProjectSettings &Into) {
-    forEachEntry(Root, {"gpu", "gpu-files", "disable", "kernels", "check"},
-                 [&](const YamlNode &Entry) { return project(Entry, Into); });
+    forEachEntry(
+        Root,
+        {"gpu", "gpu-files", "disable", "args", "kernels", "check", "inherit"},
+        [&](const YamlNode &Entry) { return project(Entry, Into); });
   }
 
 private:
@@ -172,6 +183,15 @@ private:
   }
 
   Error project(const YamlNode &Entry, ProjectSettings &Into) {
+    if (Entry.Key == "inherit")
+      return isFalse(Entry) || StringRef(Entry.Text).equals_insensitive("true")
+                 ? Error::success()
+                 : inputError("'inherit' takes 'true' or 'false', not '" +
+                              Entry.Text + "'");
+    if (Entry.Key == "args") {
+      Into.Common.Origin = Entry.Where;
+      return shape(Entry, Into.Common);
+    }
     if (Entry.Key == "gpu") {
       Into.GpuNameAt = Entry.Where;
       return Entry.text().moveInto(Into.GpuName);
@@ -195,7 +215,7 @@ private:
         return Name.takeError();
       });
     forEachEntry(Entry, {}, [&](const YamlNode &Kernel) {
-      KernelSettings &Settings = Into.Kernels[Kernel.Key];
+      KernelSettings Settings;
       LaunchShape Common;
       Settings.Where = Common.Origin = Kernel.Where;
       forEachEntry(Kernel,
@@ -208,6 +228,7 @@ private:
         Shape = Shape.over(Common);
       if (Settings.Shapes.empty() && !Common.empty())
         Settings.Shapes.push_back(Common);
+      Into.Kernels[Kernel.Key] = Settings.over(Into.Kernels[Kernel.Key]);
       return Error::success();
     });
     return Error::success();
@@ -262,9 +283,19 @@ private:
 
 } // namespace
 
-ProjectSettings readSettings(StringRef Path, std::vector<Note> &Problems) {
+ProjectSettings readSettings(StringRef Path, bool Inherits,
+                             std::vector<Note> &Problems) {
   ProjectSettings Settings;
-  if (Expected<YamlNode> Root = readYaml(Path))
+  Expected<YamlNode> Root = readYaml(Path);
+  Inherits &= !Root || none_of(Root->Children, [](const YamlNode &Entry) {
+    return Entry.Key == "inherit" && isFalse(Entry);
+  });
+  StringRef Above = sys::path::parent_path(sys::path::parent_path(Path));
+  if (std::optional<std::string> Outer =
+          Inherits && !Above.empty() ? findSettings(Above) : std::nullopt)
+    Settings = readSettings(*Outer, true, Problems);
+  Settings.Files.insert(Settings.Files.begin(), Path.str());
+  if (Root)
     SettingsReader(Problems).readProject(*Root, Settings);
   else
     appendProblems(Root.takeError(), Problems);
@@ -276,7 +307,8 @@ ProjectSettings settingsFor(StringRef Source, StringRef ConfigPath,
   std::optional<std::string> Path =
       ConfigPath.empty() ? findSettings(sys::path::parent_path(Source))
                          : ConfigPath.str();
-  return Path ? readSettings(*Path, Problems) : ProjectSettings();
+  return Path ? readSettings(*Path, ConfigPath.empty(), Problems)
+              : ProjectSettings();
 }
 
 Expected<Gpu> chooseGpu(const ProjectSettings &Project, StringRef Name,

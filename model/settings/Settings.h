@@ -55,7 +55,11 @@ struct ProjectSettings {
   std::set<std::string> DisabledRules;
   /// By unqualified or qualified name, or with template arguments.
   std::map<std::string, KernelSettings> Kernels;
+  /// Host variables and arguments, for all kernels.
+  LaunchShape Common;
   GateSettings Gate;
+  /// Those that it was read from, the nearest first.
+  std::vector<std::string> Files;
 };
 
 /// "5%" or "0.05".
@@ -66,8 +70,10 @@ std::optional<std::string>
 findSettings(llvm::StringRef Directory,
              llvm::StringRef Name = ".roofline.yaml");
 
-/// Reads what it can; each bad entry is left out and becomes a problem.
-ProjectSettings readSettings(llvm::StringRef Path, std::vector<Note> &Problems);
+/// Reads what it can; each bad entry is left out and becomes a problem. With
+/// \p Inherits, the files in the folders above give what this one lacks.
+ProjectSettings readSettings(llvm::StringRef Path, bool Inherits,
+                             std::vector<Note> &Problems);
 
 /// Those of \p ConfigPath, or if that is empty, the nearest to \p Source.
 ProjectSettings settingsFor(llvm::StringRef Source, llvm::StringRef ConfigPath,

@@ -16,13 +16,10 @@ inline std::vector<std::string>
 settingsFilesOf(llvm::StringRef Source, const std::string &ConfigPath,
                 llvm::ArrayRef<std::string> GpuFiles) {
   std::vector<Note> ReportedByEngine;
-  std::vector<std::string> Files =
-      settingsFor(Source, ConfigPath, ReportedByEngine).GpuFiles;
+  ProjectSettings Project = settingsFor(Source, ConfigPath, ReportedByEngine);
+  std::vector<std::string> Files = Project.GpuFiles;
   llvm::append_range(Files, GpuFiles);
-  Files.push_back(
-      ConfigPath.empty()
-          ? findSettings(llvm::sys::path::parent_path(Source)).value_or("")
-          : ConfigPath);
+  llvm::append_range(Files, Project.Files);
   Files.push_back(
       findSettings(llvm::sys::path::parent_path(Source), SavedLaunchesFile)
           .value_or(""));

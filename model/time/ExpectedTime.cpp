@@ -8,6 +8,19 @@
 using namespace llvm;
 
 namespace roofline {
+
+double dramSeconds(double ReadBytes, double WriteBytes, const Gpu &On,
+                   const TimeConstants &With) {
+  // A launch ends before L2 has written back the last of its writes.
+  double Written = std::max(0.0, WriteBytes - With.KeptWrites * On.L2Bytes);
+  double Bytes = ReadBytes + Written;
+  double Mixed = Bytes > 0 ? 4 * (Written / Bytes) * (1 - Written / Bytes) : 0;
+  double Sustained =
+      With.DramEfficiency * (On.SustainedDramBytesPerSecond > 0
+                                 ? On.SustainedDramBytesPerSecond
+                                 : On.DramBytesPerSecond * With.DramShare);
+  return Bytes * (1 + With.Turnaround * Mixed) / Sustained;
+}
 namespace {
 
 /// Clocks, divided among their causes.
@@ -207,16 +220,6 @@ private:
 
   /// The clocks that L2 and DRAM need for all of the launch.
   Clocks memory() const {
-    // A launch ends before L2 has written back the last of its writes.
-    double Written =
-        std::max(0.0, Load.DramWriteBytes - With.KeptWrites * On.L2Bytes);
-    double Bytes = Load.DramReadBytes + Written;
-    double Mixed =
-        Bytes > 0 ? 4 * (Written / Bytes) * (1 - Written / Bytes) : 0;
-    double Sustained =
-        With.DramEfficiency * (On.SustainedDramBytesPerSecond > 0
-                                   ? On.SustainedDramBytesPerSecond
-                                   : On.DramBytesPerSecond * With.DramShare);
     double L2Rate = On.SustainedL2BytesPerSecond > 0
                         ? On.SustainedL2BytesPerSecond
                         : With.L2Share * std::max(Rates.L2Bytes.Value,
@@ -224,7 +227,8 @@ private:
     return overlapped(
         With.PartOverlap,
         {Clocks(TimeCause::Dram,
-                Bytes * (1 + With.Turnaround * Mixed) / Sustained * Sm.ClockHz),
+                dramSeconds(Load.DramReadBytes, Load.DramWriteBytes, On, With) *
+                    Sm.ClockHz),
          secondLevelBytes() * (Sm.ClockHz / L2Rate),
          Clocks(TimeCause::L2,
                 Load.StoreLines / (With.StoreLinesPerSm * Sm.Count)),

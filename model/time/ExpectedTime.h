@@ -27,6 +27,10 @@ struct TimeConstants {
 /// The clocks of one wait of each kind.
 WaitPath latenciesOf(const Gpu &On, const TimeConstants &With = {});
 
+/// What DRAM needs for a stream of so many bytes.
+double dramSeconds(double ReadBytes, double WriteBytes, const Gpu &On,
+                   const TimeConstants &With = {});
+
 /// Leaves the range empty.
 Prediction predict(const Workload &Load, const Gpu &On,
                    const TimeConstants &With = {});

@@ -3,6 +3,7 @@
 #include "model/rules/Rules.h"
 #include "model/time/ExpectedTime.h"
 #include "passes/Guesses.h"
+#include "passes/launch/GridFit.h"
 #include "support/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -239,7 +240,7 @@ bool forgetConstants(LaunchPlan &Plan) {
 Expected<LaunchReport> assessAs(const KernelModel &Kernel,
                                 const LaunchPlan &Plan, const Gpu &On,
                                 Role Offsets) {
-  Planner Sizes(Kernel, Plan, Offsets);
+  Planner Sizes(Kernel, Plan, On, Offsets);
   if (Error Wrong = Sizes.check())
     return Wrong;
 
@@ -249,6 +250,14 @@ Expected<LaunchReport> assessAs(const KernelModel &Kernel,
     for (Usual.Scale = Sizes.largeScale(true);
          !(Call = Sizes.launch(Usual)) && Usual.Scale > 1;)
       Usual.Scale /= 2;
+  // What suits the other kernels may be absurd for this one.
+  if (!Plan.Host.Agreed.empty() &&
+      (!Call || (!Call->Assumed.empty() &&
+                 !staysWithin(Kernel, *Call, guess::ArrayBytes)))) {
+    LaunchPlan Alone = Plan;
+    Alone.Host.Agreed.clear();
+    return assessAs(Kernel, Alone, On, Offsets);
+  }
   // No guess makes the site's arithmetic launchable, so less of the site is
   // used.
   if (!Call) {
@@ -300,7 +309,7 @@ Expected<LaunchReport> assess(const KernelModel &Kernel, const LaunchPlan &Plan,
   // The site's formulas can idle it too, as end - start does with one guess for
   // both.
   LaunchPlan Looser = Plan;
-  if (!forgetFormulas(Looser))
+  if (std::exchange(Looser.Host.Agreed, {}).empty() && !forgetFormulas(Looser))
     return Usual;
   std::optional<LaunchReport> Untied =
       expectedToOptional(assess(Kernel, Looser, On));

@@ -2,6 +2,7 @@
 
 #include "passes/Guesses.h"
 #include "passes/count/Footprint.h"
+#include "passes/lattice/CountPoints.h"
 #include "passes/lattice/Rewrite.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -128,8 +129,36 @@ std::optional<int64_t> shorterFit(const KernelModel &Kernel, const Launch &Call,
   return Spare == 0 || Spare == 1 ? Now : std::nullopt;
 }
 
+static bool runsTooLong(const Execution &Of) {
+  auto Volume = [](Box Sides) {
+    double Points = 1;
+    for (const Range &Side : Sides)
+      Points *= Side.size().toDouble();
+    return Points;
+  };
+  Budget Steps(budget::SizingSteps);
+  for (const IterationDomain &Domain : Of.Domains) {
+    SmallVector<Var> Spanned = Of.spanned(Domain);
+    if (Volume(to_vector(map_range(Spanned, [&](Var V) {
+          return Of.Vars.box()[V];
+        }))) <= guess::MostIterations)
+      continue;
+    for (const Piece &P : Domain.Points.Pieces)
+      if (none_of(P.When, [&](const Constraint &Each) {
+            return Of.Vars.randomOf(Each);
+          }))
+        if (std::optional<Integer> Points =
+                countPoints(Of.Vars.polytope(P.When, Spanned), Steps);
+            Points && Points->toDouble() > guess::MostIterations)
+          return true;
+  }
+  return false;
+}
+
 bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes) {
   Execution Of = executeForSizing(Kernel, Call);
+  if (runsTooLong(Of))
+    return false;
   for (const SymbolicAccess &T : Of.Accesses)
     if (T.Space == Memory::Global)
       for (const Piece &P : T.Address.Pieces) {

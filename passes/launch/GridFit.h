@@ -22,8 +22,8 @@ std::optional<int64_t> longerFit(const KernelModel &Kernel, const Launch &Call,
 std::optional<int64_t> shorterFit(const KernelModel &Kernel, const Launch &Call,
                                   const Launch &Before, unsigned Axis);
 
-/// Whether no access spans more than \p Bytes, and no product of sizes is
-/// out of reason.
+/// Whether no access spans more than \p Bytes, and no product of sizes and
+/// no loop is out of reason.
 bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes);
 
 } // namespace roofline

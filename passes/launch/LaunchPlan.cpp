@@ -1,5 +1,6 @@
 #include "passes/launch/LaunchPlan.h"
 
+#include "passes/launch/DeviceProperties.h"
 #include "passes/launch/Pointers.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -30,6 +31,13 @@ Size sizeOperation(SizeExpr::Kind Op, std::vector<Size> Operands,
       SizeExpr{Op, std::move(Operands), std::nullopt, Width, Signed});
 }
 
+void nameSize(const Size &Variable, std::string Name, std::string Owner) {
+  assert(Variable->Op == SizeExpr::Variable && "only variables have names");
+  auto &Node = const_cast<SizeExpr &>(*Variable);
+  Node.Name = std::move(Name);
+  Node.Owner = std::move(Owner);
+}
+
 void visitSize(const Size &Root, function_ref<bool(const SizeExpr &)> Visit) {
   SmallSetVector<const SizeExpr *, 16> Seen;
   Seen.insert(Root.get());
@@ -37,6 +45,38 @@ void visitSize(const Size &Root, function_ref<bool(const SizeExpr &)> Visit) {
     if (Visit(*Seen[Next]))
       for (const Size &Operand : Seen[Next]->Operands)
         Seen.insert(Operand.get());
+}
+
+void visitSizes(const LaunchPlan &Plan,
+                function_ref<bool(const SizeExpr &)> Visit) {
+  std::vector<Size> Roots;
+  append_range(Roots, make_second_range(Plan.Args));
+  for (const auto *Axes : {&Plan.Grid, &Plan.Block})
+    if (*Axes)
+      append_range(Roots, **Axes);
+  if (Plan.SharedBytes)
+    Roots.push_back(Plan.SharedBytes);
+  visitSize(sizeOperation(SizeExpr::Add, std::move(Roots)), Visit);
+}
+
+bool isCalled(StringRef Name, StringRef Typed) {
+  return Name.consume_back(Typed) && (Name.empty() || Name.ends_with("."));
+}
+
+std::vector<const SizeExpr *> variablesCalled(const LaunchPlan &Plan,
+                                              StringRef Typed) {
+  std::vector<const SizeExpr *> Found;
+  visitSizes(Plan, [&](const SizeExpr &Node) {
+    bool IsFirst = isCalled(Node.Name, Typed);
+    if (IsFirst && !Node.Operands.empty())
+      visitSize(Node.Operands[0], [&](const SizeExpr &Source) {
+        return IsFirst &= !isCalled(Source.Name, Typed);
+      });
+    if (IsFirst)
+      Found.push_back(&Node);
+    return true;
+  });
+  return Found;
 }
 
 bool isRuledOut(const LaunchPlan &Plan, const SizeBindings &Given) {
@@ -74,7 +114,8 @@ std::string fingerprint(const LaunchPlan &Plan, const TargetSizes &Sizes) {
     else
       visitSize(Root, [&](const SizeExpr &Node) {
         Text += Name(Node) + ":" + utostr(Node.Op) +
-                (Node.Value ? "=" + toString(*Node.Value) : "");
+                (Node.Value ? "=" + toString(*Node.Value) : "") +
+                (Node.isUnknown() && Node.Owner == TheDevice ? Node.Name : "");
         for (const Size &Operand : Node.Operands)
           Text += Name(*Operand);
         return true;

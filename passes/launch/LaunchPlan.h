@@ -68,7 +68,11 @@ struct SizeExpr {
   /// The bits of the result, to which it is wrapped or rounded; 0 for any.
   unsigned Width = 0;
   bool Signed = true;
+  /// Of a Variable, as the source spells it: "n", "mesh.nx", "v.size()". Two
+  /// nodes with the same name and owner are one host variable.
+  std::string Name, Owner;
 
+  std::string identity() const { return Owner + "|" + Name; }
   bool isUnknown() const { return Op == Variable && Operands.empty(); }
 };
 
@@ -78,6 +82,9 @@ Size unknownSize(std::optional<Scalar> Default = std::nullopt);
 Size untiedSize();
 Size sizeOperation(SizeExpr::Kind Op, std::vector<Size> Operands,
                    unsigned Width = 0, bool Signed = true);
+
+/// Gives a variable that has just been made its name.
+void nameSize(const Size &Variable, std::string Name, std::string Owner);
 
 /// Visits each node once; \p Visit says whether to go on to its operands.
 void visitSize(const Size &Root,
@@ -117,6 +124,16 @@ struct SharedOptIn {
   bool MayBeElsewhere = true;
 };
 
+/// What the host's variables hold, where a site does not show it.
+struct HostValues {
+  /// By name, for the whole project. They also set arguments of that name.
+  std::map<std::string, Scalar> Given;
+  /// By their whole names, for unknowns only: what a baseline took.
+  std::map<std::string, Scalar> Pinned;
+  /// By identity: the guess that the kernels of the file agree on.
+  std::map<std::string, int64_t> Agreed;
+};
+
 /// What is known of one launch.
 struct LaunchPlan {
   /// From a launch site, if there is one.
@@ -139,7 +156,22 @@ struct LaunchPlan {
   bool KeepsLiterals = false;
   /// The threads along each axis whose extent nothing else decides.
   std::optional<Dim3> FreeThreads;
+  HostValues Host;
+  std::vector<HostCall> CalledIn;
 };
+
+/// Visits the nodes of the grid, the block, the arguments and the shared
+/// memory.
+void visitSizes(const LaunchPlan &Plan,
+                llvm::function_ref<bool(const SizeExpr &)> Visit);
+
+/// Whether \p Typed is \p Name or its last members: "nx" is "cfg.mesh.nx".
+bool isCalled(llvm::StringRef Name, llvm::StringRef Typed);
+
+/// The host variables that \p Typed stands for. Where one is computed from
+/// another of its name, that is only the latter.
+std::vector<const SizeExpr *> variablesCalled(const LaunchPlan &Plan,
+                                              llvm::StringRef Typed);
 
 /// Whether a condition on the way to the site is sure to fail.
 bool isRuledOut(const LaunchPlan &Plan, const SizeBindings &Given);

@@ -1,25 +1,73 @@
 #include "passes/KernelModel.h"
+#include "passes/launch/Roles.h"
 
 using namespace llvm;
 
 namespace roofline {
 
-// The arguments say which problem is solved, so they are pinned. The grid and
-// the block say how it is solved, so they follow the new code wherever they
-// can.
+/// Whether only the pitches and offsets that the site writes have changed,
+/// which say how the data are laid out.
+static bool isSameSize(const KernelModel &Kernel, const Roles &Uses,
+                       const Launch &Now, const Launch &Pin) {
+  return Now.Assumed.empty() && Now.threads() == Pin.threads() &&
+         any_of(Kernel.inputs(),
+                [&](const KernelInput &Input) {
+                  return Uses.mesh().isBound(Input);
+                }) &&
+         all_of(Kernel.inputs(), [&](const KernelInput &Input) {
+           auto Then = Pin.Args.find(Input.Name),
+                Own = Now.Args.find(Input.Name);
+           return (!Uses.mesh().isBound(Input) &&
+                   Uses.of(Input) != Role::Repeats) ||
+                  Then == Pin.Args.end() ||
+                  (Own != Now.Args.end() && Own->second == Then->second);
+         });
+}
+
+// The sizes say which problem is solved, so they are pinned: the host's
+// variables where the arguments follow from those, and else the arguments. The
+// grid, the block, flags and pointers say how it is solved, so they follow the
+// new code wherever they can.
 Expected<LaunchReport> assessPinned(const KernelModel &Kernel, LaunchPlan Plan,
                                     const Launch &Now, const Launch &Pin,
                                     const Gpu &On) {
-  bool HasSizes = false, SizesMoved = false;
+  std::set<const SizeExpr *> Pinned;
+  visitSizes(Plan, [&](const SizeExpr &Node) {
+    if (auto Then = Pin.Variables.find(Node.Name);
+        Node.isUnknown() && Then != Pin.Variables.end()) {
+      Plan.Host.Pinned.insert(*Then);
+      Pinned.insert(&Node);
+    }
+    return true;
+  });
+  auto Follows = [&](const std::string &Name) {
+    bool Found = false;
+    if (auto Tree = Plan.Args.find(Name);
+        Tree != Plan.Args.end() && !Plan.Given.Args.contains(Name))
+      visitSize(Tree->second, [&](const SizeExpr &Node) {
+        return !(Found |= Pinned.contains(&Node));
+      });
+    return Found;
+  };
+  Roles Uses(Kernel);
+  bool HasSizes = !Pinned.empty(), SizesMoved = false,
+       KeepsSize = isSameSize(Kernel, Uses, Now, Pin);
   for (const KernelInput &Input : Kernel.inputs()) {
     auto Then = Pin.Args.find(Input.Name), Own = Now.Args.find(Input.Name);
-    if (Then == Pin.Args.end())
+    if (Then == Pin.Args.end() || Follows(Input.Name))
+      continue;
+    HasSizes |= isInteger(Input.Type);
+    bool IsSize = isInteger(Input.Type) && Uses.of(Input) != Role::None &&
+                  !KeepsSize,
+         IsAtSite =
+             !Plan.Given.Args.contains(Input.Name) || Plan.Given.Pointers;
+    if (!IsSize && IsAtSite &&
+        (Own != Now.Args.end() ||
+         (Input.Type == ScalarType::Pointer && !Plan.Site.File.empty())))
       continue;
     Plan.Given.Args[Input.Name] = Then->second;
-    if (isInteger(Input.Type)) {
-      HasSizes = true;
-      SizesMoved |= Own == Now.Args.end() || Own->second != Then->second;
-    }
+    SizesMoved |= isInteger(Input.Type) &&
+                  (Own == Now.Args.end() || Own->second != Then->second);
   }
   Plan.FreeThreads = Pin.Grid;
   for (auto [Threads, Width] : zip(*Plan.FreeThreads, Pin.Block))

@@ -1,6 +1,7 @@
 #include "passes/launch/Planner.h"
 
 #include "passes/Guesses.h"
+#include "passes/launch/DeviceProperties.h"
 #include "passes/launch/Pointers.h"
 
 #include <cmath>
@@ -10,8 +11,10 @@ using namespace llvm;
 namespace roofline {
 
 Planner::Planner(const KernelModel &Kernel, const LaunchPlan &Plan,
-                 Role Offsets)
+                 const Gpu &On, Role Offsets)
     : Kernel(Kernel), Uses(Kernel), Plan(Plan) {
+  bindDeviceProperties(Plan, On, Given);
+  bindHostValues();
   bindGiven();
   assignRoles(Offsets);
 }
@@ -102,8 +105,7 @@ void Planner::solve(const Size &AtSite, int64_t Extent) {
 /// Decides, axis by axis, what is left of a grid that is for other values.
 void Planner::loosenGrid() {
   // In (N + 255) / 256 with a macro N, only the equal value ties the axis to
-  // the
-  // argument that the user replaced.
+  // the argument that the user replaced.
   auto IsComputedFromReplaced = [&](const Size &Axis) {
     bool Found = false;
     visitSize(Axis, [&](const SizeExpr &Node) {
@@ -125,6 +127,49 @@ void Planner::loosenGrid() {
               IsComputedFromReplaced(Axis)))
       StaleAxes.push_back(Index);
   }
+}
+
+/// A name is that of an argument, or else of a host variable, or else the end
+/// of an argument's. The project's values are for host variables first, and
+/// yield to those of the kernel.
+void Planner::bindHostValues() {
+  std::map<std::string, Scalar> &Args = Plan.Given.Args;
+  auto SetVariables = [&](const std::string &Name, const Scalar &Value) {
+    std::vector<const SizeExpr *> Nodes = variablesCalled(Plan, Name);
+    std::optional<Integer> Whole = toInteger(Value);
+    for (const SizeExpr *Node : Nodes)
+      setVariable(Size(Size(), Node), Whole ? *Whole : Value, Given);
+    return !Nodes.empty();
+  };
+  auto SetArguments = [&](const std::string &Name, const Scalar &Value) {
+    for (const KernelInput &Input : Kernel.inputs())
+      if (isCalled(Input.Name, Name))
+        Args.try_emplace(Input.Name, Value);
+  };
+  for (const auto &[Name, Value] : Plan.Host.Given)
+    SetVariables(Name, Value);
+  if (!Plan.Host.Pinned.empty())
+    visitSizes(Plan, [&](const SizeExpr &Node) {
+      if (auto Then = Plan.Host.Pinned.find(Node.Name);
+          Node.isUnknown() && Then != Plan.Host.Pinned.end())
+        Given[&Node] = {Then->second};
+      return true;
+    });
+  for (const auto &[Name, Value] : std::map(Args))
+    if (!is_contained(
+            map_range(Kernel.inputs(), std::mem_fn(&KernelInput::Name)),
+            Name) &&
+        !SetVariables(Name, Value))
+      SetArguments(Name, Value);
+  for (const auto &[Name, Value] : Plan.Host.Given)
+    for (const KernelInput &Input : Kernel.inputs())
+      if (isCalled(Input.Name, Name) &&
+          isInteger(Input.Type) == toInteger(Value).has_value() &&
+          Input.Type != ScalarType::Pointer &&
+          variablesCalled(Plan, Name).empty() &&
+          !(Plan.Args.contains(Input.Name) &&
+            evaluate(Plan.Args[Input.Name], Given)))
+        Args.try_emplace(Input.Name, Value);
 }
 
 void Planner::bindGiven() {
@@ -176,108 +221,6 @@ void Planner::bindGiven() {
     Plan.SharedBytes = constantSize(Integer(*Plan.Given.SharedBytes));
 }
 
-void Planner::claim(const Size &Root, Role As) {
-  visitSize(Root, [&](const SizeExpr &Node) {
-    if (Given.contains(&Node))
-      return false;
-    if (Node.isUnknown())
-      Unknowns[&Node] = stronger(Unknowns[&Node], As);
-    // What divides or shifts a size is small, whatever the size is.
-    if ((As == Role::Extent || isPartition(As)) &&
-        is_contained({SizeExpr::Divide, SizeExpr::ShiftLeft,
-                      SizeExpr::ShiftRight, SizeExpr::Power},
-                     Node.Op))
-      visitSize(Node.Operands[1], [&](const SizeExpr &Small) {
-        if (Small.isUnknown() && !Given.contains(&Small))
-          Unknowns[&Small] = stronger(Unknowns[&Small], Role::Divisor);
-        return true;
-      });
-    return true;
-  });
-}
-
-void Planner::assignRoles(Role Offsets) {
-  for (const KernelInput &Input : Kernel.inputs()) {
-    Role As = Uses.of(Input) == Role::Distance ? Offsets : Uses.of(Input);
-    if (As != Role::None)
-      claim(Plan.Args.try_emplace(Input.Name, unknownSize()).first->second,
-            Input.Bytes == 1 && As != Role::Start ? Role::Repeats : As);
-  }
-
-  // An unknown that only the grid has is tied to nothing, and the kernel's
-  // guards say more about the grid than a guess at it would.
-  if (Plan.Grid)
-    for (const Size &Axis : *Plan.Grid)
-      visitSize(Axis, [&](const SizeExpr &Node) {
-        if (auto Known = Unknowns.find(&Node); Known != Unknowns.end())
-          Known->second = stronger(Known->second, Role::Extent);
-        else if (Node.isUnknown() && Node.Value && !Given.contains(&Node))
-          Unknowns[&Node] = Role::Extent;
-        return !Given.contains(&Node);
-      });
-
-  constexpr int64_t Large = 1 << 20;
-  if (!Plan.Block)
-    return;
-
-  BlockSide =
-      guess::BlockSideByAxes[count_if(*Plan.Block, [&](const Size &Axis) {
-        std::optional<SizeValue> Fixed = evaluate(Axis, Given);
-        return !Fixed || toDouble(Fixed->Value) > 1;
-      })];
-  for (const Size &Axis : *Plan.Block) {
-    // min(n, 1024) leaves n free to be large.
-    std::optional<SizeValue> AtLarge =
-        evaluate(Axis, bind({Large, Large, false}));
-    if (!AtLarge || toDouble(AtLarge->Value) > MaxBlockThreads)
-      claim(Axis, Role::BlockSize);
-  }
-  SizeBindings Defaults = bind({});
-  BlockIsPlaceholder = all_of(*Plan.Block, [&](const Size &Axis) {
-    std::optional<SizeValue> Found = evaluate(Axis, Defaults);
-    return Found && toDouble(Found->Value) == 1;
-  });
-  chooseBlockSide();
-}
-
-/// The usual side may suit neither the other axes nor the site's arithmetic, as
-/// in dim3(32, threads / 32).
-void Planner::chooseBlockSide() {
-  int64_t Usual = BlockSide;
-  SmallVector<int64_t> Sides{Usual};
-  append_range(Sides, guess::OtherBlockSides);
-  for (int64_t Side : Sides) {
-    BlockSide = Side;
-    if (Launch Trial; setBlock(bind({}), Trial))
-      return;
-  }
-  BlockSide = Usual;
-}
-
-SizeBindings Planner::bind(const Sizing &With) const {
-  SizeBindings Values = Given;
-  for (auto [Node, As] : Unknowns) {
-    int64_t Guess = With.Scale;
-    if (As == Role::Start || As == Role::Step)
-      Guess = As == Role::Step ? 1 : 0;
-    else if (As == Role::Repeats)
-      Guess = With.Repeats;
-    else if (As == Role::Divisor)
-      Guess = guess::Repeats;
-    else if (As == Role::BlockSize)
-      Guess = BlockSide;
-    bool Keeps = With.UsesDefaults || isPartition(As);
-    double Least =
-        As == Role::Extent || (As == Role::BlockSize && BlockIsPlaceholder) ? 2
-                                                                            : 1;
-    Values[Node] = {Keeps && Node->Value && toDouble(*Node->Value) >= Least
-                        ? *Node->Value
-                        : Integer(Guess),
-                    true};
-  }
-  return Values;
-}
-
 /// The extents that can be evaluated. False if one of them is out of all
 /// reason.
 static bool evaluateAxes(const std::optional<std::array<Size, 3>> &Axes,
@@ -319,7 +262,7 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
   if (!evaluateAxes(Plan.Grid, Values, Known, Assumed))
     return false;
   for (auto [Axis, Extent] : enumerate(Known))
-    if (!Extent && !Uses.reads(SpecialRegister::BlockIndex, Axis))
+    if (!Extent && !Uses.spans(SpecialRegister::BlockIndex, Axis))
       Extent = 1;
   // A kernel that reads gridDim.z splits its work along z, so a few blocks do.
 
@@ -381,12 +324,22 @@ std::optional<Launch> Planner::makeLaunch(const Sizing &With) const {
     std::optional<Integer> Whole = toInteger(Found->Value);
     // An unsigned extent with its top bit set has gone below zero.
     if (!Whole ||
+        (Uses.mesh().degreeOf(Input) > 1 && *Whole >= guess::ImplausibleSize) ||
         (Uses.of(Input) == Role::Extent &&
          Whole->wrapped(std::max<unsigned>(8 * Input.Bytes, 32), true) < 1) ||
         Whole->wrapped(8 * Input.Bytes, Input.Type == ScalarType::Signed) !=
             *Whole)
       return std::nullopt;
   }
+  for (const auto &[Node, Taken] : Values)
+    if (Node->isUnknown() && !Node->Name.empty() && Node->Owner != TheDevice &&
+        Unknowns.lookup(Node) != Role::BlockSize) {
+      // Namesakes in different functions are one entry, the same in every run.
+      Scalar &Listed =
+          Call.Variables.try_emplace(Node->Name, Taken.Value).first->second;
+      if (toDouble(Taken.Value) > toDouble(Listed))
+        Listed = Taken.Value;
+    }
   if (!setBlock(Values, Call) || !setGrid(Values, With, Call))
     return std::nullopt;
   placePointers(Kernel, Plan.Pointers, Values, Call);
@@ -422,16 +375,6 @@ int64_t Planner::largeScale(bool UsesDefaults) const {
     (TooLarge(Middle) ? Fails : Fits) = Middle;
   }
   return int64_t{1} << Fits;
-}
-
-bool Planner::hasUnknown(Role Wanted) const {
-  return is_contained(make_second_range(Unknowns), Wanted);
-}
-
-bool Planner::hasDefaults() const {
-  return any_of(Unknowns, [](auto Entry) {
-    return Entry.first->Value && !isPartition(Entry.second);
-  });
 }
 
 std::vector<std::string> Planner::unknownArguments(Role Wanted) const {

@@ -18,12 +18,18 @@ struct Sizing {
   bool UsesDefaults = true;
 };
 
+struct HostGuess {
+  Role As = Role::None;
+  int64_t Value = 0;
+};
+
 /// Turns a plan into launches, one for each sizing.
 class Planner {
 public:
   /// \p Offsets is Distance or Start: what to take for a value that is added to
   /// an index.
-  Planner(const KernelModel &Kernel, const LaunchPlan &Plan, Role Offsets);
+  Planner(const KernelModel &Kernel, const LaunchPlan &Plan, const Gpu &On,
+          Role Offsets);
 
   /// Says if a value that the user gave does not fit its argument.
   llvm::Error check() const;
@@ -35,6 +41,8 @@ public:
   std::vector<std::string> unknownArguments(Role Wanted) const;
   bool hasUnknown(Role Wanted) const;
   bool hasDefaults() const;
+  /// What this kernel alone would take for the host variables that nobody gave.
+  std::map<std::string, HostGuess> guesses() const;
   /// Whether a given grid has settled every size that nobody gave.
   bool isSolved() const { return HasSolved && Unknowns.empty(); }
   /// The plan with what the user gave in it, and the host variables that
@@ -46,14 +54,22 @@ public:
 
 private:
   std::optional<Launch> makeLaunch(const Sizing &With) const;
+  void bindHostValues();
   void bindGiven();
   void overrule(const Size &AtSite, const Scalar &Given);
   void solve(const Size &AtSite, int64_t Extent);
   void loosenGrid();
-  void chooseBlockSide();
+
+  // Unknowns.cpp
   void assignRoles(Role Offsets);
-  void claim(const Size &Root, Role As);
+  void claim(const Size &Root, Role As, unsigned Degree = 1);
+  void claimGrid();
+  void claimBlock();
+  void chooseBlockSide();
+  std::optional<Scalar> defaultOf(const SizeExpr &Node, Role As) const;
   SizeBindings bind(const Sizing &With) const;
+  void fitRanges(const Sizing &With, SizeBindings &Values) const;
+
   bool setBlock(const SizeBindings &Values, Launch &Call) const;
   bool setGrid(const SizeBindings &Values, const Sizing &With,
                Launch &Call) const;
@@ -63,6 +79,10 @@ private:
   LaunchPlan Plan;
   SizeBindings Given;
   llvm::MapVector<const SizeExpr *, Role> Unknowns;
+  /// Of the extents that span no side of the problem, or several. See Mesh.h.
+  llvm::DenseMap<const SizeExpr *, unsigned> Degrees;
+  /// The extents that are an upper bound less a lower one.
+  std::vector<Size> Ranges;
   /// Fitting a grid takes a symbolic execution, and the same sizes come up
   /// several times.
   mutable std::map<std::tuple<int64_t, int64_t, bool>, std::optional<Launch>>

@@ -203,7 +203,7 @@ void noteShortGrid(const KernelModel &Kernel, const Planner &Sizes,
 
 Expected<LaunchReport> assessOrRefuse(const KernelModel &Kernel,
                                       const LaunchPlan &Plan, const Gpu &On) {
-  Planner Sizes(Kernel, Plan, Role::Distance);
+  Planner Sizes(Kernel, Plan, On, Role::Distance);
   if (Error Wrong = Sizes.check())
     return Wrong;
   LimitCheck Checked(Kernel, Sizes, On);

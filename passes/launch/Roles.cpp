@@ -25,6 +25,38 @@ static void spread(const Value &From, DenseSet<const Value *> &Reached) {
           Pending.push_back(U);
 }
 
+/// The lowest axis in a product of blockDim and gridDim; nothing for any other
+/// value.
+static std::optional<unsigned> lowestAxisIn(const Value &V) {
+  if (std::optional<SpecialRegister> Register = specialRegisterOf(V))
+    return Register->Is == SpecialRegister::BlockSize ||
+                   Register->Is == SpecialRegister::GridSize
+               ? std::optional(Register->Axis)
+               : std::nullopt;
+  if (const auto *Cast = dyn_cast<CastInst>(&V))
+    return lowestAxisIn(*Cast->getOperand(0));
+  const auto *Product = dyn_cast<MulOperator>(&V);
+  return Product ? std::min(lowestAxisIn(*Product->getOperand(0)),
+                            lowestAxisIn(*Product->getOperand(1)))
+                 : std::nullopt;
+}
+
+/// Whether an index along \p Axis only goes into a flat one, as y does in
+/// x + blockDim.x * y, or is compared with 0.
+static bool onlyNumbers(const Value &Index, unsigned Axis) {
+  return all_of(Index.users(), [&](const User *Use) {
+    if (isa<CastInst, AddOperator>(Use))
+      return onlyNumbers(*Use, Axis);
+    if (isa<ICmpInst>(Use))
+      return PatternMatch::match(Use->getOperand(1), PatternMatch::m_Zero());
+    if (!isa<MulOperator>(Use))
+      return false;
+    std::optional<unsigned> Lowest =
+        lowestAxisIn(*Use->getOperand(Use->getOperand(0) == &Index ? 1 : 0));
+    return Lowest && (*Lowest < Axis || onlyNumbers(*Use, Axis));
+  });
+}
+
 Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
   SmallVector<const Value *> Sources(make_pointer_range(Kernel.body().args()));
   for (const Instruction &I : instructions(Kernel.body())) {
@@ -33,16 +65,8 @@ Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
       if (Register->Is == SpecialRegister::ThreadIndex ||
           Register->Is == SpecialRegister::BlockIndex)
         spread(I, PerThread);
-      if (Register == SpecialRegister{SpecialRegister::ThreadIndex, 2})
-        NumbersThreads = all_of(I.users(), [](const User *Use) {
-          return any_of(Use->operand_values(),
-                        [](const Value *Operand) {
-                          auto Factor = specialRegisterOf(*Operand);
-                          return Factor &&
-                                 Factor->Is == SpecialRegister::BlockSize;
-                        }) &&
-                 cast<Instruction>(Use)->getOpcode() == Instruction::Mul;
-        });
+      if (Register->Axis == 0 || !onlyNumbers(I, Register->Axis))
+        Spanned.push_back(*Register);
       if (Register->Is == SpecialRegister::BlockIndex)
         noteTile(I, Register->Axis);
     } else if (isa<PHINode>(I) &&
@@ -56,6 +80,7 @@ Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
     if (const KernelInput *Input = Kernel.inputOf(*V);
         Input && isInteger(Input->Type) && Kernel.slice().contains(*V))
       ByInput[Input] = stronger(ByInput[Input], findRole(*V));
+  Shape = Mesh(Kernel, PerThread, PerIteration);
 }
 
 /// Finds the 32 in blockIdx.x * 32 + threadIdx.x.
@@ -87,6 +112,33 @@ static bool dividesIntoTiles(const Instruction &I) {
   uint64_t Tile = 0;
   return match(&I, m_IDiv(m_Value(), m_ConstantInt(Tile))) &&
          Tile >= guess::SmallestTile;
+}
+
+/// Whether an index that has been shifted is a coordinate: it is scaled by a
+/// pitch, or one origin is added to it and another taken off.
+bool Roles::isOrigin(const Instruction &Shifted) const {
+  auto IsInput = [&](const Value *V) {
+    const auto *Cast = dyn_cast<CastInst>(V);
+    return Kernel.inputOf(Cast ? *Cast->getOperand(0) : *V) != nullptr;
+  };
+  if (isa<SubOperator>(Shifted)) {
+    const Value *From = Shifted.getOperand(0);
+    while (isa<CastInst>(From) ||
+           (isa<AddOperator, SubOperator>(From) &&
+            isa<Constant>(cast<User>(From)->getOperand(1))))
+      From = cast<User>(From)->getOperand(0);
+    if (isa<AddOperator>(From) &&
+        any_of(cast<User>(From)->operand_values(), IsInput))
+      return true;
+  }
+  return any_of(Shifted.users(), [&](const User *Use) {
+    if (isa<CastInst>(Use) || (isa<AddOperator, SubOperator>(Use) &&
+                               isa<Constant>(Use->getOperand(1))))
+      return isOrigin(*cast<Instruction>(Use));
+    return (isa<MulOperator>(Use) ||
+            (isa<SubOperator>(Use) && isa<AddOperator, CastInst>(Shifted))) &&
+           any_of(Use->operand_values(), IsInput);
+  });
 }
 
 // Follows the input until it meets an index or a loop counter.
@@ -130,7 +182,9 @@ Role Roles::findRole(const Value &Input) const {
                I->getOperand(1) == &Input && !isa<Constant>(I->getOperand(0)))
         Here = Role::Divisor;
       else if (Index &&
-               (I->isIntDivRem() || I->getOpcode() == Instruction::Mul))
+               (I->isIntDivRem() || I->getOpcode() == Instruction::Mul ||
+                (isa<SubOperator>(I) && I->getOperand(0) == Derived[Next] &&
+                 !Scaled)))
         Here = Role::Extent;
       else if (Counter && !Scaled && !Carried &&
                any_of(I->users(), [&](const User *After) {
@@ -138,10 +192,10 @@ Role Roles::findRole(const Value &Input) const {
                }))
         Here = Index || I->getType()->isPointerTy() ? Role::Extent : Role::Step;
       else if (Index)
-        Here = Scaled
-                   ? Role::Extent
-                   : (any_of(I->users(), IsaPred<ICmpInst>) ? Role::Start
-                                                            : Role::Distance);
+        Here = Scaled ? Role::Extent
+                      : (any_of(I->users(), IsaPred<ICmpInst>) || isOrigin(*I)
+                             ? Role::Start
+                             : Role::Distance);
       else if (Carried)
         Here = countsDown(*I) ? Length : Role::Start;
       else if (isArithmetic(*I))
@@ -158,20 +212,34 @@ Role Roles::findRole(const Value &Input) const {
 }
 
 Dim3 Roles::likelyBlock() const {
-  Dim3 Block = guess::Block1D;
-  bool HasRows = reads(SpecialRegister::ThreadIndex, 1) && !NumbersThreads;
-  if (reads(SpecialRegister::ThreadIndex, 2) && !NumbersThreads)
-    Block = guess::Block3D;
-  else if (HasRows)
-    Block = guess::Block2D;
-  else if (!reads(SpecialRegister::ThreadIndex, 0) &&
-           !reads(SpecialRegister::Lane))
-    Block = {1, 1, 1};
-
+  // The lanes of a warp work together on a matrix, and read no index for it.
+  bool UsesLanes = reads(SpecialRegister::Lane) ||
+                   any_of(Kernel.body(), [&](const BasicBlock &Each) {
+                     const BlockWork *Work = Kernel.workOf(Each);
+                     return Work && any_of(AllPrecisions, [&](Precision P) {
+                              return P >= TensorFp64 && Work->Flops[P] != 0;
+                            });
+                   });
+  SmallVector<size_t, 3> Axes;
+  for (size_t Axis : {0, 1, 2})
+    if (spans(SpecialRegister::ThreadIndex, Axis) || (Axis == 0 && UsesLanes))
+      Axes.push_back(Axis);
+  Dim3 Sides = Axes.size() == 3   ? guess::Block3D
+               : Axes.size() == 2 ? guess::Block2D
+                                  : guess::Block1D;
+  if (UsesLanes && !reads(SpecialRegister::ThreadIndex, 0))
+    Sides = {Kernel.sizes().WarpSize, Sides[2] == 1 ? guess::Batch : Sides[2],
+             Sides[2]};
   // __launch_bounds__ is usually the size itself.
-  if (int64_t Bound = Kernel.target().launchBoundOf(Kernel.body());
-      !HasRows && isLaunchable({Bound, 1, 1}, true))
+  int64_t Bound = Kernel.target().launchBoundOf(Kernel.body());
+  bool IsBounded = Axes.size() <= 1 && isLaunchable({Bound, 1, 1}, true);
+  if (IsBounded && Axes.empty())
     return {Bound, 1, 1};
+  Dim3 Block{1, 1, 1};
+  for (auto [Axis, Side] : zip(Axes, Sides))
+    Block[Axis] = std::min(IsBounded ? Bound : Side, MaxBlock[Axis]);
+  if (IsBounded)
+    return Block;
   Dim3 Tiled = Block;
   for (auto [Extent, Seen] : zip(Tiled, Tile))
     if (Seen >= Extent / 8 && Seen > 1 && Extent > 1)

@@ -2,6 +2,7 @@
 #define ROOFLINE_PASSES_LAUNCH_ROLES_H
 
 #include "passes/KernelModel.h"
+#include "passes/launch/Mesh.h"
 
 namespace roofline {
 
@@ -15,6 +16,8 @@ enum class Role : uint8_t {
   Distance,
   /// A loop's step.
   Step,
+  /// A lower bound or a margin: the host subtracts it from another size.
+  Origin,
   /// A loop's length, a radius, a shift.
   Repeats,
   /// A dimension of the problem: it bounds, scales or divides a thread's index.
@@ -28,7 +31,7 @@ enum class Role : uint8_t {
 /// The role that decides for an integer that has both.
 constexpr Role stronger(Role A, Role B) {
   for (Role Each : {Role::BlockSize, Role::Divisor, Role::Extent, Role::Repeats,
-                    Role::Step, Role::Distance, Role::Start})
+                    Role::Origin, Role::Step, Role::Distance, Role::Start})
     if (A == Each || B == Each)
       return Each;
   return Role::None;
@@ -50,21 +53,30 @@ public:
     return llvm::is_contained(
         Registers, SpecialRegister{Register, static_cast<unsigned>(Axis)});
   }
+  /// Whether the kernel tells its threads or its blocks apart along an axis. It
+  /// does not if y and z only serve to number them, as in libraries.
+  bool spans(SpecialRegister::Kind Index, size_t Axis) const {
+    return llvm::is_contained(
+        Spanned, SpecialRegister{Index, static_cast<unsigned>(Axis)});
+  }
+
+  const Mesh &mesh() const { return Shape; }
+
   /// A block that fits the kernel's indexing.
   Dim3 likelyBlock() const;
 
 private:
   Role findRole(const llvm::Value &Input) const;
+  bool isOrigin(const llvm::Instruction &Shifted) const;
   void noteTile(const llvm::Instruction &Index, unsigned Axis);
 
   const KernelModel &Kernel;
-  llvm::SmallVector<SpecialRegister> Registers;
+  llvm::SmallVector<SpecialRegister> Registers, Spanned;
   llvm::DenseSet<const llvm::Value *> PerThread, PerIteration;
   llvm::DenseMap<const KernelInput *, Role> ByInput;
   /// The constants that block indices are multiplied by; 0 if none.
   Dim3 Tile{};
-  /// Whether y and z only serve to number the threads, as libraries do.
-  bool NumbersThreads = false;
+  Mesh Shape;
 };
 
 } // namespace roofline

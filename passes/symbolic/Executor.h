@@ -62,6 +62,8 @@ private:
   Piecewise condition(Frame &F, const llvm::Value &V,
                       const llvm::Instruction &At);
   Piecewise evaluate(Frame &F, const llvm::Instruction &I);
+  Piecewise finishesLast(Frame &F, const llvm::Instruction &I,
+                         const LastBlockTest &Test);
   Piecewise evaluateOutside(const llvm::Value &V);
   Piecewise binaryByLanes(Frame &F, const llvm::BinaryOperator &I);
   Piecewise carried(Frame &F, const llvm::PHINode &Phi);

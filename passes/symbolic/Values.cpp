@@ -94,7 +94,27 @@ Piecewise Executor::evaluateOutside(const Value &V) {
   return Affine::of(Vars.add(var::Unknown{}, {0, INT32_MAX}));
 }
 
+/// Whichever block it is does the same work, so the one with the highest index
+/// stands for it.
+Piecewise Executor::finishesLast(Frame &F, const Instruction &I,
+                                 const LastBlockTest &Test) {
+  Affine Later;
+  for (auto [Index, Size, Counts] : zip(Block, Call.Grid, Test.Axes))
+    if (Counts)
+      Later.add(Affine(Size - 1) - Index);
+  Arithmetic Math = arithmetic(F, I);
+  Piecewise Result =
+      Math.compare(Test.HoldsInLast ? CmpInst::ICMP_SLE : CmpInst::ICMP_SGT,
+                   Later, Affine(), 64);
+  Result.RestsOn |=
+      Math.assume(Assumption::Convention,
+                  "this is taken to pick the one block that finishes last");
+  return Result;
+}
+
 Piecewise Executor::evaluate(Frame &F, const Instruction &I) {
+  if (const LastBlockTest *Test = Kernel.lastBlockTest(I))
+    return finishesLast(F, I, *Test);
   Arithmetic Math = arithmetic(F, I);
   if (const auto *Load = dyn_cast<LoadInst>(&I))
     return load(F, *Load);

@@ -184,10 +184,10 @@ void HostPass::parse() {
       Kernels[mangledName(*Kernel)] = Kernel;
 }
 
-std::vector<LaunchPlan> HostPass::plans(const FunctionDecl &Kernel,
-                                        const ParameterScalars &Parameters,
-                                        const TargetSizes &Sizes) {
-  std::vector<LaunchPlan> Plans = InDevicePass.plans(Kernel, Parameters, Sizes);
+SitePlans HostPass::plans(const FunctionDecl &Kernel,
+                          const ParameterScalars &Parameters,
+                          const TargetSizes &Sizes) {
+  SitePlans Plans = InDevicePass.plans(Kernel, Parameters, Sizes);
   std::vector<const FunctionDecl *> Read;
   llvm::copy_if(
       InDevicePass.functionsRead(), std::back_inserter(Read),
@@ -202,13 +202,13 @@ std::vector<LaunchPlan> HostPass::plans(const FunctionDecl &Kernel,
                       "sizes may be others";
   if (auto InHost = Kernels.find(mangledName(Kernel));
       Sites && InHost != Kernels.end())
-    if (std::vector<LaunchPlan> Own = Sites->plans(
+    if (SitePlans Own = Sites->plans(
             *InHost->second, scalarsIn(*InHost->second, Parameters), Sizes);
-        !Own.empty()) {
+        !Own.Kept.empty()) {
       Plans = std::move(Own);
       Doubt.clear();
     }
-  for (LaunchPlan &Plan : Plans)
+  for (LaunchPlan &Plan : Plans.Kept)
     Plan.Doubt =
         Failure.empty()
             ? Doubt

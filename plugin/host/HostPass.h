@@ -23,9 +23,8 @@ public:
         AsNvcc(AsNvcc) {}
 
   /// For a kernel of the device pass.
-  std::vector<LaunchPlan> plans(const clang::FunctionDecl &Kernel,
-                                const ParameterScalars &Parameters,
-                                const TargetSizes &Sizes);
+  SitePlans plans(const clang::FunctionDecl &Kernel,
+                  const ParameterScalars &Parameters, const TargetSizes &Sizes);
 
   /// Those of the host's parse, if there was one.
   const FilesRead &headers() const { return Headers; }

@@ -1,5 +1,6 @@
 #include "plugin/host/HostScope.h"
 
+#include "passes/launch/DeviceProperties.h"
 #include "support/LlvmVersions.h"
 
 #include "clang/AST/ASTContext.h"
@@ -11,10 +12,12 @@ using namespace clang;
 namespace roofline {
 
 HostScope::HostScope(BodyIndexes &Indexes, const FunctionDecl &Function,
-                     HostScope *Caller, const Expr *From)
+                     HostScope *Caller, const Expr *From, unsigned Nth)
     : Indexes(Indexes), Function(Function), Index(Indexes.of(Function)),
-      Caller(Caller), From(From),
+      Caller(Caller), From(From), Nth(Nth),
       Left(Caller ? Caller->Left : std::make_shared<Allowance>()) {}
+
+const ASTContext &HostScope::ast() const { return Function.getASTContext(); }
 
 Size HostScope::size(const Expr &E, const MemberPath &Path, const Stmt *At) {
   auto [Entry, IsNew] =
@@ -24,6 +27,8 @@ Size HostScope::size(const Expr &E, const MemberPath &Path, const Stmt *At) {
                          ? pointer(*E.IgnoreParens(), Path, At)
                          : build(*E.IgnoreParens(), Path, At))
       Entry->second = Built;
+  if (IsNew)
+    nameAfterText(Entry->second, E, Path);
   return Entry->second;
 }
 
@@ -48,6 +53,16 @@ static Size choice(const Size &Condition, const Size &Yes, const Size &No) {
   return sizeOperation(SizeExpr::Choose, {Condition, Yes, No});
 }
 
+/// Unless the program has set it itself.
+static Size orDeviceProperty(const FieldDecl &Field, Size Read) {
+  Size Property = Field.getParent()->getName() == "cudaDeviceProp" &&
+                          !constantValue(Read) &&
+                          toDouble(startingValue(Read).value_or(0.0)) == 0
+                      ? deviceProperty(Field.getName())
+                      : nullptr;
+  return Property ? Property : Read;
+}
+
 Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
   const ASTContext &Ast = Function.getASTContext();
   if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
@@ -58,7 +73,8 @@ Size HostScope::build(const Expr &E, const MemberPath &Path, const Stmt *At) {
       return Field->isBitField() || Field->isMutable() ||
                      Field->getParent()->isUnion()
                  ? nullptr
-                 : size(*Member->getBase(), below(Field, Path), At);
+                 : orDeviceProperty(*Field, size(*Member->getBase(),
+                                                 below(Field, Path), At));
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E)) {
     const Expr *Array = Element->getBase()->IgnoreParenImpCasts();
     std::optional<Scalar> Position = constantValue(size(*Element->getIdx()));

@@ -7,6 +7,7 @@
 #include "llvm/ADT/FoldingSet.h"
 
 namespace clang {
+class ASTContext;
 class BinaryOperator;
 class CastExpr;
 class CXXConstructExpr;
@@ -21,9 +22,10 @@ namespace roofline {
 class HostScope {
 public:
   /// \p From is the call or construction in \p Caller; with no caller,
-  /// parameters and the object are unknown.
+  /// parameters and the object are unknown. It is the \p Nth call there.
   HostScope(BodyIndexes &Indexes, const clang::FunctionDecl &Function,
-            HostScope *Caller = nullptr, const clang::Expr *From = nullptr);
+            HostScope *Caller = nullptr, const clang::Expr *From = nullptr,
+            unsigned Nth = 1);
 
   /// The scalar at \p Path in \p E. Variables are read at \p At if it is given.
   Size size(const clang::Expr &E, const MemberPath &Path = {},
@@ -43,6 +45,12 @@ public:
                     llvm::DenseSet<const clang::FunctionDecl *> &Into);
   /// Adds the tests that lead to \p At, in this call and in its callers.
   void addConditions(const clang::Stmt &At, std::vector<SiteCondition> &Into);
+
+  /// The functions that \p At is a part of: this one, and its callers. With
+  /// \p CallerDecides, this one only launches what it is given.
+  std::vector<HostCall> callsRound(const clang::Stmt &At, bool CallerDecides);
+
+  const clang::ASTContext &ast() const;
 
 private:
   struct Source {
@@ -68,6 +76,8 @@ private:
   // HostVariables.cpp. A null variable stands for the object behind `this`.
   Size variable(const clang::VarDecl *Variable, const MemberPath &Path,
                 BodyIndex::Point Where);
+  Size deviceAttributeIn(const clang::VarDecl *Variable,
+                         BodyIndex::Point Where);
   bool isCaptured(const clang::VarDecl *Variable) const;
   Size captured(const clang::VarDecl &Variable, const MemberPath &Path);
   Source initial(const clang::VarDecl *Variable, const MemberPath &Path);
@@ -104,6 +114,15 @@ private:
   SiteCondition inSwitch(const clang::SwitchStmt &Switch,
                          const clang::Stmt &Inside);
 
+  // HostNames.cpp
+  void nameAfterText(const Size &Node, const clang::Expr &E,
+                     const MemberPath &Path) const;
+  void nameAfterVariable(const Size &Node, const clang::VarDecl *Variable,
+                         const MemberPath &Path) const;
+  std::string branchesRound(const clang::Stmt &At);
+  std::string owner() const;
+  std::string context() const;
+
   // HostCalls.cpp
   Size call(const clang::CallExpr &Call, const MemberPath &Path);
   Size construction(const clang::CXXConstructExpr &New, const MemberPath &Path);
@@ -116,6 +135,7 @@ private:
   const BodyIndex &Index;
   HostScope *Caller;
   const clang::Expr *From;
+  unsigned Nth;
   /// Shared with the callers, so that no host code takes long or fills the
   /// stack.
   struct Allowance {

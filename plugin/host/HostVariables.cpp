@@ -1,5 +1,6 @@
 // What a host variable holds at some point of a call.
 
+#include "passes/launch/DeviceProperties.h"
 #include "plugin/host/HostScope.h"
 
 #include "clang/AST/ASTContext.h"
@@ -72,7 +73,8 @@ HostScope::Source HostScope::initial(const VarDecl *Variable,
   const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
   if (!Parameter)
     return {Variable->getAnyInitializer(), this};
-  if (!From || Parameter->getDeclContext() != &Function)
+  if (!From || isa<LambdaExpr>(From) ||
+      Parameter->getDeclContext() != &Function)
     return {};
   auto Argument = [&](const auto &Call) -> Source {
     unsigned Position =
@@ -185,6 +187,25 @@ Size HostScope::merged(const IfStmt &Branch, const VarDecl *Variable,
                                                   : startingValue(Yes));
 }
 
+/// For a variable that nothing but cudaDeviceGetAttribute has written.
+Size HostScope::deviceAttributeIn(const VarDecl *Variable,
+                                  BodyIndex::Point Where) {
+  const auto &Changes = Index.changes(Variable);
+  if (Changes.size() != 1 || !isa<UnaryOperator>(Changes[0].At) ||
+      !Index.mayReach(*Changes[0].At, Where))
+    return nullptr;
+  const auto *Call = dyn_cast_or_null<CallExpr>(Index.parent(*Changes[0].At));
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->getIdentifier() || Call->getNumArgs() != 3 ||
+      Call->getArg(0) != Changes[0].At ||
+      !llvm::is_contained({"cudaDeviceGetAttribute", "cuDeviceGetAttribute"},
+                          Callee->getName()))
+    return nullptr;
+  std::optional<Scalar> Number = constantValue(size(*Call->getArg(1)));
+  return Number ? deviceAttribute(static_cast<int64_t>(toDouble(*Number)))
+                : nullptr;
+}
+
 Size HostScope::variable(const VarDecl *Variable, const MemberPath &Path,
                          BodyIndex::Point Where) {
   auto [Last, Branch, Possible, BuildsUp] =
@@ -223,6 +244,12 @@ Size HostScope::variable(const VarDecl *Variable, const MemberPath &Path,
     else if (Defined)
       Entry->second = IsUnsure() ? unknownSize(startingValue(Defined))
                                  : sizeOperation(SizeExpr::Variable, {Defined});
+  }
+  if (IsNew && !IsPointer) {
+    if (Size Attribute =
+            Possible && Variable ? deviceAttributeIn(Variable, Where) : nullptr)
+      Entry->second = sizeOperation(SizeExpr::Variable, {Attribute});
+    nameAfterVariable(Entry->second, Variable, Path);
   }
   return IsPointer && IsUnsure() ? reread(Entry->second, *Where.At)
                                  : Entry->second;

@@ -1,11 +1,14 @@
 #include "plugin/host/LaunchSites.h"
 
 #include "passes/Budgets.h"
+#include "plugin/Libraries.h"
 #include "plugin/Places.h"
+#include "plugin/host/Frameworks.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -133,15 +136,6 @@ Argument argumentIn(HostScope &Scope, const CallExpr &Call, const Expr &Array,
           Owner == &Scope ? &Call : Scope.callIn(*Owner)};
 }
 
-/// An argument that is forwarded is converted later, out of sight.
-Size asInput(Size Tree, const KernelInput &Input) {
-  if (Input.Type == ScalarType::Boolean)
-    return Tree;
-  return sizeOperation(
-      Input.Type == ScalarType::Real ? SizeExpr::ToReal : SizeExpr::ToInteger,
-      {std::move(Tree)}, 8 * Input.Bytes, Input.Type == ScalarType::Signed);
-}
-
 void readArguments(HostScope &Scope, const CallExpr &Call,
                    const LaunchSyntax &Syntax,
                    const ParameterScalars &Parameters, ASTContext &Ast,
@@ -169,6 +163,14 @@ void readArguments(HostScope &Scope, const CallExpr &Call,
 
 } // namespace
 
+Size asInput(Size Tree, const KernelInput &Input) {
+  if (Input.Type == ScalarType::Boolean)
+    return Tree;
+  return sizeOperation(
+      Input.Type == ScalarType::Real ? SizeExpr::ToReal : SizeExpr::ToInteger,
+      {std::move(Tree)}, 8 * Input.Bytes, Input.Type == ScalarType::Signed);
+}
+
 class LaunchSites::Collector : public RecursiveASTVisitor<Collector> {
 public:
   explicit Collector(LaunchSites &Into) : Into(Into) {}
@@ -184,6 +186,8 @@ public:
     if (Function && Function->hasAttr<CUDAGlobalAttr>())
       Into.Kernels.push_back(Function);
     Into.HasMain |= Function && Function->isMain();
+    if (Function && mayBeUnused(*Function))
+      Into.UnusedCode.push_back(Function);
     if (Function && Function->isDependentContext())
       return true;
     llvm::SaveAndRestore Inside(Current, Function ? Function : Current);
@@ -193,6 +197,8 @@ public:
   bool TraverseLambdaExpr(LambdaExpr *Lambda) {
     llvm::SaveAndRestore<const FunctionDecl *> Inside(
         InLambda, Lambda->getCallOperator());
+    if (Current && Lambda->isGenericLambda())
+      Generic.push_back({Lambda, Current, Inside.get()});
     return RecursiveASTVisitor::TraverseLambdaExpr(Lambda);
   }
 
@@ -212,6 +218,9 @@ public:
       --Into.OtherUses[namedFunction(*At->getArg(0))];
     } else if (Callee && isLambdaCallOperator(Callee)) {
       followLambda(*At, *Callee);
+    } else if (Callee && entryPointOf(*Callee)) {
+      if (!isInLibrary(*Current))
+        Into.LibraryCalls.push_back({At, Current, InLambda});
     } else if (Callee && !isa<CXXOperatorCallExpr>(At)) {
       Into.Callers[Callee->getCanonicalDecl()].push_back(
           {At, Current, InLambda});
@@ -230,7 +239,29 @@ public:
   }
   // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
+  /// For the generic lambdas whose calls are out of sight, as in std::visit.
+  void followGenericLambdas() {
+    for (size_t Next = 0; Next < Generic.size(); ++Next) {
+      Call Place = Generic[Next];
+      for (const FunctionDecl *Each : cast<LambdaExpr>(Place.At)
+                                          ->getDependentCallOperator()
+                                          ->specializations())
+        if (Each->getBody() && !Each->hasAttr<CUDAGlobalAttr>() &&
+            !Into.Callers.contains(Each))
+          enter(Place, *Each);
+    }
+  }
+
 private:
+  static bool mayBeUnused(const FunctionDecl &Function) {
+    if (Function.getOverloadedOperator() == OO_Call)
+      return Function.hasAttr<CUDADeviceAttr>();
+    return Function.isDependentContext() &&
+           Function.doesThisDeclarationHaveABody() &&
+           !Function.hasAttr<CUDAGlobalAttr>() &&
+           !Function.hasAttr<CUDADeviceAttr>();
+  }
+
   /// A lambda is read as a part of the function round it, unless its calls say
   /// more: then it is a helper.
   void followLambda(const CallExpr &At, const FunctionDecl &Lambda) {
@@ -239,8 +270,12 @@ private:
         (!Lambda.getPrimaryTemplate() &&
          Lambda.getParent()->getParent() != Current))
       return;
+    enter({&At, Current, InLambda}, Lambda);
+  }
+
+  void enter(const Call &From, const FunctionDecl &Lambda) {
     bool IsNew = !Into.Callers.contains(&Lambda);
-    Into.Callers[&Lambda].push_back({&At, Current, InLambda});
+    Into.Callers[&Lambda].push_back(From);
     llvm::SaveAndRestore Inside(Current, &Lambda);
     llvm::SaveAndRestore<const FunctionDecl *> Directly(InLambda, nullptr);
     if (IsNew)
@@ -249,29 +284,62 @@ private:
 
   LaunchSites &Into;
   const FunctionDecl *Current = nullptr, *InLambda = nullptr;
+  std::vector<Call> Generic;
 };
 
-LaunchSites::LaunchSites(ASTContext &Ast) { Collector(*this).TraverseAST(Ast); }
+LaunchSites::LaunchSites(ASTContext &Ast) {
+  Collector Visitor(*this);
+  Visitor.TraverseAST(Ast);
+  Visitor.followGenericLambdas();
+}
 
-void LaunchSites::forEachScope(const FunctionDecl &Function, int Depth,
-                               llvm::function_ref<void(HostScope &)> Visit) {
-  size_t Followed = 0;
-  if (Depth < budget::CallerDepth &&
-      (!Function.param_empty() || Function.isCXXInstanceMember()))
-    for (const Call &From : Callers.lookup(Function.getCanonicalDecl())) {
+bool LaunchSites::forEachScope(const FunctionDecl &Function, int Depth,
+                               llvm::function_ref<bool(HostScope &)> Visit) {
+  llvm::DenseMap<const FunctionDecl *, unsigned> CallsIn;
+  if (auto Known = Callers.find(Function.getCanonicalDecl());
+      Depth < budget::CallerDepth && Known != Callers.end())
+    for (const Call &From : Known->second) {
       if (From.In == &Function || Callers.contains(From.InLambda) ||
-          Indexes.of(*From.In).isDead(*From.At) ||
-          ++Followed > budget::CallersFollowed)
+          Indexes.of(*From.In).isDead(*From.At))
         continue;
-      forEachScope(*From.In, Depth + 1, [&](HostScope &Outer) {
-        HostScope Scope(Indexes, Function, &Outer, From.At);
-        Visit(Scope);
-      });
+      unsigned Nth = ++CallsIn[From.In];
+      if (!forEachScope(*From.In, Depth + 1, [&](HostScope &Outer) {
+            HostScope Scope(Indexes, Function, &Outer, From.At, Nth);
+            return Visit(Scope);
+          }))
+        return false;
     }
-  if (Followed == 0) {
-    HostScope Scope(Indexes, Function);
-    Visit(Scope);
-  }
+  if (!CallsIn.empty())
+    return true;
+  HostScope Scope(Indexes, Function);
+  return Visit(Scope);
+}
+
+void LaunchSites::addPlans(
+    const Call &Site, const TargetSizes &Sizes,
+    llvm::function_ref<std::optional<LaunchPlan>(HostScope &)> Read,
+    SitePlans &Into) {
+  if (Callers.contains(Site.InLambda) || Indexes.of(*Site.In).isDead(*Site.At))
+    return;
+  size_t Ways = 0;
+  bool IsWhole = forEachScope(*Site.In, 0, [&](HostScope &Scope) {
+    if (++Ways > budget::CallsPerSite)
+      return false;
+    if (std::optional<LaunchPlan> Plan = Read(Scope)) {
+      Plan->Site = placeOf(Site.In->getASTContext().getSourceManager(),
+                           Site.At->getBeginLoc());
+      Scope.addConditions(*Site.At, Plan->Conditions);
+      std::optional<LaunchSyntax> Syntax =
+          launchSyntax(*cast<CallExpr>(Site.At));
+      // Which of several kernels runs is no part of any sum.
+      if (!isRuledOut(*Plan, {}) && !Plan->ChoosesKernel)
+        Plan->CalledIn = Scope.callsRound(
+            *Site.At, Syntax && !namedFunction(*Syntax->Kernel));
+      Into.add(std::move(*Plan), Sizes);
+    }
+    return true;
+  });
+  Into.LeftOut += IsWhole || Into.Kept.empty() ? 0 : 1;
 }
 
 SharedOptIn LaunchSites::optInOf(const FunctionDecl &Kernel) {
@@ -282,15 +350,15 @@ SharedOptIn LaunchSites::optInOf(const FunctionDecl &Kernel) {
   std::optional<int64_t> Most;
   for (const Call &Each : AttributeCalls) {
     HostScope Scope(Indexes, *Each.In);
-    const FunctionDecl *Named = namedFunction(*Each.At->getArg(0));
+    const auto &At = *cast<CallExpr>(Each.At);
+    const FunctionDecl *Named = namedFunction(*At.getArg(0));
     if (!Named && IsHandedOn)
       return {INT64_MAX};
     if (Named != First ||
-        constantValue(Scope.size(*Each.At->getArg(1))).value_or(SharedSize) !=
+        constantValue(Scope.size(*At.getArg(1))).value_or(SharedSize) !=
             SharedSize)
       continue;
-    std::optional<Scalar> Bytes =
-        constantValue(Scope.size(*Each.At->getArg(2)));
+    std::optional<Scalar> Bytes = constantValue(Scope.size(*At.getArg(2)));
     Most = std::max(Most.value_or(0),
                     Bytes ? static_cast<int64_t>(toDouble(*Bytes)) : INT64_MAX);
   }
@@ -308,39 +376,36 @@ SharedOptIn LaunchSites::optInOf(const FunctionDecl &Kernel) {
   return {Most, IsHandedOn || !IsPrivate};
 }
 
-std::vector<LaunchPlan> LaunchSites::plans(const FunctionDecl &Kernel,
-                                           const ParameterScalars &Parameters,
-                                           const TargetSizes &Sizes) {
-  ASTContext &Ast = Kernel.getASTContext();
+SitePlans LaunchSites::plans(const FunctionDecl &Kernel,
+                             const ParameterScalars &Parameters,
+                             const TargetSizes &Sizes) {
   std::vector<Call> Candidates = Launches.lookup(Kernel.getCanonicalDecl());
   llvm::append_range(Candidates, Launches.lookup(nullptr));
-  std::vector<LaunchPlan> Plans;
-  std::set<std::string> Seen;
+  SitePlans Plans;
   SharedOptIn OptIn = optInOf(Kernel);
   for (const Call &Site : Candidates) {
-    std::optional<LaunchSyntax> Syntax = launchSyntax(*Site.At);
-    if (!Syntax || Plans.size() == budget::LaunchesPerKernel ||
-        Callers.contains(Site.InLambda) ||
-        Indexes.of(*Site.In).isDead(*Site.At))
-      continue;
-    forEachScope(*Site.In, 0, [&](HostScope &Scope) {
-      llvm::DenseSet<const FunctionDecl *> Chosen;
-      if (Plans.size() < budget::LaunchesPerKernel)
-        Scope.addFunctions(*Syntax->Kernel, {}, Chosen);
-      if (!Chosen.contains(Kernel.getCanonicalDecl()))
-        return;
-      LaunchPlan Plan{placeOf(Ast.getSourceManager(), Site.At->getBeginLoc()),
-                      axesOf(Scope, *Syntax->Grid, "gridDim"),
-                      axesOf(Scope, *Syntax->Block, "blockDim")};
-      readArguments(Scope, *Site.At, *Syntax, Parameters, Ast, Plan);
-      Plan.SharedBytes = sharedBytesOf(Scope, *Syntax->SharedBytes);
-      Plan.OptIn = OptIn;
-      Scope.addConditions(*Site.At, Plan.Conditions);
-      Plan.ChoosesKernel = Chosen.size() > 1;
-      if (Seen.insert(fingerprint(Plan, Sizes)).second)
-        Plans.push_back(std::move(Plan));
-    });
+    const auto &At = *cast<CallExpr>(Site.At);
+    LaunchSyntax Syntax = launchSyntax(At).value_or(LaunchSyntax());
+    addPlans(
+        Site, Sizes,
+        [&](HostScope &Scope) -> std::optional<LaunchPlan> {
+          llvm::DenseSet<const FunctionDecl *> Chosen;
+          Scope.addFunctions(*Syntax.Kernel, {}, Chosen);
+          if (!Chosen.contains(Kernel.getCanonicalDecl()))
+            return std::nullopt;
+          LaunchPlan Plan{{},
+                          axesOf(Scope, *Syntax.Grid, "gridDim"),
+                          axesOf(Scope, *Syntax.Block, "blockDim")};
+          readArguments(Scope, At, Syntax, Parameters, Kernel.getASTContext(),
+                        Plan);
+          Plan.SharedBytes = sharedBytesOf(Scope, *Syntax.SharedBytes);
+          Plan.OptIn = OptIn;
+          Plan.ChoosesKernel = Chosen.size() > 1;
+          return Plan;
+        },
+        Plans);
   }
+  Plans.keepLargest();
   return Plans;
 }
 

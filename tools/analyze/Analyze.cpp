@@ -110,19 +110,24 @@ static void printText(const StaticReport &Whole, bool Explains) {
   printFindings(Whole, outs());
 }
 
-ExitStatus runAnalyze(const AnalyzeOptions &Options) {
+Expected<StaticReport> analyze(const AnalyzeOptions &Options) {
   Expected<Question> Asked = questionOf(Options);
   if (!Asked)
-    return fail(Asked.takeError());
+    return Asked.takeError();
   std::vector<Compilation> Database;
   Expected<std::vector<Compilation>> Sources = jobsFor(Options, Database);
   if (!Sources)
-    return fail(Sources.takeError());
+    return Sources.takeError();
   Expected<Build> Models = Build::open(std::move(Database), Options.Compiling);
   if (!Models)
-    return fail(Models.takeError());
+    return Models.takeError();
+  return analyzeFiles(*Models, *Asked, *Sources, Options);
+}
 
-  StaticReport Whole = analyzeFiles(*Models, *Asked, *Sources, Options);
+ExitStatus runAnalyze(const AnalyzeOptions &Options) {
+  StaticReport Whole;
+  if (Error Wrong = analyze(Options).moveInto(Whole))
+    return fail(std::move(Wrong));
   // With no GPU name, no file got as far as its kernels.
   if (!Whole.first().GpuName.empty() && Options.Format == "json")
     writeJson(Whole, outs());

@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_TOOLS_ANALYZE_ANALYZE_H
 #define ROOFLINE_TOOLS_ANALYZE_ANALYZE_H
 
+#include "model/report/MultiGpuReport.h"
 #include "tools/Exit.h"
 #include "tools/compile/Compilation.h"
 
@@ -16,6 +17,8 @@ struct AnalyzeOptions {
   bool Explains = false, LibraryKernels = false;
   CompileOptions Compiling;
 };
+
+llvm::Expected<StaticReport> analyze(const AnalyzeOptions &Options);
 
 ExitStatus runAnalyze(const AnalyzeOptions &Options);
 

@@ -2,6 +2,7 @@
 
 #include "model/Levels.h"
 #include "model/Minimum.h"
+#include "model/report/Labels.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
 #include "support/Units.h"
@@ -76,8 +77,13 @@ std::vector<Row> detailsOf(const KernelInfo &Kernel,
       Marked("block " + toString(Call.Block), BlockKey)};
   if (Call.SharedBytes != 0)
     Sizes.push_back(itostr(Call.SharedBytes) + " bytes shared");
+  constexpr size_t MostArguments = 24;
   for (const auto &[Name, Value] : Call.Args)
-    Sizes.push_back(Marked(Name + " = " + toString(Value), Name));
+    if (Sizes.size() <= MostArguments)
+      Sizes.push_back(
+          Sizes.size() == MostArguments
+              ? "..."
+              : Marked(spokenName(Name) + " = " + toString(Value), Name));
   for (const auto &[Name, To] : Call.Pointers)
     if (To.Array != Name || To.Offset != 0)
       Sizes.push_back(Name + " at byte " + itostr(To.Offset) +
@@ -91,6 +97,12 @@ std::vector<Row> detailsOf(const KernelInfo &Kernel,
 
   std::vector<Row> Rows{{"  launch", join(Sizes, ", ")},
                         {"  flops", join(Flops, ", ") + Level(FlopsMetric)}};
+  SmallVector<std::string> Variables;
+  for (const auto &[Name, Value] : Call.Variables)
+    if (!Call.Args.contains(Name) && Variables.size() < MostArguments)
+      Variables.push_back(Name + " = " + toString(Value));
+  if (!Variables.empty())
+    Rows.insert(Rows.begin() + 1, {"  host", join(Variables, ", ")});
   if (total(Work.MachineFlops) != total(Work.Flops))
     Rows.push_back({"  machine",
                     amount(total(Work.MachineFlops), "FLOP") +
@@ -108,6 +120,10 @@ std::vector<Row> detailsOf(const KernelInfo &Kernel,
     Rows.push_back({"  crossover", join(map_range(Launch.Crossovers,
                                                   std::mem_fn(&Crossover::str)),
                                         "; ")});
+  if (Kernel.LaunchesLeftOut != 0)
+    Rows.push_back(
+        {"  left out", itostr(Kernel.LaunchesLeftOut) +
+                           " smaller or further launches in the source"});
   if (!Launch.Roofs.empty() && attainableFlops(Launch) > 0)
     Rows.push_back(
         {"  attainable", withUnit(attainableFlops(Launch), "FLOP/s ") +

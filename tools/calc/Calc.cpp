@@ -182,7 +182,7 @@ Expected<GpuRegistry> loadRegistry(const CalcOptions &Options) {
   std::vector<Note> OfOtherCommands;
   std::vector<std::string> Files;
   if (std::optional<std::string> Path = findSettings("."))
-    Files = readSettings(*Path, OfOtherCommands).GpuFiles;
+    Files = readSettings(*Path, /*Inherits=*/true, OfOtherCommands).GpuFiles;
   append_range(Files, Options.GpuFiles);
   return GpuRegistry::load(Files);
 }

@@ -1,6 +1,7 @@
 #include "tools/check/Check.h"
 
 #include "model/gate/Gate.h"
+#include "model/gate/LostBudgets.h"
 #include "tools/check/BaselineUpdate.h"
 #include "tools/check/Edits.h"
 #include "tools/check/Selection.h"
@@ -28,8 +29,13 @@ static GateReport judge(Survey Whole, const Project &In,
       Whole.Warnings.push_back({{Path},
                                 "it has nothing for " + OnGpu.GpuName +
                                     ", so every kernel is new there"});
-  // With nothing analysed, a new baseline would only hide that.
-  if (Updates && (Whole.Problems.empty() || !Whole.first().Kernels.empty())) {
+  Whole.LostBudgets = findLostBudgets(
+      Whole.first(), Before, Covers,
+      [&](const std::string &File) { return In.settingsOf(File); });
+  // With nothing analysed or a budget lost, a new baseline would only hide
+  // that.
+  if (Updates && Whole.LostBudgets.empty() &&
+      (Whole.Problems.empty() || !Whole.first().Kernels.empty())) {
     if (Error Wrong = updateBaseline(Whole, In))
       appendProblems(std::move(Wrong), Whole.Problems);
     else

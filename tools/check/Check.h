@@ -7,10 +7,11 @@
 namespace roofline {
 
 struct CheckOptions {
-  std::vector<std::string> Files, GpuNames, GpuFiles, CompilerFlags, Traces;
+  std::vector<std::string> Files, GpuNames, GpuFiles, CompilerFlags, Traces,
+      Args;
   std::string BuildFolder, BaselinePath, Tolerance, Revision, Shard, ConfigPath,
       Format = "text";
-  bool UpdatesBaseline = false, Merges = false;
+  bool UpdatesBaseline = false, Merges = false, LibraryKernels = false;
   CompileOptions Compiling;
 };
 

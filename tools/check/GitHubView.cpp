@@ -40,6 +40,7 @@ void printGateAnnotations(const GateReport &Whole, raw_ostream &Out) {
              : Each->Level == Severity::Warning ? "warning"
                                                 : "notice",
              Each->Rule, {Each->Where, Each->Message}, Each->Notes, Out);
+  annotate("notice", "roofline check", {{}, gateSummary(Whole)}, {}, Out);
 }
 
 } // namespace roofline

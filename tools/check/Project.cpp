@@ -64,6 +64,13 @@ static Error readBaseline(const CheckOptions &Options, Project &Into) {
                     "; --update-baseline writes one");
 }
 
+static void relativizeSettings(const Project &In, ProjectSettings &Settings) {
+  for (KernelSettings &Kernel : make_second_range(Settings.Kernels))
+    Kernel.Where.File = In.relative(Kernel.Where.File);
+  for (std::string &File : Settings.Files)
+    File = In.relative(File);
+}
+
 Expected<Project> Project::open(const CheckOptions &Options,
                                 ArrayRef<Compilation> Sources) {
   Project Found;
@@ -93,7 +100,8 @@ Expected<Project> Project::open(const CheckOptions &Options,
 
   std::vector<Note> Problems;
   if (!Found.SettingsPath.empty())
-    Found.Settings = readSettings(Found.SettingsPath, Problems);
+    Found.Settings =
+        readSettings(Found.SettingsPath, Options.ConfigPath.empty(), Problems);
   Error Wrong = Error::success();
   for (const Note &Problem : Problems)
     Wrong = joinErrors(std::move(Wrong),
@@ -114,9 +122,21 @@ Expected<Project> Project::open(const CheckOptions &Options,
   Found.BaselinePath = realPath(Found.BaselinePath);
   if (Error Unread = readBaseline(Options, Found))
     return Unread;
-  for (KernelSettings &Kernel : make_second_range(Found.Settings.Kernels))
-    Kernel.Where.File = Found.relative(Kernel.Where.File);
+  Found.HasOwnSettings = !Options.ConfigPath.empty();
+  relativizeSettings(Found, Found.Settings);
   return Found;
+}
+
+ProjectSettings Project::settingsOf(const std::string &File) const {
+  if (HasOwnSettings)
+    return Settings;
+  std::vector<Note> ReportedByEngine;
+  ProjectSettings Nearest =
+      settingsFor(Root + "/" + File, "", ReportedByEngine);
+  relativizeSettings(*this, Nearest);
+  // A header goes by the settings of the files that include it.
+  Nearest.Kernels.insert(Settings.Kernels.begin(), Settings.Kernels.end());
+  return Nearest;
 }
 
 std::string Project::relative(StringRef Path) const {
@@ -137,12 +157,13 @@ bool Project::excludes(StringRef Path) const {
 
 void Project::relativize(Report &R) const {
   StringMap<std::string> Known;
-  auto Move = [&](Location &Where) {
-    auto [Entry, IsNew] = Known.try_emplace(Where.File);
+  auto MoveFile = [&](std::string &File) {
+    auto [Entry, IsNew] = Known.try_emplace(File);
     if (IsNew)
-      Entry->second = relative(Where.File);
-    Where.File = Entry->second;
+      Entry->second = relative(File);
+    File = Entry->second;
   };
+  auto Move = [&](Location &Where) { MoveFile(Where.File); };
   auto MoveAll = [&](auto &Items) {
     for (auto &Item : Items) {
       Move(Item.Where);
@@ -170,6 +191,8 @@ void Project::relativize(Report &R) const {
     }
     for (LaunchReport &Launch : Kernel.Launches) {
       Move(Launch.Call.Origin);
+      for (HostCall &Call : Launch.Call.CalledIn)
+        MoveFile(Call.File);
       MoveAll(Launch.Work.Assumptions);
       if (Launch.Detail) {
         MoveAll(Launch.Detail->Accesses);

@@ -18,6 +18,9 @@ struct Project {
   std::string relative(llvm::StringRef Path) const;
   /// Likewise for every place in a report, and in its problems' messages.
   void relativize(Report &R) const;
+  /// Those that apply to a file, which is given from the root.
+  ProjectSettings settingsOf(const std::string &File) const;
+
   /// Whether the settings leave a file out.
   bool excludes(llvm::StringRef Path) const;
 
@@ -27,6 +30,8 @@ struct Project {
   std::string BuildFolder;
   /// Empty if there are none.
   std::string SettingsPath;
+  /// Whether they were named, so that no others apply.
+  bool HasOwnSettings = false;
   ProjectSettings Settings;
   std::string BaselinePath;
   /// Missing if there is no such file.

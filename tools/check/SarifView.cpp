@@ -103,6 +103,7 @@ public:
          Array{
              Object{{"executionSuccessful", Whole.Problems.empty()},
                     {"toolExecutionNotifications", std::move(Notifications)}}}},
+        {"properties", Object{{"summary", gateSummary(Whole)}}},
         {"results", std::move(Results)}};
   }
 

@@ -1,6 +1,7 @@
 #include "tools/check/Survey.h"
 
 #include "model/gate/Pairing.h"
+#include "model/gate/Totals.h"
 #include "model/report/ReportJson.h"
 #include "runtime/format/KernelName.h"
 #include "tools/check/FlagDigests.h"
@@ -52,6 +53,7 @@ public:
 
   Report analyze(ArrayRef<Compilation> Jobs, SurveyScope &Scope) {
     std::vector<Report> Parts = Models.ask(Jobs, Asked);
+    dropStrayArguments(Parts, /*IsWhole=*/Scope.IsWhole && Scope.Shards <= 1);
     Defined.assign(Parts.size(), {});
     for (auto [Job, Part, Symbols] : zip(Jobs, Parts, Defined)) {
       // So that CI can show it at the file.
@@ -61,7 +63,10 @@ public:
       if (!Part.Problems.empty())
         Failed.insert(In.relative(Job.File));
       erase_if(Part.Kernels, [&](const KernelReport &Kernel) {
-        return In.excludes(Kernel.Where.File);
+        bool IsExcluded = In.excludes(Kernel.Where.File);
+        if (IsExcluded)
+          Part.Skipped.push_back(Kernel.Name);
+        return IsExcluded;
       });
       In.relativize(Part);
       for (const KernelReport &Kernel : Part.Kernels)
@@ -88,17 +93,23 @@ public:
   }
 
   /// For the jobs of the last analyze().
-  void countPinned(ArrayRef<Compilation> Jobs, Coverage Covers, Report &OnGpu,
+  void countPinned(ArrayRef<Compilation> Jobs, SeenFiles Covers, Report &OnGpu,
                    Survey &Into) {
     std::map<KernelKey, std::vector<PinnedLaunches::Pair>> Requests;
+    FunctionSizes Sizes(*In.Before, OnGpu.GpuName);
     for (auto [Kernel, Old] :
-         zip(OnGpu.Kernels, pairKernels(OnGpu, *In.Before, Covers)))
+         zip(OnGpu.Kernels, pairKernels(OnGpu, *In.Before, Covers))) {
+      std::vector<LaunchPair> Pairs;
       if (Old)
-        for (const LaunchPair &Pair :
-             pairLaunches(*Old, Kernel, Covers(Kernel.Where.File)))
-          if (Pair.Pin)
-            Requests[{Kernel.Where, Kernel.Symbol}].push_back(
-                {Pair.Now->Call, *Pair.Pin});
+        Pairs = pairLaunches(*Old, Kernel, Covers(Kernel.Where.File));
+      for (const LaunchReport &Now : Kernel.Launches) {
+        auto Pair = find_if(
+            Pairs, [&](const LaunchPair &Each) { return Each.Now == &Now; });
+        if (std::optional<Launch> Pin =
+                Pair == Pairs.end() ? Sizes.pinOf(Kernel, Now) : Pair->Pin)
+          Requests[{Kernel.Where, Kernel.Symbol}].push_back({Now.Call, *Pin});
+      }
+    }
     std::vector<Compilation> Again;
     std::vector<Question> Questions;
     for (auto [Job, Symbols] : zip(Jobs, Defined)) {
@@ -134,10 +145,14 @@ private:
   std::set<std::string> Failed;
 };
 
-Expected<Question> questionFor(ArrayRef<std::string> Traces) {
+Expected<Question> questionFor(const CheckOptions &Options) {
   // Each goes into the baseline, which people review.
   constexpr size_t MostPerKernel = 8;
-  Question Asked;
+  Question Asked{.LibraryKernels = Options.LibraryKernels};
+  for (const std::string &Assignment : Options.Args)
+    if (Error Wrong = Asked.Common.setArg(Assignment))
+      return Wrong;
+  ArrayRef<std::string> Traces = Options.Traces;
   if (Traces.empty())
     return Asked;
   Expected<LaunchClasses> Classes = classifyLaunches(Traces, MostPerKernel);
@@ -158,7 +173,7 @@ Expected<Survey> survey(const CheckOptions &Options, const Project &In,
   Expected<std::vector<std::string>> Gpus = gpusFor(Options, In, Sources);
   if (!Gpus)
     return Gpus.takeError();
-  Expected<Question> Asked = questionFor(Options.Traces);
+  Expected<Question> Asked = questionFor(Options);
   if (!Asked)
     return Asked.takeError();
   Expected<Build> Models = Build::open(Sources, Options.Compiling);

@@ -5,6 +5,7 @@
 #include "support/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -16,13 +17,15 @@ static std::string counted(size_t Count, StringRef Noun) {
 
 std::string gateSummary(const GateReport &Whole) {
   const GateOutcome &Gate = Whole.Outcome;
+  Coverage Seen = coverageOf(Whole);
   size_t Failures = count_if(Gate.Issues, [](const GateIssue &I) {
     return I.Level == Severity::Failure;
   });
-  std::string Text = Failures != 0
-                         ? "failed with " + counted(Failures, "failure")
-                     : Gate.Passes ? "passed"
-                                   : "could not finish";
+  std::string Text =
+      Failures != 0 ? "failed with " + counted(Failures, "failure")
+      : Gate.Passes && Seen.Judged == 0 ? "found nothing to judge"
+      : Gate.Passes                     ? "passed"
+                                        : "could not finish";
   Text += ": " + counted(Whole.first().Kernels.size(), "kernel") + " in " +
           counted(Whole.Scope.Files.size(), "file") + " on " +
           join(map_range(Whole.Gpus, [](const auto &On) { return On.GpuName; }),
@@ -32,7 +35,13 @@ std::string gateSummary(const GateReport &Whole) {
   if (any_of(Gate.Issues,
              [](const GateIssue &I) { return I.Rule == OtherModelRule; }))
     Text += ", not fully compared";
-  return Text + (Gate.BaselinePath.empty() ? ", with no baseline" : "");
+  Text += Gate.BaselinePath.empty() ? ", with no baseline" : "";
+  Text +=
+      formatv("; {0} judged ({1} at guessed sizes), {2} unknown, {3} skipped",
+              Seen.Judged, Seen.Guessed, Seen.Unknown, Seen.Skipped);
+  if (Seen.LaunchesLeftOut != 0)
+    Text += formatv(", and {0} of the launches left out", Seen.LaunchesLeftOut);
+  return Text;
 }
 
 static std::string describeChange(const Change &Moved) {

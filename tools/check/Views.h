@@ -14,7 +14,8 @@ void printGateMarkdown(const GateReport &Whole, llvm::raw_ostream &Out);
 void printGateAnnotations(const GateReport &Whole, llvm::raw_ostream &Out);
 void printGateSarif(const GateReport &Whole, llvm::raw_ostream &Out);
 
-/// "failed: 2 failures in 14 kernels of 3 files on H100-SXM".
+/// "passed: 14 kernels in 3 files on H100-SXM; 13 judged (2 at guessed sizes),
+/// 1 unknown, 0 skipped".
 std::string gateSummary(const GateReport &Whole);
 /// The before-and-after table with its header, failures first; empty if nothing
 /// has changed.

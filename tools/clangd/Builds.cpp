@@ -3,6 +3,7 @@
 #include "model/settings/SettingsFiles.h"
 #include "tools/clangd/Includers.h"
 #include "tools/compile/BuildFlags.h"
+#include "tools/compile/GpuCode.h"
 #include "tools/compile/Sources.h"
 
 #include "llvm/Support/Path.h"
@@ -115,6 +116,28 @@ static std::set<std::string> sourcesNear(const Document &Header,
     if (Entry->path().ends_with(".cu"))
       Paths.insert(Entry->path());
   return Paths;
+}
+
+std::vector<std::string> Builds::commandForClangd(const Document &File) {
+  std::vector<std::string> Tried;
+  const Build &Found = buildOf(File.Path, Tried);
+  if (Found.Jobs.empty() || (!is_contained(Found.RealPaths, File.RealPath) &&
+                             !isSource(File) && !mayHoldKernels(File)))
+    return {};
+  Compilation Job = Found.jobFor(File.Path);
+  if (is_contained(Job.CompilerFlags, BuiltByClang) || !Job.Defect.empty())
+    return {};
+  // An older clangd knows neither the newest GPUs nor their toolkits.
+  std::vector<std::string> Words{"clang++", "-xcuda", "--no-cuda-version-check",
+                                 "-Wno-unknown-cuda-version"};
+  copy_if(Job.CompilerFlags, std::back_inserter(Words), [](StringRef Flag) {
+    return !namesArchitecture(Flag) && !Flag.starts_with("-fplugin");
+  });
+  for (StringRef Flag : Job.CompilerFlags)
+    if (Flag.consume_front("--cuda-path="))
+      Words.push_back("-isystem" + Flag.str() + "/include/cccl");
+  append_values(Words, "--", File.Path);
+  return Words;
 }
 
 CompileRecipe Builds::recipeFor(const Document &File, const Documents &Open,

@@ -33,6 +33,10 @@ public:
   CompileRecipe recipeFor(const Document &File, const Documents &Open,
                           const std::set<std::string> &Unsuitable);
 
+  /// The command with which clangd can read a document, where the build's is
+  /// nvcc's; otherwise empty.
+  std::vector<std::string> commandForClangd(const Document &File);
+
 private:
   struct Build {
     std::string Digest, Defect;

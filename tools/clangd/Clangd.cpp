@@ -87,8 +87,11 @@ int runClangd(ArrayRef<std::string> Flags) {
   std::thread([&] {
     readMessages(STDIN_FILENO, [&](const std::string &Body) {
       std::unique_lock Turn(Ending);
-      bool Passes = Between.fromEditor(Body);
+      std::vector<std::string> Before;
+      bool Passes = Between.fromEditor(Body, Before);
       Turn.unlock();
+      for (const std::string &Own : Before)
+        Clangd->write(framed(Own));
       if (Passes)
         Clangd->write(framed(Body));
     });

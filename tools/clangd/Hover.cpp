@@ -38,12 +38,20 @@ std::string Results::hoverText(lsp::Position At) {
     return Where.Line == static_cast<unsigned>(At.line) + 1 && isHere(Where);
   };
 
+  // A lambda has no name, so all up to its parameters stands for it.
+  auto IsInHead = [&](const Location &Where) {
+    return !Line.slice(Where.Column - 1, Begin).contains('(');
+  };
+
   using Launches =
       std::vector<std::pair<const KernelReport *, const LaunchReport *>>;
   Launches AtDefinition, AtSite, ByName;
   for (const KernelReport &Kernel : Found.Kernels)
     for (const LaunchReport &Launch : Kernel.Launches)
-      if (IsOnLine(Kernel.Where) && Kernel.Where.Column == Begin + 1)
+      if (IsOnLine(Kernel.Where) &&
+          (Kernel.Captures.empty()
+               ? Kernel.Where.Column == Begin + 1
+               : Kernel.Where.Column <= Begin + 1 && IsInHead(Kernel.Where)))
         AtDefinition.emplace_back(&Kernel, &Launch);
       else if (Kernel.Name == Name)
         (IsOnLine(Launch.Call.Origin) ? AtSite : ByName)

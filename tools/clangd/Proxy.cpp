@@ -5,6 +5,7 @@
 #include "tools/compile/BuildFlags.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -96,7 +97,31 @@ void Proxy::cancelLensRequest(const json::Value &Id) {
                {"message", "cancelled"}}}});
 }
 
-bool Proxy::fromEditor(StringRef Body) {
+/// clangd would complain of each flag of nvcc, and read no options file.
+void Proxy::translateCommands(std::vector<std::string> &ForClangd) {
+  json::Object Changes;
+  for (const auto &File : make_second_range(Open))
+    if (std::vector<std::string> Words = Commands
+                                             ? Commands->commandForClangd(*File)
+                                             : std::vector<std::string>();
+        !Words.empty() &&
+        all_of(Words, [](StringRef Word) { return json::isUTF8(Word); }) &&
+        std::exchange(Translated[File->Path], Words) != Words)
+      Changes[File->Path] = json::Object{
+          {"workingDirectory", sys::path::parent_path(File->Path).str()},
+          {"compilationCommand", Words}};
+  if (!Changes.empty())
+    ForClangd.push_back(formatv(
+        "{0}",
+        json::Value(json::Object{
+            {"jsonrpc", "2.0"},
+            {"method", "workspace/didChangeConfiguration"},
+            {"params", json::Object{{"settings",
+                                     json::Object{{"compilationDatabaseChanges",
+                                                   std::move(Changes)}}}}}})));
+}
+
+bool Proxy::fromEditor(StringRef Body, std::vector<std::string> &Before) {
   json::Value Message = expectedToOptional(parseJson(Body)).value_or(nullptr);
   StringRef Method = textOf(Message, "method");
   if (Method.empty())
@@ -106,6 +131,8 @@ bool Proxy::fromEditor(StringRef Body) {
     return false;
   if (Method.starts_with("textDocument/did")) {
     synchronize(Method.split('/').second, member(Message, "params"));
+    if (Method.ends_with("didOpen") || Method.ends_with("didSave"))
+      translateCommands(Before);
   } else if (Method == "$/cancelRequest") {
     cancelLensRequest(member(Message, "params.id"));
   } else if (Method == "shutdown") {
@@ -141,6 +168,7 @@ void Proxy::initialize(const json::Value &Parameters, json::Value &Result) {
     Options.DatabaseFolder = absolutePath(Folder);
   json::Path::Root Ignored;
   fromJSON(member(Extras, "fallbackFlags"), Options.FallbackFlags, Ignored);
+  Commands.emplace(Options, BuildFiles);
   Analysis = std::make_unique<Scheduler>(
       Options, [this](Outcome Next) { accept(std::move(Next)); });
   Analysis->update(Open, false);

@@ -14,8 +14,9 @@ public:
   Proxy(BuildOptions Options, Outbox &Editor)
       : Options(std::move(Options)), Editor(Editor) {}
 
-  /// Whether clangd is to get the message.
-  bool fromEditor(llvm::StringRef Body);
+  /// Whether clangd is to get the message. \p Before gets those that it is to
+  /// get first.
+  bool fromEditor(llvm::StringRef Body, std::vector<std::string> &Before);
   void fromClangd(llvm::StringRef Body);
   /// Ends the analysis. True if the editor has asked clangd to exit.
   bool stop();
@@ -42,6 +43,7 @@ private:
 
   std::shared_ptr<const Document> named(const llvm::json::Value &Uri) const;
   void synchronize(llvm::StringRef Method, const llvm::json::Value &Parameters);
+  void translateCommands(std::vector<std::string> &ForClangd);
   bool holdLensRequest(const llvm::json::Value &Message);
   void cancelLensRequest(const llvm::json::Value &Id);
   void answerLensRequests(State &Of);
@@ -63,6 +65,11 @@ private:
   std::map<std::string, Request> Pending;
   int64_t OwnRequests = 0, Versions = 0;
   std::unique_ptr<Scheduler> Analysis;
+  /// The analysis has its own, on another thread.
+  Digests BuildFiles;
+  std::optional<Builds> Commands;
+  /// By path, what clangd has been told to use in the place of nvcc's.
+  std::map<std::string, std::vector<std::string>> Translated;
 };
 
 } // namespace roofline

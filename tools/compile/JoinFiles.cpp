@@ -1,5 +1,7 @@
 #include "tools/compile/JoinFiles.h"
 
+#include "model/report/Labels.h"
+
 using namespace llvm;
 
 namespace roofline {
@@ -18,11 +20,24 @@ static void merge(Report Part, Report &Into,
       continue;
     }
     KernelReport &Earlier = Into.Kernels[Place->second];
-    for (LaunchReport &Launch : Kernel.Launches)
-      if (none_of(Earlier.Launches, [&](const LaunchReport &Other) {
-            return Other.Call.isSameAs(Launch.Call);
-          }))
+    Earlier.LaunchesLeftOut =
+        std::max(Earlier.LaunchesLeftOut, Kernel.LaunchesLeftOut);
+    for (LaunchReport &Launch : Kernel.Launches) {
+      auto Same = find_if(Earlier.Launches, [&](const LaunchReport &Other) {
+        return Other.Call.isSameAs(Launch.Call);
+      });
+      if (Same == Earlier.Launches.end()) {
         Earlier.Launches.push_back(std::move(Launch));
+        continue;
+      }
+      // A function in a header is met by every file.
+      std::vector<HostCall> &Known = Same->Call.CalledIn;
+      for (const HostCall &Call : Launch.Call.CalledIn)
+        if (none_of(Known, [&](const HostCall &Other) {
+              return Other.isSameAs(Call);
+            }))
+          Known.push_back(Call);
+    }
     for (Finding &Found : Kernel.Findings)
       if (none_of(Earlier.Findings, [&](const Finding &Other) {
             return Other.Rule == Found.Rule && Other.Where == Found.Where;
@@ -35,21 +50,30 @@ static void merge(Report Part, Report &Into,
   Into.merge(Part);
 }
 
-/// An argument from the command line need only suit the kernels of one file.
-static void dropStrayArguments(Report &Whole) {
-  std::set<std::string> Used;
-  for (const KernelReport &Kernel : Whole.Kernels)
-    for (const LaunchReport &Launch : Kernel.Launches)
-      Used.insert(make_first_range(Launch.Call.Args).begin(),
-                  make_first_range(Launch.Call.Args).end());
-  erase_if(Whole.Problems, [&](const Note &Problem) {
-    StringRef Name = StringRef(Problem.Message).split(" argument '").second;
-    return Problem.Where.File.empty() &&
-           Used.contains(Name.split('\'').first.str());
-  });
+void dropStrayArguments(MutableArrayRef<Report> Parts, bool IsWhole) {
+  auto StrayIn = [](const Note &Problem) {
+    return Problem.Where.File.empty() ? StringRef(Problem.Message)
+                                            .split(" argument '")
+                                            .second.split('\'')
+                                            .first
+                                      : "";
+  };
+  std::map<std::string, int64_t> Complaints;
+  for (const Report &Part : Parts)
+    for (const Note &Problem : Part.Problems)
+      if (!StrayIn(Problem).empty())
+        ++Complaints[StrayIn(Problem).str()];
+  int64_t WithKernels =
+      count_if(Parts, [](const Report &Part) { return !Part.Kernels.empty(); });
+  for (Report &Part : Parts)
+    erase_if(Part.Problems, [&](const Note &Problem) {
+      return !StrayIn(Problem).empty() &&
+             (!IsWhole || Complaints[StrayIn(Problem).str()] < WithKernels);
+    });
 }
 
 Report joinFiles(MutableArrayRef<Report> Parts, ArrayRef<Compilation> Jobs) {
+  dropStrayArguments(Parts, true);
   Report Whole;
   std::map<std::pair<Location, std::string>, size_t> Places;
   for (auto [Job, Part] : zip(Jobs, Parts)) {
@@ -61,7 +85,9 @@ Report joinFiles(MutableArrayRef<Report> Parts, ArrayRef<Compilation> Jobs) {
     else
       merge(std::move(Part), Whole, Places);
   }
-  dropStrayArguments(Whole);
+  labelKernels(to_vector(
+      map_range(Whole.Kernels,
+                [](KernelReport &Kernel) -> KernelInfo * { return &Kernel; })));
   return Whole;
 }
 

@@ -11,6 +11,10 @@ namespace roofline {
 Report joinFiles(llvm::MutableArrayRef<Report> Parts,
                  llvm::ArrayRef<Compilation> Jobs);
 
+/// An argument from the command line need only suit the kernels of one file.
+/// Unless the parts are the whole project, that may be another.
+void dropStrayArguments(llvm::MutableArrayRef<Report> Parts, bool IsWhole);
+
 } // namespace roofline
 
 #endif

@@ -81,7 +81,8 @@ RecordedShapes mainLaunchesOf(const PredictedKernels &Kernels) {
   RecordedShapes All;
   for (const auto &[Portable, Each] : Kernels) {
     StringRef Shown = Each.report().DisplayName;
-    bool IsShared = Shown.contains("(lambda") || Shown.contains("(unnamed") ||
+    bool IsShared = !Each.report().Captures.empty() ||
+                    Shown.contains("(lambda") || Shown.contains("(unnamed") ||
                     count_if(Kernels, [&](const auto &Other) {
                       return Other.second.report().DisplayName == Shown;
                     }) > 1;

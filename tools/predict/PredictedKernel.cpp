@@ -16,29 +16,6 @@ static double threadsOf(const TraceShape &Shape) {
   return Count;
 }
 
-/// All kernels that run a lambda may have one name, so it gets the function
-/// that holds the lambda: "relax: lambda 2 in forEach".
-static std::string labelOf(const KernelInfo &Kernel) {
-  std::string Portable = portableKernelName(Kernel.Symbol);
-  auto [Before, After] = StringRef(Portable).split("::{lambda(");
-  if (After.empty())
-    return Kernel.shortName();
-  Before.consume_back(" const");
-  for (auto [Open, Close] : {std::pair{'(', ')'}, {'<', '>'}})
-    for (int Depth = 0;
-         Before.ends_with(Close) || (Depth > 0 && !Before.empty());) {
-      Depth +=
-          (Before.back() == Close ? 1 : 0) - (Before.back() == Open ? 1 : 0);
-      Before = Before.drop_back();
-      if (Depth == 0)
-        break;
-    }
-  size_t Start = Before.find_last_of(":<, ");
-  return (Before.substr(Start + 1) + ": lambda " +
-          After.split('#').second.take_while(isDigit) + " in " + Kernel.Name)
-      .str();
-}
-
 static StringRef sizesOf(const TraceShape &Shape) {
   return StringRef(Shape.Key).take_front(Shape.SizesLength);
 }
@@ -47,7 +24,7 @@ PredictedKernel::PredictedKernel(ArrayRef<LaunchClass> Classes,
                                  CountedKernel Counts, const Gpu &On)
     : Classes(Classes), Kernel(std::move(Counts.Kernel)),
       Uses(std::move(Counts.Uses)), WhyNot(std::move(Counts.WhyNot)),
-      Total{Kernel.Symbol, labelOf(Kernel)} {
+      Total{Kernel.Symbol, Kernel.shortName()} {
   if (!WhyNot.empty()) {
     for (const LaunchClass &Each : Classes) {
       Launch Call = Each.Shape.launch();
@@ -124,9 +101,15 @@ std::vector<LaunchShape> PredictedKernel::shapesToSave() const {
     if (!WhyNot.empty() || !Counted.Calls || !Call.Refusal.empty() ||
         Class.Shape.Source == ArgumentSource::None)
       continue;
-    LaunchShape Shape{"",           {},        Call.Grid,
-                      Call.Block,   Call.Args, Call.SharedBytes,
-                      Call.Pointers};
+    LaunchShape Shape{"",
+                      {},
+                      Call.Grid,
+                      Call.Block,
+                      Call.Args,
+                      Call.SharedBytes,
+                      Call.Pointers,
+                      "",
+                      *Counted.Calls};
     for (const std::string &Guessed : Call.Assumed)
       Shape.Args.erase(Guessed);
     ByTime.emplace(static_cast<double>(*Counted.Calls) *

@@ -113,7 +113,8 @@ RecordedShapes shapesOf(const LaunchClasses &Classes) {
                              Call.Args,
                              Call.SharedBytes,
                              Call.Pointers,
-                             Call.Refusal});
+                             Call.Refusal,
+                             static_cast<int64_t>(Each.Calls)});
     }
   return All;
 }

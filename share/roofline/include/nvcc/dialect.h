@@ -47,8 +47,12 @@ template <class T> constexpr bool __roofline_is_lambda() {
 }
 #define __nv_is_extended_host_device_lambda_closure_type(...)                  \
   __roofline_is_lambda<__VA_ARGS__>()
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+// These have to depend on their type, since libraries use them in enable_if.
+template <class> constexpr bool __roofline_is_device_lambda() { return false; }
+#define __nv_is_extended_device_lambda_closure_type(...)                       \
+  __roofline_is_device_lambda<__VA_ARGS__>()
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...)         \
+  __roofline_is_device_lambda<__VA_ARGS__>()
 
 #pragma clang attribute roofline.push(__attribute__((roofline_one_space)),     \
                                       apply_to = function)
