@@ -159,6 +159,9 @@ inline constexpr double NegligibleBytes = 1024;
 /// A kernel is in a recording's main loop unless another is called this many
 /// times as often.
 inline constexpr double InMainLoop = 20;
+/// A new launch that moves more than this many times the largest of the others
+/// owes that to a guess, if it has one.
+inline constexpr double LargestAddedPass = 4;
 /// A change is expected to be faster if it saves this share of the time.
 inline constexpr double Faster = 0.01;
 

@@ -121,6 +121,9 @@ inline constexpr double ConstantDivision = 3, WideConstantDivision = 8,
 /// which leaves it at 64 MB and so past most L2 caches, or until the grid would
 /// have more threads than this.
 inline constexpr int64_t ArrayBytes = 96 << 20, Threads = 1 << 26;
+/// A side below this that other kernels share is doubled, so its arrays may be
+/// this large.
+inline constexpr int64_t SmallSide = 256, SharedArrayBytes = 16 * ArrayBytes;
 /// Dynamic shared memory that follows from a guess is believed up to this.
 inline constexpr int64_t MostSharedBytes = 16 << 10;
 /// No assumed launch comes near this many threads or elements.

@@ -39,6 +39,28 @@ bool hasEdit(const KernelReport &Kernel, EditedLines IsEdited) {
          });
 }
 
+/// A kernel that is rewritten under another name, or fused into another, takes
+/// along the findings that were accepted in its host function.
+std::multiset<std::string>
+findingsLeftTo(const KernelReport &Heir,
+               ArrayRef<const BaselineKernel *> Gone) {
+  // The first call of each is the innermost.
+  std::set<std::pair<StringRef, StringRef>> Functions;
+  for (const LaunchReport &Launch : Heir.Launches)
+    for (const HostCall &Call : ArrayRef(Launch.Call.CalledIn).take_front(1))
+      Functions.emplace(Call.File, StringRef(Call.Function).split(" < ").first);
+  std::multiset<std::string> Findings;
+  for (const BaselineKernel *Old : Gone)
+    if (any_of(Old->Launches, [&](const BaselineLaunch &Launch) {
+          return any_of(Launch.Call.CalledIn, [&](const HostCall &Call) {
+            return Functions.contains(
+                {Call.File, StringRef(Call.Function).split(" < ").first});
+          });
+        }))
+      Findings.insert(Old->Findings.begin(), Old->Findings.end());
+  return Findings;
+}
+
 /// A kernel beside its record.
 struct ComparedKernel {
   const KernelReport *Kernel;
@@ -65,6 +87,11 @@ public:
     Recorded.selectGpu(GpuName);
     std::vector<const BaselineKernel *> Pairs =
         pairKernels(OnGpu, Before, Covers);
+    std::set<const BaselineKernel *> Paired(Pairs.begin(), Pairs.end());
+    std::vector<const BaselineKernel *> Gone;
+    for (const BaselineKernel &Old : Before)
+      if (Old.GpuName == GpuName && !Paired.contains(&Old) && Covers(Old.File))
+        Gone.push_back(&Old);
     Totals Sums;
     for (const BaselineKernel &Old : Before)
       if (Old.GpuName == GpuName && Old.Model == CurrentModel)
@@ -85,7 +112,8 @@ public:
         add(Severity::Notice, &Kernel,
             {BaselineRule.str(), Kernel.Where,
              "kernel '" + Kernel.shortName() + "' is not in the baseline"});
-      judgeFindings(Kernel, Each.Old, IsFaster, MayFail);
+      judgeFindings(Kernel, Each.Old, findingsLeftTo(Kernel, Gone), IsFaster,
+                    MayFail);
     }
     for (auto &[Kernel, Rise, IsGuess] : InAll.Rises) {
       if (IsGuess)
@@ -95,13 +123,11 @@ public:
     }
     for (Change &Moved : InAll.Changes)
       addChange(std::move(Moved));
-    std::set<const BaselineKernel *> Paired(Pairs.begin(), Pairs.end());
-    for (const BaselineKernel &Old : Before)
-      if (Old.GpuName == GpuName && !Paired.contains(&Old) && Covers(Old.File))
-        add(Severity::Notice, nullptr,
-            {BaselineRule.str(),
-             {},
-             "kernel '" + Old.Name + "' is no longer in " + Old.File});
+    for (const BaselineKernel *Old : Gone)
+      add(Severity::Notice, nullptr,
+          {BaselineRule.str(),
+           {},
+           "kernel '" + Old->Name + "' is no longer in " + Old->File});
   }
 
   /// A suppression is in use if any instantiation needs it, on any GPU.
@@ -252,7 +278,7 @@ private:
       auto Paired = find_if(Of.Launches, [&](const auto &Each) {
         return Each.first.Now == &Launch;
       });
-      if (Paired != Of.Launches.end()) {
+      if (Paired != Of.Launches.end() && !isFirstSite(Paired->first)) {
         Term = {&Kernel, &Launch, Paired->second.Compared,
                 Paired->first.Before};
       } else if (std::optional<roofline::Launch> Pin =
@@ -329,9 +355,10 @@ private:
   /// about the same thing, and then any, as that thing may have been renamed.
   /// A fix often uncovers the next cost, which is then no reason to fail it.
   void judgeFindings(const KernelReport &Kernel, const BaselineKernel *Old,
-                     bool IsFaster, Comparable MayFail) {
-    std::multiset<std::string> Spare =
-        Old ? Old->Findings : std::multiset<std::string>();
+                     std::multiset<std::string> Spare, bool IsFaster,
+                     Comparable MayFail) {
+    if (Old)
+      Spare.insert(Old->Findings.begin(), Old->Findings.end());
     std::vector<bool> IsOld(Kernel.Findings.size());
     for (bool Exactly : {true, false})
       for (auto [Index, Found] : enumerate(Kernel.Findings))

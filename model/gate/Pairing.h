@@ -24,6 +24,11 @@ struct LaunchPair {
   bool IsRetyped = false;
 };
 
+/// Whether no function launched the kernel then, and one does now.
+inline bool isFirstSite(const LaunchPair &Pair) {
+  return Pair.Before->Call.CalledIn.empty() && !Pair.Now->Call.CalledIn.empty();
+}
+
 /// Whether a size of both comes from the same host variable.
 bool shareVariable(const Launch &A, const Launch &B);
 

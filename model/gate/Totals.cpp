@@ -106,12 +106,18 @@ public:
       return Before && Compared != Launch && Launch->Call.Variables.empty() &&
              Launch->Call.Args != Compared->Call.Args;
     };
-    auto IsGuessed = [](const Term &Each) {
+    double Largest =
+        weightOf(*max_element(Terms.Old, [](const Term &A, const Term &B) {
+          return weightOf(A) < weightOf(B);
+        }));
+    // Where its grid follows from the others' sizes, what is left are pitches.
+    auto IsGuessed = [&](const Term &Each) {
       const auto &[Kernel, Launch, Compared, Before] = Each.Now;
       const std::set<std::string> &Left = Compared->Call.Assumed;
       return !Before && !Left.empty() &&
              (Compared == Launch || Left.contains(GridKey) ||
-              !Launch->Call.Assumed.contains(GridKey));
+              !Launch->Call.Assumed.contains(GridKey) ||
+              weightOf(Each) > threshold::LargestAddedPass * Largest);
     };
     return !keepsFlops() &&
            (any_of(Terms.New, IsGuessed) ||
@@ -272,7 +278,7 @@ bool Totals::hasLeftAnother(const void *Kernel) const {
   };
   return any_of(Sums, [&](const auto &Entry) {
     std::map<StringRef, double> Now = Count(Entry.second.New);
-    return Entry.first.second != TheRecording &&
+    return !Entry.first.second.empty() && Entry.first.second != TheRecording &&
            any_of(Count(Entry.second.Old),
                   [&](const auto &Old) { return Now[Old.first] < Old.second; });
   });

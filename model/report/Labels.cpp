@@ -161,7 +161,8 @@ std::string spokenName(StringRef Input) {
                                     "driver.",
                                     "loop_body.",
                                     "f0.f.",
-                                    "f0."};
+                                    "f0.",
+                                    "functor."};
   constexpr StringRef Handles[] = {".m_ptr.m_handle", ".m_map.m_impl_handle",
                                    ".m_iterator.m_iterator"};
   bool InLibrary = any_of(
@@ -169,7 +170,7 @@ std::string spokenName(StringRef Input) {
   if (none_of(Handles,
               [&](StringRef Each) { return Input.consume_back(Each); }) &&
       InLibrary)
-    Input.consume_back(".p");
+    std::ignore = Input.consume_back(".p") || Input.consume_back(".data");
   return Input.str();
 }
 

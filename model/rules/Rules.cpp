@@ -80,6 +80,12 @@ void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
       for (Finding &Found : Check({Kernel, Launch, Settings, On}))
         if (Reported.insert(Found.Where).second && !IsIgnored) {
           Found.Rule = Name;
+          // A fixed grid is only too small for the size that was guessed.
+          Found.RestsOnEstimate |=
+              !Launch.Call.Assumed.empty() &&
+              !Launch.Call.Assumed.contains(GridKey) &&
+              is_contained({TooFewBlocksRule, LastWaveRule, NarrowLoadsRule},
+                           R.Name);
           Kernel.Findings.push_back(std::move(Found));
         }
     if (IsIgnored)

@@ -66,7 +66,7 @@ static SmallVector<const Value *> broadcastsBy(const Instruction &Use,
 
 /// Whether \p Use is \p Given in the thread that drew, and a constant in
 /// others.
-static bool passesOn(const Instruction &Use, const Value &Given) {
+static bool carries(const Instruction &Use, const Value &Given) {
   return isa<ZExtInst, SExtInst, TruncInst, FreezeInst>(Use) ||
          (isa<PHINode, SelectInst>(Use) &&
           all_of(drop_begin(Use.operand_values(), isa<SelectInst>(Use) ? 1 : 0),
@@ -89,7 +89,7 @@ static void followTest(const Value &Test, LastBlockTest Means, Tests &Into) {
     for (const User *Each : Next->users()) {
       const auto &Use = *cast<Instruction>(Each);
       const auto *Comparison = dyn_cast<ICmpInst>(&Use);
-      if (passesOn(Use, *Next))
+      if (carries(Use, *Next))
         Pending.emplace_back(&Use, HoldsInLast);
       else if (match(&Use, m_Not(m_Value())))
         Pending.emplace_back(&Use, !HoldsInLast);
@@ -113,7 +113,7 @@ static void followTicket(const AtomicRMWInst &Ticket, Tests &Into) {
     for (const User *Each : Forms[Next]->users()) {
       const auto &Use = *cast<Instruction>(Each);
       const Value &Form = *Forms[Next];
-      if (passesOn(Use, Form) ||
+      if (carries(Use, Form) ||
           (isa<AddOperator>(Use) &&
            any_of(Use.operand_values(), IsaPred<Constant>)))
         Forms.insert(&Use);

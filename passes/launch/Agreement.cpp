@@ -16,19 +16,26 @@ std::set<std::string> openVariablesOf(const LaunchPlan &Plan) {
 }
 
 void Agreement::add(const HostGuess &Guess) {
-  if (stronger(Strongest.As, Guess.As) != Strongest.As)
+  if (stronger(Strongest.As, Guess.As) != Strongest.As ||
+      (Guess.As == Role::Origin && Strongest.As == Role::Origin &&
+       Guess.Value > Strongest.Value))
     Strongest = Guess;
   if ((Guess.As == Role::Extent || Guess.As == Role::Distance) &&
       Guess.Value > 1)
     SmallestLarge = std::min(SmallestLarge.value_or(INT64_MAX), Guess.Value);
+  Largest = std::max(Largest, Guess.Value);
 }
 
 std::optional<int64_t> Agreement::value() const {
   if (Strongest.As == Role::None)
     return std::nullopt;
-  return Strongest.As == Role::Extent || Strongest.As == Role::Distance
-             ? SmallestLarge
-             : Strongest.Value;
+  if (Strongest.As != Role::Extent && Strongest.As != Role::Distance)
+    return Strongest.Value;
+  // One kernel with many sides would leave the others too small to show much.
+  if (SmallestLarge && *SmallestLarge < guess::SmallSide &&
+      Largest >= 2 * *SmallestLarge)
+    return 2 * *SmallestLarge;
+  return SmallestLarge;
 }
 
 } // namespace roofline

@@ -19,6 +19,7 @@ private:
   HostGuess Strongest;
   /// A size that is large has to fit the arrays of all.
   std::optional<int64_t> SmallestLarge;
+  int64_t Largest = 0;
 };
 
 } // namespace roofline

@@ -247,13 +247,15 @@ Expected<LaunchReport> assessAs(const KernelModel &Kernel,
   Sizing Usual;
   std::optional<Launch> Call = Sizes.launch(Usual);
   if (!Call || !Call->Assumed.empty())
-    for (Usual.Scale = Sizes.largeScale(true);
+    for (Usual.Scale = std::min(
+             Sizes.largeScale(true),
+             Plan.Host.Agreed.empty() ? INT64_MAX : Sizes.largeScale(false));
          !(Call = Sizes.launch(Usual)) && Usual.Scale > 1;)
       Usual.Scale /= 2;
   // What suits the other kernels may be absurd for this one.
   if (!Plan.Host.Agreed.empty() &&
       (!Call || (!Call->Assumed.empty() &&
-                 !staysWithin(Kernel, *Call, guess::ArrayBytes)))) {
+                 !staysWithin(Kernel, *Call, guess::SharedArrayBytes)))) {
     LaunchPlan Alone = Plan;
     Alone.Host.Agreed.clear();
     return assessAs(Kernel, Alone, On, Offsets);

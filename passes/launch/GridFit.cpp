@@ -99,6 +99,12 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
   return Fitted;
 }
 
+bool isGuarded(const KernelModel &Kernel, Launch Call, unsigned Axis) {
+  Call.Grid[Axis] = MaxGrid[Axis];
+  Execution Of = executeForSizing(Kernel, Call);
+  return guardedLength(Of, Axis, true) || guardedLength(Of, Axis, false);
+}
+
 static std::optional<int64_t> fitAxis(const KernelModel &Kernel,
                                       const Launch &Call, unsigned Axis) {
   PartialGrid Known{Call.Grid[0], Call.Grid[1], Call.Grid[2]};

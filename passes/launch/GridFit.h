@@ -14,6 +14,9 @@ using PartialGrid = std::array<std::optional<int64_t>, 3>;
 PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
                     const PartialGrid &Known, Budget *Allowance = nullptr);
 
+/// Whether the kernel's guards limit the blocks along y or z.
+bool isGuarded(const KernelModel &Kernel, Launch Call, unsigned Axis);
+
 /// The blocks along \p Axis that the guards let through, if more of them reach
 /// more data than \p Call does. A kernel that strides over its data has none.
 std::optional<int64_t> longerFit(const KernelModel &Kernel, const Launch &Call,

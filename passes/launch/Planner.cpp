@@ -3,6 +3,7 @@
 #include "passes/Guesses.h"
 #include "passes/launch/DeviceProperties.h"
 #include "passes/launch/Pointers.h"
+#include "specs/Multiprocessor.h"
 
 #include <cmath>
 
@@ -12,7 +13,9 @@ namespace roofline {
 
 Planner::Planner(const KernelModel &Kernel, const LaunchPlan &Plan,
                  const Gpu &On, Role Offsets)
-    : Kernel(Kernel), Uses(Kernel), Plan(Plan) {
+    : Kernel(Kernel), Uses(Kernel), Plan(Plan),
+      ResidentThreads(
+          std::llround(Multiprocessor(On).Count * On.ThreadsPerSm)) {
   bindDeviceProperties(Plan, On, Given);
   bindHostValues();
   bindGiven();
@@ -255,6 +258,17 @@ bool Planner::setBlock(const SizeBindings &Values, Launch &Call) const {
   return isLaunchable(Call.Block, true);
 }
 
+/// Where neither the site nor a guard decides an axis, a new guess for it would
+/// pass for a change.
+void Planner::keepBaselineAxes(const Launch &Call, PartialGrid &Known) const {
+  const Dim3 &Threads = *Plan.FreeThreads;
+  if (!Known[0] && Uses.stridesOverGrid())
+    Known[0] = divideCeilSigned(Threads[0], Call.Block[0]);
+  for (size_t Axis : {1, 2})
+    if (!Known[Axis] && Threads[Axis] == 1 && !isGuarded(Kernel, Call, Axis))
+      Known[Axis] = 1;
+}
+
 bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
                       Launch &Call) const {
   PartialGrid Known;
@@ -268,8 +282,18 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
 
   if (!Known[2] && Uses.reads(SpecialRegister::GridSize, 2))
     Known[2] = guess::Batch;
+  bool IsOpen = !Known[0] && Uses.stridesOverGrid();
+  if (Plan.FreeThreads)
+    keepBaselineAxes(Call, Known);
   if (is_contained(Known, std::nullopt))
     Known = fitGrid(Kernel, Call, Known);
+  // A site that is not tied to the size of such a kernel fills the GPU once.
+  if (IsOpen && Plan.Grid && !Plan.FreeThreads && Known[0])
+    Known[0] = std::min(
+        *Known[0],
+        std::max<int64_t>(ResidentThreads /
+                              (Call.Block[0] * Call.Block[1] * Call.Block[2]),
+                          1));
   // Beside a guarded axis, an unguarded one is a batch rather than a dimension.
   bool XIsFree = !Known[0];
   Dim3 Most{MaxGrid[0], XIsFree ? MaxGrid[1] : guess::Batch, guess::Batch};

@@ -68,15 +68,18 @@ private:
   void chooseBlockSide();
   std::optional<Scalar> defaultOf(const SizeExpr &Node, Role As) const;
   SizeBindings bind(const Sizing &With) const;
+  void liftOrigins(const Sizing &With, SizeBindings &Values) const;
   void fitRanges(const Sizing &With, SizeBindings &Values) const;
 
   bool setBlock(const SizeBindings &Values, Launch &Call) const;
+  void keepBaselineAxes(const Launch &Call, PartialGrid &Known) const;
   bool setGrid(const SizeBindings &Values, const Sizing &With,
                Launch &Call) const;
 
   const KernelModel &Kernel;
   Roles Uses;
   LaunchPlan Plan;
+  int64_t ResidentThreads;
   SizeBindings Given;
   llvm::MapVector<const SizeExpr *, Role> Unknowns;
   /// Of the extents that span no side of the problem, or several. See Mesh.h.

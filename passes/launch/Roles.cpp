@@ -59,6 +59,7 @@ static bool onlyNumbers(const Value &Index, unsigned Axis) {
 
 Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
   SmallVector<const Value *> Sources(make_pointer_range(Kernel.body().args()));
+  DenseSet<const Value *> FromGrid;
   for (const Instruction &I : instructions(Kernel.body())) {
     if (std::optional<SpecialRegister> Register = specialRegisterOf(I)) {
       Registers.push_back(*Register);
@@ -67,6 +68,8 @@ Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
         spread(I, PerThread);
       if (Register->Axis == 0 || !onlyNumbers(I, Register->Axis))
         Spanned.push_back(*Register);
+      if (Register == SpecialRegister{SpecialRegister::GridSize, 0})
+        spread(I, FromGrid);
       if (Register->Is == SpecialRegister::BlockIndex)
         noteTile(I, Register->Axis);
     } else if (isa<PHINode>(I) &&
@@ -80,6 +83,19 @@ Roles::Roles(const KernelModel &Kernel) : Kernel(Kernel) {
     if (const KernelInput *Input = Kernel.inputOf(*V);
         Input && isInteger(Input->Type) && Kernel.slice().contains(*V))
       ByInput[Input] = stronger(ByInput[Input], findRole(*V));
+  Strides = any_of(FromGrid, [&](const Value *V) {
+    const auto *Step = dyn_cast<AddOperator>(V);
+    return Step && PerThread.contains(Step) && PerIteration.contains(Step) &&
+           any_of(Step->users(),
+                  [&](const User *Use) {
+                    return isa<PHINode>(Use) &&
+                           Kernel.flow().loops().isLoopHeader(
+                               cast<PHINode>(Use)->getParent());
+                  }) &&
+           any_of(Step->operand_values(), [&](const Value *Operand) {
+             return FromGrid.contains(Operand) && !PerThread.contains(Operand);
+           });
+  });
   Shape = Mesh(Kernel, PerThread, PerIteration);
 }
 

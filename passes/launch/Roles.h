@@ -60,6 +60,10 @@ public:
         Spanned, SpecialRegister{Index, static_cast<unsigned>(Axis)});
   }
 
+  /// Whether a loop steps by the grid's extent, so that any grid does all the
+  /// work.
+  bool stridesOverGrid() const { return Strides; }
+
   const Mesh &mesh() const { return Shape; }
 
   /// A block that fits the kernel's indexing.
@@ -77,6 +81,7 @@ private:
   /// The constants that block indices are multiplied by; 0 if none.
   Dim3 Tile{};
   Mesh Shape;
+  bool Strides = false;
 };
 
 } // namespace roofline

@@ -189,8 +189,30 @@ SizeBindings Planner::bind(const Sizing &With) const {
                                         : std::nullopt;
     Values[Node] = {Default.value_or(Guess), true};
   }
+  liftOrigins(With, Values);
   fitRanges(With, Values);
   return Values;
+}
+
+/// Raises a lower bound from 0 where the margin before it would wrap an
+/// unsigned argument.
+void Planner::liftOrigins(const Sizing &With, SizeBindings &Values) const {
+  for (const Size &Tree : make_second_range(Plan.Args)) {
+    std::optional<SizeValue> Found = Tree->Signed || Tree->Width == 0
+                                         ? std::nullopt
+                                         : evaluate(Tree, Values);
+    Integer Below =
+        Found ? toInteger(Found->Value).value_or(0).wrapped(Tree->Width, true)
+              : Integer(0);
+    if (Below >= 0)
+      continue;
+    Nodes Margins = originsIn(Tree, Given);
+    for (const SizeExpr *Node : unknownsIn(Tree, Given))
+      if (Unknowns.lookup(Node) == Role::Origin && !Margins.contains(Node) &&
+          !(With.UsesDefaults && defaultOf(*Node, Role::Origin)))
+        Values[Node].Value =
+            Integer(toInteger(Values[Node].Value).value_or(0) - Below);
+  }
 }
 
 /// Lowers an upper bound so that its range, with any margins, is no longer than
@@ -215,7 +237,20 @@ void Planner::fitRanges(const Sizing &With, SizeBindings &Values) const {
 
 std::map<std::string, HostGuess> Planner::guesses() const {
   std::map<std::string, HostGuess> All;
-  SizeBindings Values = bind({largeScale(true)});
+  // A size that only the grid has, in tiles, is one more side of the problem.
+  // Left untied, it would fill the arrays at a smaller scale.
+  Planner Tied = *this;
+  Tied.Launches.clear();
+  for (const Size &Axis : Plan.Grid ? ArrayRef(*Plan.Grid) : ArrayRef<Size>())
+    visitSize(Axis, [&](const SizeExpr &Node) {
+      if (Node.Op == SizeExpr::Divide &&
+          toDouble(constantValue(Node.Operands[1]).value_or(0.0)) >=
+              guess::SmallestTile)
+        for (const SizeExpr *Side : unknownsIn(Node.Operands[0], Given))
+          Tied.Unknowns.insert({Side, Role::Extent});
+      return true;
+    });
+  SizeBindings Values = Tied.bind({Tied.largeScale(true)});
   for (auto [Node, As] : Unknowns)
     if (std::optional<Integer> Whole = toInteger(Values[Node].Value);
         Whole && Whole->fitsInt64() && !Node->Name.empty() &&

@@ -62,7 +62,9 @@ void HostScope::nameAfterVariable(const Size &Node, const VarDecl *Variable,
   std::string Name =
                   (Variable ? Variable->getNameAsString() : "") + textOf(Path),
               Owner = owner();
-  if (const FieldDecl *Member = firstField(Path); Member && !Variable)
+  // Functions that are handed an object under one name mean the same object.
+  if (const FieldDecl *Member = firstField(Path);
+      Member && (!Variable || Variable->getType()->isPointerOrReferenceType()))
     Owner = Member->getParent()->getNameAsString();
   else if (Variable && Variable->isFileVarDecl())
     Owner.clear();
@@ -138,7 +140,8 @@ std::vector<HostCall> HostScope::callsRound(const Stmt &At,
   for (HostScope *Scope = this; Scope;
        Place = Scope->From, Scope = Scope->Caller) {
     const FunctionDecl &In = Scope->Function;
-    Branch.insert(0, Scope->branchesRound(*Place));
+    if (std::string Own = Scope->branchesRound(*Place); !Own.empty())
+      Branch.insert(0, In.getNameAsString() + ": " + Own);
     // What a launcher launches says nothing of the launcher. What main calls is
     // as often another test as a further step.
     bool IsLauncher =

@@ -189,6 +189,19 @@ static Size distanceOf(const Expr &First, const Expr &Last, HostScope &Scope) {
              : distanceOf(*From, *To, Scope);
 }
 
+/// A local policy is taken to keep its bounds, though its methods may be
+/// called.
+static std::pair<const Expr *, HostScope *> makerOf(const Expr &Policy,
+                                                    HostScope &Scope) {
+  const auto *Name = dyn_cast<DeclRefExpr>(&Policy);
+  const auto *Local = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  std::pair<const Expr *, HostScope *> Sure = Scope.origin(Policy);
+  return !Sure.first && Local && Local->isLocalVarDecl() &&
+                 !Name->refersToEnclosingVariableOrCapture()
+             ? std::pair(Local->getInit(), &Scope)
+             : Sure;
+}
+
 static IndexRange rangeOf(const CallExpr &Call, size_t Rank, HostScope &Scope) {
   IndexRange Range;
   Range.Lower.fill(constantSize(Integer(0)));
@@ -205,7 +218,7 @@ static IndexRange rangeOf(const CallExpr &Call, size_t Rank, HostScope &Scope) {
   else if (const Expr *Count = Arguments[Form == EntryPoint::Counted ? 1 : 0];
            Count->getType()->isIntegerType())
     Side = Scope.size(*Count);
-  else if (auto [Made, In] = Scope.origin(unwrapped(*Count));
+  else if (auto [Made, In] = makerOf(unwrapped(*Count), Scope);
            Made && isa<CXXConstructExpr>(unwrapped(*Made)) &&
            readBounds(cast<CXXConstructExpr>(unwrapped(*Made)), *In, Rank,
                       Range))

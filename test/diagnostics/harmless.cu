@@ -22,9 +22,9 @@ static __device__ int calls;
 __global__ void first(float *x) { x[threadIdx.x] += calls++; }
 __global__ void second(float *x) {
   auto twice = [](float v) { return v + v; };
-  x[threadIdx.x] = twice(x[threadIdx.x]);
+  x[blockIdx.x * 32 + threadIdx.x] = twice(x[blockIdx.x * 32 + threadIdx.x]);
 #ifdef BROKEN
   missing();
 #endif
 }
-void run(float *x) { second<<<1, 32>>>(x); }
+void run(float *x) { second<<<65536, 32>>>(x); }

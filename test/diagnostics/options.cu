@@ -27,14 +27,14 @@
 // REMARKS: remark: kernel 'idle' has no verdict on H100-SXM: it does no floating-point work
 
 // RUN: rm -rf %t.json %t.dir
-// RUN: %check -w --cuda-gpu-arch=sm_89 %arg-json=%t.json %arg-grid=10 %arg-block=32 %s
+// RUN: %check -w --cuda-gpu-arch=sm_89 %arg-json=%t.json %arg-grid=100000 %arg-block=32 %s
 // RUN: FileCheck %s --check-prefix=JSON < %t.json
-// RUN: %check -w --cuda-gpu-arch=sm_89 %arg-json=%t.dir/ %arg-grid=10 %arg-block=32 %s
+// RUN: %check -w --cuda-gpu-arch=sm_89 %arg-json=%t.dir/ %arg-grid=100000 %arg-block=32 %s
 // RUN: diff %t.json %t.dir/options.cu-*.json
 // JSON: "gpu": "RTX-4090",
 // JSON-NEXT: "gpu_choice": "the usual part for sm_89"
 // JSON: "rule": "roofline-memory-bound"
-// JSON: "fp32": 320
+// JSON: "fp32": 3200000
 
 // A mistake is named, and the compile goes on.
 // RUN: %check %arg-remark %arg-disable=memory %arg-json=%t.json/no %s 2>&1 \

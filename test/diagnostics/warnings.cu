@@ -3,7 +3,7 @@
 #include <library.cuh>
 #define I (blockIdx.x * blockDim.x + threadIdx.x)
 
-// CHECK: warnings.cu:[[@LINE+3]]:17: warning: kernel 'saxpy' is memory-bound on H100-SXM: 0.17 FLOP/byte, fp32 ridge is 20 [roofline-memory-bound]
+// CHECK: warnings.cu:[[@LINE+3]]:17: warning: kernel 'saxpy' is memory-bound on H100-SXM: 0.17 FLOP/byte, fp32 ridge is 20; nothing to gain unless it moves fewer bytes [roofline-memory-bound]
 // CHECK-NEXT: warnings.cu:[[@LINE+5]]:{{[0-9]+}}: note: this launch (n = 67108864) does 134 MFLOP over 805 MB: at least 240 us from a cold cache
 // CHECK-NEXT: warnings.cu:[[@LINE+1]]:17: note: if that is intended, add '// roofline: expect=memory'
 __global__ void saxpy(int n, float a, const float *x, float *y) {

@@ -21,6 +21,13 @@ __global__ void damp(float *x, int n) {
 void run(float *x) { damp<<<65536, 256>>>(x, 1000); }
 """
 
+LAMBDA = """\
+template <class F> __global__ void run(F f) { f(blockIdx.x * 256 + threadIdx.x); }
+void triad(double *a, double *b, double *c) {
+  run<<<65536, 256>>>([=] __device__(int i) { a[i] = b[i] + 3 * c[i]; });
+}
+"""
+
 
 def codes(listed):
     return sorted(d["code"].removeprefix("roofline-") for d in listed if is_ours(d))
@@ -37,7 +44,8 @@ class Diagnostics(Project):
         [found] = file.ours()
         self.assertEqual(
             found["message"],
-            "kernel 'saxpy' is memory-bound on A100-SXM-80GB: 0.17 FLOP/byte, fp32 ridge is 9.6",
+            "kernel 'saxpy' is memory-bound on A100-SXM-80GB: 0.17 FLOP/byte, fp32 ridge is 9.6; "
+            "nothing to gain unless it moves fewer bytes",
         )
         self.assertEqual((found["code"], found["severity"]), ("roofline-memory-bound", 3))
         self.assertEqual(found["range"], file.range("saxpy"))
@@ -83,6 +91,25 @@ class Diagnostics(Project):
         }
         self.assertGreaterEqual(len(found), 3)
         self.assertEqual(shown, found)
+
+    def test_clangd_is_spared_the_flags_of_nvcc(self):
+        self.write("k.cu", "#ifndef SIDE\n#error no SIDE\n#endif\nvoid f(int n) { n == SIDE; }\n")
+        self.write("more", "-DSIDE=4")
+        flags = "-forward-unknown-to-host-compiler -Xptxas -v --use_fast_math -extended-lambda"
+        command = f"nvcc {flags} -gencode arch=compute_80,code=sm_80 --options-file more"
+        self.database("compile_commands.json", {"k.cu": command})
+        self.start()
+        listed = self.open("k.cu").diagnostics(bool)
+        self.assertEqual([d["code"] for d in listed], ["-Wunused-comparison"])
+
+    def test_a_lambda_has_its_warning_and_its_hover(self):
+        self.write("k.cu", LAMBDA)
+        self.start()
+        file = self.open("k.cu")
+        [found] = file.ours()
+        self.assertIn("kernel 'triad' is memory-bound", found["message"])
+        self.assertEqual(found["range"]["start"], file.range("[=]")["start"])
+        self.assertIn("0.083 FLOP/byte", file.hover("__device__"))
 
     def test_half_typed_code_shows_clangds_errors_alone(self):
         self.start()

@@ -100,7 +100,8 @@ class FormatTest(Checkout):
         self.assertIn(r"100% &lt;i&gt;\|\`x\`.cu:1:", text)
 
     def test_annotations(self):
-        lines = self.check("--format", "github", status=1).splitlines()
+        *lines, summary = self.check("--format", "github", status=1).splitlines()
+        self.assertRegex(summary, "^::notice title=roofline check::failed .*; 7 judged")
         self.assertTrue(lines)
         for line in lines:
             self.assertRegex(

@@ -97,7 +97,7 @@ class UpgradeTest(Corpus):
         text = self.check()
         self.assertEqual(text.count("--update-baseline"), 1)
         self.assertIn("counted by model 1", text)
-        self.assertRegex(text, r"roofline check passed: .*, not fully compared\n")
+        self.assertRegex(text, r"roofline check passed: .*, not fully compared; ")
 
     def test_a_kernel_that_the_change_edits_can_fail(self):
         self.edit("nvcc_only.cu", *MORE_READS)

@@ -51,7 +51,7 @@ class Runtime:
         (launch,) = launches(self.whole, "each")
         self.assertEqual(launch["args"], {"loop.body.trips": 7, "loop.n": 1000})
         names = [each["name"] for each in self.whole["program"]["totals"]]
-        self.assertIn("main: lambda 1 in each", names)
+        self.assertIn("main", names)
 
     def test_dynamic_shared_memory(self):
         self.assertEqual(launches(self.whole, "staged")[0]["dynamic_shared_bytes"], 100000)

@@ -105,9 +105,13 @@ public:
       for (const LaunchReport &Now : Kernel.Launches) {
         auto Pair = find_if(
             Pairs, [&](const LaunchPair &Each) { return Each.Now == &Now; });
-        if (std::optional<Launch> Pin =
-                Pair == Pairs.end() ? Sizes.pinOf(Kernel, Now) : Pair->Pin)
-          Requests[{Kernel.Where, Kernel.Symbol}].push_back({Now.Call, *Pin});
+        bool IsPaired = Pair != Pairs.end();
+        for (const std::optional<Launch> &Pin :
+             {IsPaired ? Pair->Pin : std::nullopt,
+              !IsPaired || isFirstSite(*Pair) ? Sizes.pinOf(Kernel, Now)
+                                              : std::nullopt})
+          if (Pin)
+            Requests[{Kernel.Where, Kernel.Symbol}].push_back({Now.Call, *Pin});
       }
     }
     std::vector<Compilation> Again;

@@ -1,8 +1,6 @@
 // The user's lambda in a library's kernel is the user's kernel: 2 FLOPs and 24 bytes for each of
 // 2^24 elements.
 //
-// XFAIL: *
-// TODAY: No kernels
 // REQUIRES: cuda
 // RUN: roofline analyze %s --gpu A100 -- -std=c++17 | FileCheck %s
 // CHECK: memory {{.*}} 33.6 MFLOP 403 MB

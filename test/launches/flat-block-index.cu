@@ -1,7 +1,5 @@
 // Axes that only feed a flat index should be guessed as 1.
 //
-// XFAIL: *
-// TODAY: gy == gz == 1 is false
 // RUN: %expect %s --builtin-headers --gpu A100
 // COUNTS dot: gy == gz == 1; bound == 'memory'; accuracy
 

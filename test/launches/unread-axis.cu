@@ -1,7 +1,5 @@
 // An axis that the kernel never reads should be guessed as 1.
 //
-// XFAIL: *
-// TODAY: bx == 1 is false
 // RUN: %expect %s --builtin-headers --gpu A100
 // COUNTS triad: bx == 1; fp64 == 2 * n; accuracy
 

@@ -1,7 +1,5 @@
 // A mesh that the host gives by its lower and upper bounds should be guessed to be large.
 //
-// XFAIL: *
-// TODAY: 10**6 is false
 // RUN: %expect %s --builtin-headers --gpu A100
 // COUNTS copy_cells: nx * ny > 10**6; accuracy
 

@@ -1,7 +1,5 @@
 // Only one block is the last to finish, and only it adds up the partial sums.
 //
-// XFAIL: *
-// TODAY: 4 * n is false
 // RUN: %expect %s --builtin-headers --gpu A100
 // COUNTS dot: fp64 < 4 * n; accuracy
 

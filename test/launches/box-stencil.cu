@@ -1,8 +1,6 @@
 // The guessed extents, strides and origins of a box should make one mesh, in which each cell is
 // read once and written once.
 //
-// XFAIL: *
-// TODAY: < 20 is false
 // RUN: %expect %s --builtin-headers --gpu A100
 // COUNTS laplace: dram / (fp64 / 7) < 20; accuracy
 
