@@ -43,14 +43,14 @@ bool hasEdit(const KernelReport &Kernel, EditedLines IsEdited) {
 /// along the findings that were accepted in its host function.
 std::multiset<std::string>
 findingsLeftTo(const KernelReport &Heir,
-               ArrayRef<const BaselineKernel *> Gone) {
+               ArrayRef<const BaselineKernel *> Unpaired) {
   // The first call of each is the innermost.
   std::set<std::pair<StringRef, StringRef>> Functions;
   for (const LaunchReport &Launch : Heir.Launches)
     for (const HostCall &Call : ArrayRef(Launch.Call.CalledIn).take_front(1))
       Functions.emplace(Call.File, StringRef(Call.Function).split(" < ").first);
   std::multiset<std::string> Findings;
-  for (const BaselineKernel *Old : Gone)
+  for (const BaselineKernel *Old : Unpaired)
     if (any_of(Old->Launches, [&](const BaselineLaunch &Launch) {
           return any_of(Launch.Call.CalledIn, [&](const HostCall &Call) {
             return Functions.contains(
@@ -88,10 +88,10 @@ public:
     std::vector<const BaselineKernel *> Pairs =
         pairKernels(OnGpu, Before, Covers);
     std::set<const BaselineKernel *> Paired(Pairs.begin(), Pairs.end());
-    std::vector<const BaselineKernel *> Gone;
+    std::vector<const BaselineKernel *> Unpaired;
     for (const BaselineKernel &Old : Before)
-      if (Old.GpuName == GpuName && !Paired.contains(&Old) && Covers(Old.File))
-        Gone.push_back(&Old);
+      if (Old.GpuName == GpuName && !Paired.contains(&Old))
+        Unpaired.push_back(&Old);
     Totals Sums;
     for (const BaselineKernel &Old : Before)
       if (Old.GpuName == GpuName && Old.Model == CurrentModel)
@@ -112,8 +112,8 @@ public:
         add(Severity::Notice, &Kernel,
             {BaselineRule.str(), Kernel.Where,
              "kernel '" + Kernel.shortName() + "' is not in the baseline"});
-      judgeFindings(Kernel, Each.Old, findingsLeftTo(Kernel, Gone), IsFaster,
-                    MayFail);
+      judgeFindings(Kernel, Each.Old, findingsLeftTo(Kernel, Unpaired),
+                    IsFaster, MayFail);
     }
     for (auto &[Kernel, Rise, IsGuess] : InAll.Rises) {
       if (IsGuess)
@@ -123,11 +123,12 @@ public:
     }
     for (Change &Moved : InAll.Changes)
       addChange(std::move(Moved));
-    for (const BaselineKernel *Old : Gone)
-      add(Severity::Notice, nullptr,
-          {BaselineRule.str(),
-           {},
-           "kernel '" + Old->Name + "' is no longer in " + Old->File});
+    for (const BaselineKernel *Old : Unpaired)
+      if (Covers(Old->File))
+        add(Severity::Notice, nullptr,
+            {BaselineRule.str(),
+             {},
+             "kernel '" + Old->Name + "' is no longer in " + Old->File});
   }
 
   /// A suppression is in use if any instantiation needs it, on any GPU.

@@ -202,6 +202,13 @@ private:
     return exceeds(L1Figure, Sum(After), Sum(Before));
   }
 
+  /// What every block loads for itself goes with the size of a block, which is
+  /// chosen for the time alone.
+  bool isRegroupedForFree() {
+    return Time == ExpectedFigure &&
+           Now.Call.Block != Pair.Before->Call.Block && !rose(Time);
+  }
+
   void checkTraffic() {
     if (rose(VisibleFigure) || fell(VisibleFigure))
       addChange(VisibleFigure, rose(VisibleFigure) && MayFail(DramFigure));
@@ -213,8 +220,9 @@ private:
     for (std::string Figure : {DramFigure, L2Figure, L1Figure, SharedFigure}) {
       bool IsOnChip = Figure == L1Figure || Figure == SharedFigure,
            // More traffic is the usual price of a faster kernel.
-          IsRepaid = Figure == DramFigure ? Time == ExpectedFigure && fell(Time)
-                                          : Found.IsFaster,
+          IsRepaid = Figure == DramFigure
+                         ? Time == ExpectedFigure && fell(Time)
+                         : Found.IsFaster || isRegroupedForFree(),
            IsWorse =
                rose(Figure) && !IsRepaid && (!IsOnChip || chipTrafficRose()),
            // The two on the chip are judged by their sum, and by the time.

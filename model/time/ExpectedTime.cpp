@@ -84,6 +84,9 @@ public:
         Resident(static_cast<double>(
             std::max<int64_t>(Load.occupancy(Sm).BlocksPerSm, 1))) {
     addSpills();
+    Execution = execution();
+    FirstLevel = firstLevel();
+    Memory = memory();
   }
 
   Prediction run() const {
@@ -267,9 +270,9 @@ private:
     double Schedulers = Warps / std::ceil(Warps / SchedulersPerSm);
     Clocks Busy =
         overlapped(With.PartOverlap,
-                   {(execution() * (SchedulersPerSm / Schedulers))
+                   {(Execution * (SchedulersPerSm / Schedulers))
                         .blaming(IdleSms, Schedulers / SchedulersPerSm),
-                    firstLevel(),
+                    FirstLevel,
                     Clocks(ConstantMemory,
                            Load.ConstantReplays * With.ConstantReplayClocks)}) *
         (OnSm / Load.Blocks);
@@ -285,7 +288,7 @@ private:
                            (Independent - 1 + With.HalfOverlapWarps);
     return overlapped(
         Power, {Busy.blaming(IdleSms, Filled),
-                longerOf(memory() * (Blocks / Load.Blocks),
+                longerOf(Memory * (Blocks / Load.Blocks),
                          Port.blaming(IdleSms, Filled)),
                 waits(Load.Typical, std::ceil(Warps / SchedulersPerSm))});
   }
@@ -299,6 +302,8 @@ private:
   /// The blocks that an SM holds.
   double Resident;
   double SpillRequests = 0, LocalMisses = 0;
+  /// Of the whole launch; a wave takes its share.
+  Clocks Execution, FirstLevel, Memory;
 };
 
 } // namespace

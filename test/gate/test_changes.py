@@ -110,6 +110,14 @@ class SameProblem(Change):
         self.change(text, text.replace("864", "8 * p.multiProcessorCount"))
         self.assertEqual(self.report["check"]["changes"], [])
 
+    def test_other_blocks_that_cost_no_time_pass(self):
+        text = """__global__ void norm(float *y, float *x, float *w) {
+          int i = blockIdx.x * blockDim.x + threadIdx.x; y[i] = x[i] * w[i % 64]; }
+        void go(float *y, float *x, float *w) { norm<<<(1 << 24) / 512, 512>>>(y, x, w); }"""
+        self.change(text, text.replace("512", "256"))
+        # Each block loads 256 bytes of w beside its 8 for a thread.
+        self.assertAlmostEqual(self.changed("norm", "l2_bytes"), 9 / 8.5, places=2)
+
     def test_a_grid_that_becomes_unknown_passes(self):
         text = """int blocks();
         __global__ void sum(float *x, float *out, int n) {
@@ -185,6 +193,15 @@ class HostFunctions(Change):
         renamed = strided.replace("k(", "m(").replace("k GRID", "m GRID").replace("2 *", "1 + 2 *")
         self.change(strided, renamed)
         self.assertEqual(self.issues(level="accepted"), {("m", "uncoalesced"), ("m", "memory-bound")})
+
+    def test_so_does_one_in_a_header_when_one_file_is_checked(self):
+        strided = SCALAR.replace("x[i]", "x[8 * i]") + CALL
+        self.write("src/k.cuh", strided)
+        self.source('#include "k.cuh"\n')
+        self.accept()
+        renamed = strided.replace("k(", "m(").replace("k GRID", "m GRID").replace("2 *", "1 + 2 *")
+        self.write("src/k.cuh", renamed)
+        self.assertEqual(self.issues("src/k.cu", level="warning"), set())
 
     def test_like_branches_of_different_functions_are_apart(self):
         def helper(name, launch):
