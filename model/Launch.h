@@ -40,11 +40,15 @@ struct HostCall {
   std::string Function;
   /// The branches in it that the launch depends on; empty if it always runs.
   std::string Branch;
+  /// Which of the function's loops it is in, counted from 1; 0 for none.
+  int64_t Loop = 0;
+  /// The whole arrays that each round of that loop copies.
+  int64_t Copies = 0;
   int64_t Times = 1;
 
   bool isSameAs(const HostCall &Other) const {
     return File == Other.File && Function == Other.Function &&
-           Branch == Other.Branch;
+           Branch == Other.Branch && Loop == Other.Loop;
   }
 };
 

@@ -11,13 +11,13 @@ using namespace clang;
 
 namespace roofline {
 
-static std::string displayNameOf(const NamedDecl &D) {
+static std::string displayNameOf(const NamedDecl &D, bool Qualified = true) {
   PrintingPolicy Short = D.getASTContext().getPrintingPolicy();
   Short.SuppressUnwrittenScope = true;
   Short.AnonymousTagLocations = false;
   std::string Name;
   llvm::raw_string_ostream Out(Name);
-  D.getNameForDiagnostic(Out, Short, true);
+  D.getNameForDiagnostic(Out, Short, Qualified);
   return Name;
 }
 
@@ -115,8 +115,9 @@ static std::string purposeOf(const UserCode &Origin) {
                                        ->getType()
                                        .getNonReferenceType()
                                        ->getAsCXXRecordDecl();
-  return Tag && Tag->hasDefinition() && Tag->isEmpty() ? Tag->getNameAsString()
-                                                       : "";
+  return Tag && Tag->hasDefinition() && Tag->isEmpty()
+             ? displayNameOf(*Tag, false)
+             : "";
 }
 
 static const NamedDecl *namesakeOf(const UserCode &Origin) {
@@ -195,7 +196,7 @@ void nameKernels(ArrayRef<UserCode> Origins,
   auto Extend = [](KernelInfo &Info, const std::string &Suffix, bool Shows) {
     if (Suffix.empty())
       return;
-    std::string Bare = withoutArguments(Info.DisplayName) + "/" + Suffix;
+    std::string Bare = withoutArguments(Info.DisplayName + "/" + Suffix);
     llvm::append_values(
         Info.Aliases,
         Bare.substr(StringRef(Bare)
@@ -206,8 +207,13 @@ void nameKernels(ArrayRef<UserCode> Origins,
     Info.DisplayName += Shows ? "/" + Suffix : "";
   };
   ForEachName([&](ArrayRef<Entry> Alike, const std::set<Location> &Places) {
+    std::vector<std::string> Purposes;
     for (const Entry &Each : Alike)
-      Extend(*Each.Info, purposeOf(*Each.Origin), Places.size() > 1);
+      Purposes.push_back(purposeOf(*Each.Origin));
+    for (auto [Each, Purpose] : llvm::zip(Alike, Purposes))
+      Extend(*Each.Info, Purpose,
+             Places.size() > 1 ||
+                 (Each.Origin->Callable && !llvm::all_equal(Purposes)));
   });
   ForEachName([&](ArrayRef<Entry> Alike, const std::set<Location> &Places) {
     if (Places.size() > 1)

@@ -48,8 +48,9 @@ static void printLaunch(const BaselineLaunch &Launch, json::OStream &Json) {
     Scalars("variables", Call.Variables);
   std::set<std::string> Calls;
   for (const HostCall &Each : Call.CalledIn)
-    Calls.insert(formatv("[{0}, {1}, {2}, {3}]", jsonString(Each.File),
-                         jsonString(Each.Function), jsonString(Each.Branch),
+    Calls.insert(formatv("[{0}, {1}, {2}, {3}, {4}, {5}]",
+                         jsonString(Each.File), jsonString(Each.Function),
+                         jsonString(Each.Branch), Each.Loop, Each.Copies,
                          Each.Times));
   if (!Calls.empty())
     Json.attributeArray("called_in", [&] {
@@ -143,11 +144,14 @@ static bool readCalls(const json::Value &V, std::vector<HostCall> &Into,
   for (const json::Value &Each : *V.getAsArray()) {
     const json::Array *Parts = Each.getAsArray();
     HostCall &Call = Into.emplace_back();
-    if (!Parts || Parts->size() != 4 || !fromJSON((*Parts)[0], Call.File, At) ||
+    if (!Parts || Parts->size() != 6 || !fromJSON((*Parts)[0], Call.File, At) ||
         !fromJSON((*Parts)[1], Call.Function, At) ||
         !fromJSON((*Parts)[2], Call.Branch, At) ||
-        !fromJSON((*Parts)[3], Call.Times, At) || Call.Times < 1)
-      return refuse(At, "expected a file, a function, a branch and a count");
+        !fromJSON((*Parts)[3], Call.Loop, At) ||
+        !fromJSON((*Parts)[4], Call.Copies, At) ||
+        !fromJSON((*Parts)[5], Call.Times, At) || Call.Times < 1)
+      return refuse(At,
+                    "expected a file, a function, a branch, and three numbers");
   }
   return true;
 }

@@ -115,10 +115,9 @@ public:
       judgeFindings(Kernel, Each.Old, findingsLeftTo(Kernel, Unpaired),
                     IsFaster, MayFail);
     }
-    for (auto &[Kernel, Rise, IsGuess] : InAll.Rises) {
-      if (IsGuess)
-        Rise.Message += "; its sizes may not be those of the others";
-      add(IsGuess ? Severity::Warning : Severity::Failure, Kernel,
+    for (auto &[Kernel, Rise, Doubt] : InAll.Rises) {
+      Rise.Message += Doubt.empty() ? "" : "; " + Doubt;
+      add(Doubt.empty() ? Severity::Failure : Severity::Warning, Kernel,
           std::move(Rise));
     }
     for (Change &Moved : InAll.Changes)
@@ -352,6 +351,18 @@ private:
     return IsFaster && !IsWorse;
   }
 
+  /// A new version of a kernel is written beside the old ones, and starts with
+  /// their faults.
+  bool isAcceptedBeside(const KernelReport &Kernel,
+                        const Finding &Found) const {
+    return keyOf(Found) != Found.Rule &&
+           any_of(Stored.Kernels, [&](const BaselineKernel &Other) {
+             return Other.GpuName == GpuName &&
+                    Other.File == Kernel.Where.File &&
+                    Other.Findings.contains(keyOf(Found));
+           });
+  }
+
   /// A finding is old if the baseline has one of its rule to spare: first one
   /// about the same thing, and then any, as that thing may have been renamed.
   /// A fix often uncovers the next cost, which is then no reason to fail it.
@@ -375,7 +386,8 @@ private:
           : isMemoryBound(Found) && (!Settings.FailsNewMemoryBound || Old)
               ? Severity::Notice
           : MayFail(Found.Rule) && !Found.RestsOnEstimate &&
-                  !(IsFaster && Found.SpeedUp)
+                  !(IsFaster && Found.SpeedUp) &&
+                  (Old || !isAcceptedBeside(Kernel, Found))
               ? Severity::Failure
               : Severity::Warning,
           &Kernel, Found);

@@ -9,7 +9,7 @@ Coverage coverageOf(const Survey &Seen) {
   for (const KernelReport &Kernel : OnGpu.Kernels) {
     bool IsCounted = false, HasSizes = false;
     for (const LaunchReport &Launch : Kernel.Launches)
-      if (!Launch.Work.first(Assumption::Unseen)) {
+      if (!Launch.Work.first(Assumption::Unseen) && !isIdleByGuess(Launch)) {
         IsCounted = true;
         HasSizes |= Launch.Call.Assumed.empty();
       }

@@ -196,7 +196,8 @@ std::vector<LaunchPair> pairLaunches(const BaselineKernel &Before,
   PairIf([](Call A, Call B) {
     return any_of(A.CalledIn, [&](const HostCall &Old) {
       return !Old.File.empty() && any_of(B.CalledIn, [&](const HostCall &New) {
-        return New.isSameAs(Old);
+        return std::tie(New.File, New.Function, New.Branch) ==
+               std::tie(Old.File, Old.Function, Old.Branch);
       });
     });
   });

@@ -47,8 +47,8 @@ void Totals::addOld(const void *Kernel, const std::string &File,
                     const BaselineLaunch &Launch) {
   for (const HostCall &Call : callsOf(Launch.Call, File))
     Sums[{Call.File, Call.Function}].Old.push_back(
-        {Kernel, Call.Branch, static_cast<double>(Call.Times), Launch.Values,
-         Launch.Call.Grid});
+        {Kernel, Call.Branch, Call.Loop, Call.Copies,
+         static_cast<double>(Call.Times), Launch.Values, Launch.Call.Grid});
 }
 
 void Totals::addNew(const void *Kernel, const NewLaunch &Launch) {
@@ -57,8 +57,9 @@ void Totals::addNew(const void *Kernel, const NewLaunch &Launch) {
   for (const HostCall &Call :
        callsOf(Launch.Launch->Call, Launch.Kernel->Where.File))
     Sums[{Call.File, Call.Function}].New.push_back(
-        {Kernel, Call.Branch, static_cast<double>(Call.Times),
-         figuresOf(Counted), Counted.Call.Grid, Launch});
+        {Kernel, Call.Branch, Call.Loop, Call.Copies,
+         static_cast<double>(Call.Times), figuresOf(Counted), Counted.Call.Grid,
+         Launch});
 }
 
 /// One function, or one branch of it, before and after.
@@ -173,6 +174,23 @@ public:
                      "moves " + describeValue(DramFigure, weightOf(*Added)))}};
   }
 
+  /// Set if the same launches now share their loop with more copies.
+  std::optional<Rise> addedCopy() const {
+    const Term &Now = Terms.New.front();
+    if (HasLost || Added || Now.Copies <= Terms.Old.front().Copies)
+      return std::nullopt;
+    const auto &[Kernel, Launch, Compared, Earlier] = Now.Now;
+    return Rise{
+        Kernel,
+        {MoreTrafficRule.str(),
+         Launch->Call.Origin.File == Kernel->Where.File ? Launch->Call.Origin
+                                                        : Kernel->Where,
+         formatv("the loop in '{0}' that launches kernel '{1}' now copies {2} "
+                 "whole array with cudaMemcpy each time round",
+                 name(), Kernel->shortName(),
+                 Terms.Old.front().Copies > 0 ? "another" : "a")}};
+  }
+
   Sum Terms;
   bool HasLost = false;
   /// The largest launch of the kernels that are called more often than before.
@@ -284,6 +302,35 @@ bool Totals::hasLeftAnother(const void *Kernel) const {
   });
 }
 
+// A new branch is an alternative, and not a further step. Loops run different
+// numbers of times, and what stands beside them prepares or checks their work.
+std::pair<std::vector<Totals::Sum>, bool> Totals::partsOf(const Sum &Function) {
+  auto LoopsOf = [](ArrayRef<Term> All) {
+    std::set<int64_t> Loops;
+    for (const Term &Each : All)
+      if (Each.Loop != 0)
+        Loops.insert(Each.Loop);
+    return Loops;
+  };
+  bool KeepsLoops =
+      LoopsOf(Function.Old).size() == LoopsOf(Function.New).size();
+  std::map<std::pair<StringRef, ptrdiff_t>, Sum> Parts;
+  for (auto Side : {&Sum::Old, &Sum::New}) {
+    std::set<int64_t> Loops = LoopsOf(Function.*Side);
+    for (const Term &Each : Function.*Side)
+      (Parts[{Each.Branch,
+              KeepsLoops ? std::distance(Loops.begin(), Loops.find(Each.Loop))
+                         : 0}].*
+       Side)
+          .push_back(Each);
+  }
+  std::vector<Sum> Both;
+  copy_if(
+      make_second_range(Parts), std::back_inserter(Both),
+      [](const Sum &Each) { return !Each.Old.empty() && !Each.New.empty(); });
+  return {Both, KeepsLoops};
+}
+
 Totals::Outcome Totals::judge(double Tolerance) const {
   // The innermost function speaks for those that call it.
   std::vector<std::pair<StringRef, const Sum *>> Functions;
@@ -307,24 +354,25 @@ Totals::Outcome Totals::judge(double Tolerance) const {
   }
   std::set<const LaunchReport *> Settled = Result.Repaid;
   for (auto [Function, Terms] : Functions) {
-    // A new branch is an alternative, and not a further step.
-    std::map<StringRef, Sum> ByBranch;
-    for (const Term &Each : Terms->Old)
-      ByBranch[Each.Branch].Old.push_back(Each);
-    for (const Term &Each : Terms->New)
-      if (ByBranch.contains(Each.Branch))
-        ByBranch[Each.Branch].New.push_back(Each);
-    for (const Sum &Branch : make_second_range(ByBranch)) {
-      if (Branch.New.empty())
-        continue;
+    auto [Parts, KeepsLoops] = partsOf(*Terms);
+    bool HasLoops = any_of(Terms->New, std::mem_fn(&Term::Loop));
+    for (const Sum &Branch : Parts) {
       Comparison Part(Branch, Function, Tolerance);
+      if (std::optional<Rise> Copy =
+              KeepsLoops ? Part.addedCopy() : std::nullopt)
+        Result.Rises.push_back(std::move(*Copy));
       if (!Part.Added || !Part.isOneProblem() || !Part.worseFigure() ||
           hasLeftAnother(Part.Added->Kernel) ||
           !Settled.insert(Part.Added->Now.Launch).second)
         continue;
+      std::string Doubt;
+      if (Part.restsOnGuess())
+        Doubt = "its sizes may not be those of the others";
+      else if (!KeepsLoops || (HasLoops && Part.Added->Loop == 0))
+        Doubt = "it may not run as often as the others";
       Result.Rises.push_back(
-          {Part.Added->Now.Kernel, Part.describeRise(), Part.restsOnGuess()});
-      Part.addChanges(!Part.restsOnGuess(), Result.Changes);
+          {Part.Added->Now.Kernel, Part.describeRise(), Doubt});
+      Part.addChanges(Doubt.empty(), Result.Changes);
     }
   }
   return Result;

@@ -27,8 +27,8 @@ public:
   struct Rise {
     const KernelReport *Kernel;
     Finding What;
-    /// Set if the sizes of what was added are guesses.
-    bool IsGuess;
+    /// Why it may be no rise; empty if it is sure.
+    std::string Doubt;
   };
 
   struct Outcome {
@@ -44,6 +44,7 @@ private:
   struct Term {
     const void *Kernel;
     std::string Branch;
+    int64_t Loop, Copies;
     double Times;
     Figures Values;
     Dim3 Grid;
@@ -57,6 +58,8 @@ private:
 
   class Comparison;
 
+  /// The launches that run together, and whether their loops are as before.
+  static std::pair<std::vector<Sum>, bool> partsOf(const Sum &Function);
   bool hasLeftAnother(const void *Kernel) const;
 
   /// By file and function. The kernels of a file that nothing launches have an

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -156,13 +157,15 @@ void labelKernels(ArrayRef<KernelInfo *> Kernels) {
 }
 
 std::string spokenName(StringRef Input) {
-  constexpr StringRef Wrappers[] = {"driver.m_functor_reducer.m_functor.",
-                                    "driver.m_functor.",
-                                    "driver.",
-                                    "loop_body.",
-                                    "f0.f.",
-                                    "f0.",
-                                    "functor."};
+  constexpr StringRef Wrappers[] = {
+      "driver.m_functor_reducer.m_functor.",
+      "driver.m_functor_reducer.m_reducer.m_functor.",
+      "driver.m_functor.",
+      "driver.",
+      "loop_body.",
+      "f0.f.",
+      "f0.",
+      "functor."};
   constexpr StringRef Handles[] = {".m_ptr.m_handle", ".m_map.m_impl_handle",
                                    ".m_iterator.m_iterator"};
   bool InLibrary = any_of(
@@ -171,7 +174,29 @@ std::string spokenName(StringRef Input) {
               [&](StringRef Each) { return Input.consume_back(Each); }) &&
       InLibrary)
     std::ignore = Input.consume_back(".p") || Input.consume_back(".data");
-  return Input.str();
+  if (!Input.contains(".m_"))
+    return Input.str();
+  static const std::pair<Regex, StringRef> Members[] = {
+      {Regex(R"(\.m_internal_implementation_private_member_data)"), ""},
+      {Regex(R"(\.m_map\.exts\.m_vals\.m_dyn_vals\.vals\[([0-9])]$)"),
+       R"(.extent(\1))"},
+      {Regex(R"(\.m_map\.m_impl_offset\.m_dim\.N([0-9])$)"), R"(.extent(\1))"},
+      {Regex(R"(\.m_map\.(padded_stride\..*|m_impl_offset\.m_stride)$)"),
+       ".stride"}};
+  std::string Name = Input.str();
+  for (const auto &[Pattern, Spoken] : Members)
+    Name = Pattern.sub(Spoken, Name);
+  return Name;
+}
+
+bool isViewExtent(StringRef Name) {
+  return Name.rsplit('.').second.starts_with("extent(") && Name.ends_with(")");
+}
+
+bool isLibrarysOwn(StringRef Input) {
+  return Input.consume_front("driver.m_") && !Input.starts_with("functor") &&
+         !Input.contains(".m_upper.") && Input != "policy.m_end" &&
+         Input != "league_size";
 }
 
 } // namespace roofline

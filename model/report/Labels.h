@@ -24,6 +24,13 @@ std::string parametersIn(const std::string &Symbol);
 /// "driver.m_functor.a.m_ptr.m_handle" gives "a".
 std::string spokenName(llvm::StringRef Input);
 
+/// Whether it is spelled like "a.extent(1)".
+bool isViewExtent(llvm::StringRef Name);
+
+/// Whether a kernel's input is Kokkos's bookkeeping, and no size of the
+/// problem.
+bool isLibrarysOwn(llvm::StringRef Input);
+
 } // namespace roofline
 
 #endif

@@ -65,6 +65,13 @@ void Messages::merge(const Messages &Other) {
         (this->*Kind).push_back(Each);
 }
 
+bool isIdleByGuess(const LaunchReport &Report) {
+  return Report.Result.Bound == Boundedness::Unknown &&
+         Report.Work.first(Assumption::Size) &&
+         !Report.Work.first(Assumption::Unseen) &&
+         !Report.Result.LacksPrecision;
+}
+
 std::string describeSizes(const Launch &Call) {
   constexpr size_t MaxShown = 8;
   SmallVector<std::string> Given, Assumed;
@@ -74,7 +81,7 @@ std::string describeSizes(const Launch &Call) {
       any_of(make_first_range(Call.Args),
              [](const std::string &Name) { return spokenName(Name) != Name; });
   for (const auto &[Name, Value] : ShowsVariables ? Call.Variables : Call.Args)
-    if (std::holds_alternative<Integer>(Value))
+    if (std::holds_alternative<Integer>(Value) && !isLibrarysOwn(Name))
       ((ShowsVariables ? !Call.Assumed.empty() : Call.Assumed.contains(Name))
            ? Assumed
            : Given)

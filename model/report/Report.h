@@ -158,6 +158,9 @@ std::string describeSizes(const Launch &Call);
 void appendProblems(llvm::Error Wrong, std::vector<Note> &Problems,
                     const Location &Fallback = {});
 
+/// Whether guessed sizes may be why a launch does nothing.
+bool isIdleByGuess(const LaunchReport &Report);
+
 } // namespace roofline
 
 #endif

@@ -87,6 +87,8 @@ void forEachField(Is<HostCall> auto &R, auto &&Field) {
   Field("file", R.File);
   Field("function", R.Function);
   Field("branch", R.Branch);
+  Field("loop", R.Loop);
+  Field("copies", R.Copies);
   Field("times", R.Times);
 }
 

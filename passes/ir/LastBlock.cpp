@@ -12,15 +12,20 @@ namespace roofline {
 
 using Tests = DenseMap<const Value *, LastBlockTest>;
 
-static bool drawsTicket(const Instruction &I) {
-  const auto *Atomic = dyn_cast<AtomicRMWInst>(&I);
+/// The counter from which \p V is a ticket; null if it is none.
+static const Value *counterOf(const Value &V) {
+  if (const auto *Call = dyn_cast<CallBase>(&V))
+    return Target::of(*Call).incrementedBy(*Call);
+  const auto *Atomic = dyn_cast<AtomicRMWInst>(&V);
   return Atomic &&
-         Target::of(I).memoryOf(*Atomic->getPointerOperand()) !=
-             Memory::Shared &&
-         (Atomic->getOperation() == AtomicRMWInst::UIncWrap ||
-          (Atomic->getOperation() == AtomicRMWInst::Add &&
-           PatternMatch::match(Atomic->getValOperand(),
-                               PatternMatch::m_One())));
+                 Target::of(*Atomic).memoryOf(*Atomic->getPointerOperand()) !=
+                     Memory::Shared &&
+                 (Atomic->getOperation() == AtomicRMWInst::UIncWrap ||
+                  (Atomic->getOperation() == AtomicRMWInst::Add &&
+                   PatternMatch::match(Atomic->getValOperand(),
+                                       PatternMatch::m_One())))
+             ? Atomic->getPointerOperand()
+             : nullptr;
 }
 
 /// The axes along which \p V is computed from this kind of register.
@@ -71,7 +76,8 @@ static bool carries(const Instruction &Use, const Value &Given) {
          (isa<PHINode, SelectInst>(Use) &&
           all_of(drop_begin(Use.operand_values(), isa<SelectInst>(Use) ? 1 : 0),
                  [&](const Value *Each) {
-                   return Each == &Given || isa<Constant>(Each);
+                   return Each == &Given || isa<Constant>(Each) ||
+                          counterOf(*Each);
                  }) &&
           (isa<PHINode>(Use) || Use.getOperand(0) != &Given));
 }
@@ -106,7 +112,7 @@ static void followTest(const Value &Test, LastBlockTest Means, Tests &Into) {
   }
 }
 
-static void followTicket(const AtomicRMWInst &Ticket, Tests &Into) {
+static void followTicket(const Instruction &Ticket, Tests &Into) {
   SmallSetVector<const Value *, 8> Forms;
   Forms.insert(&Ticket);
   for (size_t Next = 0; Next < Forms.size(); ++Next)
@@ -134,8 +140,8 @@ static void followTicket(const AtomicRMWInst &Ticket, Tests &Into) {
       if (!is_contained(Means.Axes, true) && Test->isEquality() &&
           !isa<Constant>(Limit))
         for (auto [Shares, OwnCounter] :
-             zip(Means.Axes, axesIn(*Ticket.getPointerOperand(),
-                                    SpecialRegister::BlockIndex)))
+             zip(Means.Axes,
+                 axesIn(*counterOf(Ticket), SpecialRegister::BlockIndex)))
           Shares = !OwnCounter;
       if (is_contained(Means.Axes, true))
         followTest(*Test, Means, Into);
@@ -143,20 +149,20 @@ static void followTicket(const AtomicRMWInst &Ticket, Tests &Into) {
 }
 
 Tests findLastBlockTests(const Function &Kernel, const ControlFlow &Flow) {
-  SmallVector<const AtomicRMWInst *> Tickets;
+  SmallVector<const Instruction *> Tickets;
   bool HasFence = false;
   for (const Instruction &I : instructions(Kernel)) {
     const auto *Call = dyn_cast<CallBase>(&I);
     HasFence |= isa<FenceInst>(I) ||
                 (Call && is_contained({CallKind::Fence, CallKind::BlockBarrier},
                                       Target::of(I).kindOf(*Call)));
-    if (drawsTicket(I) && !Flow.loops().getLoopFor(I.getParent()))
-      Tickets.push_back(cast<AtomicRMWInst>(&I));
+    if (counterOf(I) && !Flow.loops().getLoopFor(I.getParent()))
+      Tickets.push_back(&I);
   }
   Tests Found;
   // Without a fence or a barrier, no block could use the others' results.
   if (HasFence)
-    for (const AtomicRMWInst *Ticket : Tickets)
+    for (const Instruction *Ticket : Tickets)
       followTicket(*Ticket, Found);
   return Found;
 }

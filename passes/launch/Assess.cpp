@@ -144,14 +144,6 @@ Integer sectorBytes(const Counts &Work) {
   return Sum;
 }
 
-/// Whether guessed sizes may be why a launch does nothing.
-bool isIdleByGuess(const LaunchReport &Report) {
-  return Report.Result.Bound == Boundedness::Unknown &&
-         Report.Work.first(Assumption::Size) &&
-         !Report.Work.first(Assumption::Unseen) &&
-         !Report.Result.LacksPrecision;
-}
-
 /// Adds all that takes a look at the warps. \p Lean has the counts of that
 /// scenario, if data decide any.
 void addBreakdown(const KernelModel &Kernel, const Gpu &On,

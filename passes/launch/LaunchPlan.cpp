@@ -1,5 +1,6 @@
 #include "passes/launch/LaunchPlan.h"
 
+#include "model/report/Labels.h"
 #include "passes/launch/DeviceProperties.h"
 #include "passes/launch/Pointers.h"
 
@@ -60,7 +61,12 @@ void visitSizes(const LaunchPlan &Plan,
 }
 
 bool isCalled(StringRef Name, StringRef Typed) {
-  return Name.consume_back(Typed) && (Name.empty() || Name.ends_with("."));
+  auto Fits = [&](StringRef Whole) {
+    return Whole.consume_back(Typed) && (Whole.empty() || Whole.ends_with("."));
+  };
+  // A View's name stands for all of its sides.
+  return Fits(Name) || (isViewExtent(Name) && Fits(Name.rsplit('.').first)) ||
+         (Name.contains('.') && Fits(spokenName(Name)));
 }
 
 std::vector<const SizeExpr *> variablesCalled(const LaunchPlan &Plan,

@@ -134,6 +134,11 @@ struct HostValues {
   std::map<std::string, int64_t> Agreed;
 };
 
+/// A baseline's launch, for the extents that nothing else decides.
+struct BaselineShape {
+  Dim3 Threads, Block;
+};
+
 /// What is known of one launch.
 struct LaunchPlan {
   /// From a launch site, if there is one.
@@ -154,8 +159,7 @@ struct LaunchPlan {
   LaunchShape Given;
   /// Whether a number in the site's grid stays, whatever arguments are given.
   bool KeepsLiterals = false;
-  /// The threads along each axis whose extent nothing else decides.
-  std::optional<Dim3> FreeThreads;
+  std::optional<BaselineShape> Before;
   HostValues Host;
   std::vector<HostCall> CalledIn;
 };

@@ -69,8 +69,8 @@ Expected<LaunchReport> assessPinned(const KernelModel &Kernel, LaunchPlan Plan,
     SizesMoved |= isInteger(Input.Type) &&
                   (Own == Now.Args.end() || Own->second != Then->second);
   }
-  Plan.FreeThreads = Pin.Grid;
-  for (auto [Threads, Width] : zip(*Plan.FreeThreads, Pin.Block))
+  Plan.Before = {Pin.Grid, Pin.Block};
+  for (auto [Threads, Width] : zip(Plan.Before->Threads, Pin.Block))
     Threads *= Width;
   // A grid that the user wrote is for the user's sizes. A kernel with no
   // size arguments takes its problem size from the grid, which is then pinned.

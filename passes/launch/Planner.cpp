@@ -261,8 +261,8 @@ bool Planner::setBlock(const SizeBindings &Values, Launch &Call) const {
 /// Where neither the site nor a guard decides an axis, a new guess for it would
 /// pass for a change.
 void Planner::keepBaselineAxes(const Launch &Call, PartialGrid &Known) const {
-  const Dim3 &Threads = *Plan.FreeThreads;
-  if (!Known[0] && Uses.stridesOverGrid())
+  const Dim3 &Threads = Plan.Before->Threads;
+  if (!Known[0] && Uses.reads(SpecialRegister::GridSize, 0))
     Known[0] = divideCeilSigned(Threads[0], Call.Block[0]);
   for (size_t Axis : {1, 2})
     if (!Known[Axis] && Threads[Axis] == 1 && !isGuarded(Kernel, Call, Axis))
@@ -283,12 +283,12 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
   if (!Known[2] && Uses.reads(SpecialRegister::GridSize, 2))
     Known[2] = guess::Batch;
   bool IsOpen = !Known[0] && Uses.stridesOverGrid();
-  if (Plan.FreeThreads)
+  if (Plan.Before)
     keepBaselineAxes(Call, Known);
   if (is_contained(Known, std::nullopt))
     Known = fitGrid(Kernel, Call, Known);
   // A site that is not tied to the size of such a kernel fills the GPU once.
-  if (IsOpen && Plan.Grid && !Plan.FreeThreads && Known[0])
+  if (IsOpen && Plan.Grid && !Plan.Before && Known[0])
     Known[0] = std::min(
         *Known[0],
         std::max<int64_t>(ResidentThreads /
@@ -299,9 +299,9 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
   Dim3 Most{MaxGrid[0], XIsFree ? MaxGrid[1] : guess::Batch, guess::Batch};
   for (auto [Extent, Found, Limit] : zip(Call.Grid, Known, Most))
     Extent = Found.value_or(std::min(With.Scale, Limit));
-  if (Plan.FreeThreads)
+  if (Plan.Before)
     for (auto [Extent, Found, Threads, Width] :
-         zip(Call.Grid, Known, *Plan.FreeThreads, Call.Block))
+         zip(Call.Grid, Known, Plan.Before->Threads, Call.Block))
       Extent = Found.value_or((Threads + Width - 1) / Width);
   for (unsigned Axis : StaleAxes) {
     if (!isLaunchable(Call.Grid, false))

@@ -86,6 +86,8 @@ private:
   llvm::DenseMap<const SizeExpr *, unsigned> Degrees;
   /// The extents that are an upper bound less a lower one.
   std::vector<Size> Ranges;
+  /// The unknowns that the host takes off another size.
+  llvm::DenseSet<const SizeExpr *> Subtracted;
   /// Fitting a grid takes a symbolic execution, and the same sizes come up
   /// several times.
   mutable std::map<std::tuple<int64_t, int64_t, bool>, std::optional<Launch>>

@@ -157,6 +157,38 @@ bool Roles::isOrigin(const Instruction &Shifted) const {
   });
 }
 
+/// Whether \p Test guards work that is done from \p Bound on.
+bool Roles::isLowerBound(const Instruction &Test, const Value &Bound) const {
+  using namespace PatternMatch;
+  const auto *Compare = dyn_cast<ICmpInst>(&Test);
+  if (!Compare || Compare->isEquality())
+    return false;
+  CmpInst::Predicate Relation = Compare->getOperand(1) == &Bound
+                                    ? Compare->getPredicate()
+                                    : Compare->getSwappedPredicate();
+  const Value *Whole = Compare;
+  while (Whole->hasOneUse() && match(*Whole->user_begin(), m_LogicalOp()))
+    Whole = *Whole->user_begin();
+  const auto *Branch =
+      Whole->hasOneUse() ? dyn_cast<BranchInst>(*Whole->user_begin()) : nullptr;
+  if (!Branch)
+    return false;
+  // The way round the work leads straight on, to a block that others reach too.
+  unsigned Above = ICmpInst::isGE(Relation) || ICmpInst::isGT(Relation) ? 0 : 1;
+  const BasicBlock *Work = Branch->getSuccessor(Above),
+                   *Past = Branch->getSuccessor(1 - Above);
+  while (Past->size() == 1 && Past->getSinglePredecessor() &&
+         Past->getSingleSuccessor())
+    Past = Past->getSingleSuccessor();
+  const LoopInfo &Loops = Kernel.flow().loops();
+  return Work->getSinglePredecessor() && Work->size() > 1 &&
+         !Past->getSinglePredecessor() && !Loops.isLoopHeader(Past) &&
+         Loops.getLoopFor(Work) == Loops.getLoopFor(Branch->getParent()) &&
+         any_of(predecessors(Past), [&](const BasicBlock *From) {
+           return Kernel.flow().dominators().dominates(Work, From);
+         });
+}
+
 // Follows the input until it meets an index or a loop counter.
 Role Roles::findRole(const Value &Input) const {
   // In n - radius, both meet the index, but only one of them is large.
@@ -189,7 +221,9 @@ Role Roles::findRole(const Value &Input) const {
       Role Here = Role::None;
       if (!Kernel.slice().contains(*I))
         continue;
-      if (isa<ICmpInst, MinMaxIntrinsic>(I) && (Index || Counter))
+      if (Index && isLowerBound(*I, *Derived[Next]))
+        Here = Role::Start;
+      else if (isa<ICmpInst, MinMaxIntrinsic>(I) && (Index || Counter))
         Here = Index ? Role::Extent : Length;
       else if ((I->isShift() && I->getOperand(1) == Derived[Next]) ||
                (I->isBitwiseLogicOp() && Index))

@@ -22,6 +22,8 @@ enum class Role : uint8_t {
   Repeats,
   /// A dimension of the problem: it bounds, scales or divides a thread's index.
   Extent,
+  /// A halo: the kernel scales by it, but the host takes it off an extent.
+  Margin,
   /// What another size is divided by, such as a number of heads.
   Divisor,
   /// A dimension of the block.
@@ -30,8 +32,9 @@ enum class Role : uint8_t {
 
 /// The role that decides for an integer that has both.
 constexpr Role stronger(Role A, Role B) {
-  for (Role Each : {Role::BlockSize, Role::Divisor, Role::Extent, Role::Repeats,
-                    Role::Origin, Role::Step, Role::Distance, Role::Start})
+  for (Role Each :
+       {Role::BlockSize, Role::Divisor, Role::Margin, Role::Extent,
+        Role::Repeats, Role::Origin, Role::Step, Role::Distance, Role::Start})
     if (A == Each || B == Each)
       return Each;
   return Role::None;
@@ -72,6 +75,8 @@ public:
 private:
   Role findRole(const llvm::Value &Input) const;
   bool isOrigin(const llvm::Instruction &Shifted) const;
+  bool isLowerBound(const llvm::Instruction &Test,
+                    const llvm::Value &Bound) const;
   void noteTile(const llvm::Instruction &Index, unsigned Axis);
 
   const KernelModel &Kernel;

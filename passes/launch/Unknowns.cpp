@@ -47,10 +47,22 @@ static const SizeExpr *bareUnknown(const Size &Root) {
   return Node->isUnknown() ? Node : nullptr;
 }
 
+/// Whether it is a choice that looks at a variable which starts below zero.
+static bool replacesPlaceholder(const SizeExpr &Node) {
+  bool Found = false;
+  if (Node.Op == SizeExpr::Choose)
+    visitSize(Node.Operands[0], [&](const SizeExpr &Each) {
+      Found |= Each.isUnknown() && Each.Value && toDouble(*Each.Value) < 0;
+      return true;
+    });
+  return Found;
+}
+
 void Planner::claim(const Size &Root, Role As, unsigned Degree) {
   Nodes Origins = As == Role::BlockSize ? Nodes() : originsIn(Root, Given);
   if (As == Role::Extent && !Origins.empty())
     Ranges.push_back(Root);
+  Subtracted.insert(Origins.begin(), Origins.end());
   if (const SizeExpr *Bare = bareUnknown(Root); Bare && As == Role::Extent)
     Degrees[Bare] = std::max(Degrees.lookup(Bare), Degree);
   visitSize(Root, [&](const SizeExpr &Node) {
@@ -59,7 +71,13 @@ void Planner::claim(const Size &Root, Role As, unsigned Degree) {
     if (Node.isUnknown())
       Unknowns[&Node] = stronger(Unknowns[&Node],
                                  Origins.contains(&Node) ? Role::Origin : As);
-    // What divides or shifts a size is small, whatever the size is.
+    return true;
+  });
+  // What divides or shifts a size is small, whatever the size is. But in
+  // n < 0 ? all / m : n, one side stands in for another.
+  visitSize(Root, [&](const SizeExpr &Node) {
+    if (Given.contains(&Node) || replacesPlaceholder(Node))
+      return false;
     if ((As == Role::Extent || isPartition(As)) &&
         is_contained({SizeExpr::Divide, SizeExpr::ShiftLeft,
                       SizeExpr::ShiftRight, SizeExpr::Power},
@@ -78,6 +96,7 @@ void Planner::claim(const Size &Root, Role As, unsigned Degree) {
 void Planner::claimGrid() {
   for (const Size &Axis : *Plan.Grid) {
     Nodes Origins = originsIn(Axis, Given);
+    Subtracted.insert(Origins.begin(), Origins.end());
     visitSize(Axis, [&](const SizeExpr &Node) {
       if (Node.isUnknown() && !Given.contains(&Node) &&
           (Unknowns.contains(&Node) || defaultOf(Node, Role::Extent)))
@@ -133,6 +152,9 @@ void Planner::assignRoles(Role Offsets) {
           Degrees.erase(Factor);
   if (Plan.Grid)
     claimGrid();
+  for (auto &[Node, As] : Unknowns)
+    if (As == Role::Extent && Subtracted.contains(Node))
+      As = Role::Margin;
   if (Plan.Block)
     claimBlock();
 }
@@ -141,6 +163,15 @@ void Planner::assignRoles(Role Offsets) {
 /// in dim3(32, threads / 32).
 void Planner::chooseBlockSide() {
   int64_t Usual = BlockSide;
+  if (Plan.Before) {
+    const Dim3 &Wanted = Plan.Before->Block;
+    for (int64_t Side :
+         {Wanted[0], Wanted[1], Wanted[0] * Wanted[1] * Wanted[2]}) {
+      BlockSide = Side;
+      if (Launch Trial; setBlock(bind({}), Trial) && Trial.Block == Wanted)
+        return;
+    }
+  }
   SmallVector<int64_t> Sides{Usual};
   append_range(Sides, guess::OtherBlockSides);
   for (int64_t Side : Sides) {
@@ -175,7 +206,7 @@ SizeBindings Planner::bind(const Sizing &With) const {
       Guess = As == Role::Step ? 1 : 0;
     } else if (As == Role::Repeats) {
       Guess = With.Repeats;
-    } else if (As == Role::Divisor) {
+    } else if (As == Role::Divisor || As == Role::Margin) {
       Guess = guess::Repeats;
     } else if (As == Role::BlockSize) {
       Guess = BlockSide;

@@ -176,6 +176,9 @@ public:
   /// If \p Call gives each lane another lane's copy of a value: that value.
   virtual const llvm::Value *
   shuffledValue(const llvm::CallBase &Call) const = 0;
+  /// The counter in global memory to which inline assembly adds 1; else null.
+  virtual const llvm::Value *
+  incrementedBy(const llvm::CallBase &Call) const = 0;
 
   // The math library. Its functions go by the names in ir/MathLibrary.h.
   /// Empty if \p F is not of the library.

@@ -145,10 +145,15 @@ private:
   mutable std::map<const clang::VarDecl *, std::vector<Change>> Changes;
 };
 
+/// For each write of a variable, what is assigned; null for any other change.
+using GlobalWrites =
+    std::map<const clang::VarDecl *, std::vector<const clang::Expr *>>;
+
 /// The index of each host function, built when it is first needed.
 class BodyIndexes {
 public:
   const BodyIndex &of(const clang::FunctionDecl &Function);
+  llvm::ArrayRef<const clang::Expr *> writesTo(const clang::VarDecl &Global);
   /// Whether only this file can name \p Global, and it only reads it.
   bool isNeverWritten(const clang::VarDecl &Global);
   /// Whether \p Function, or one that it calls, casts the const off a \p T.
@@ -161,7 +166,7 @@ public:
 
 private:
   std::map<const clang::FunctionDecl *, BodyIndex> Built;
-  std::optional<llvm::DenseSet<const clang::VarDecl *>> WrittenGlobals;
+  std::optional<GlobalWrites> WrittenGlobals;
   std::map<const clang::FunctionDecl *, llvm::DenseSet<const clang::Type *>>
       Unconsted;
 };

@@ -12,14 +12,16 @@ namespace {
 
 enum class Holds : uint8_t {
   Zero,
-  One,
   Items,
-  Threads,
-  Blocks,
+  Block,
+  Grid,
+  LargestGrid,
   Lower,
   Upper,
   Tile,
   TileCount,
+  TileCells,
+  AllTiles,
   Cells,
   RowCells,
   RowShift,
@@ -39,14 +41,12 @@ struct InputRow {
         "");
     if (!Name.contains('?'))
       return isCalled(Plain, Name) ? std::optional(Axis) : std::nullopt;
-    for (size_t Digit = 0; Digit < MostAxes; ++Digit)
+    for (size_t Digit = 0; Digit < IndexRange::MostAxes; ++Digit)
       if (isCalled(Plain,
                    llvm::join(llvm::split(Name, '?'), llvm::utostr(Digit))))
         return Axis + Digit;
     return std::nullopt;
   }
-
-  static constexpr size_t MostAxes = 4;
 };
 
 constexpr EntryPoint EntryPoints[] = {
@@ -68,16 +68,26 @@ constexpr InputRow InputRows[] = {
 #include "llvm/ADT/StringExtras.h"
 };
 
-/// Kokkos's default for a range of two or three dimensions.
-constexpr Dim3 KokkosTile{16, 2, 2};
-
 Size number(int64_t Value) { return constantSize(Integer(Value)); }
 
-Size blocksFor(const Size &Elements, int64_t InEach) {
+Size product(ArrayRef<Size> Factors) {
+  return Factors.size() == 1
+             ? Factors[0]
+             : sizeOperation(SizeExpr::Multiply,
+                             {product(Factors.drop_back()), Factors.back()});
+}
+
+Size atMost(const Size &Value, const Size &Limit) {
+  return sizeOperation(SizeExpr::Min, {Value, Limit});
+}
+
+Size blocksFor(const Size &Elements, const Size &InEach) {
   return sizeOperation(
       SizeExpr::Divide,
-      {sizeOperation(SizeExpr::Add, {Elements, number(InEach - 1)}),
-       number(InEach)});
+      {sizeOperation(
+           SizeExpr::Add,
+           {Elements, sizeOperation(SizeExpr::Subtract, {InEach, number(1)})}),
+       InEach});
 }
 
 /// The sizes of one launch.
@@ -101,29 +111,57 @@ struct ConventionSizes {
                          {sizeOperation(SizeExpr::Log2, {cells(Last)})});
   }
 
+  /// Kokkos's default is 16 by 2 by 2 and so on, of fewer than 512 threads.
+  void cutIntoTiles() {
+    constexpr int64_t Fastest = 16;
+    constexpr size_t Doubled = 4;
+    for (size_t Axis = 0; Axis < Rank; ++Axis) {
+      size_t Pace = Range.IsRowMajor ? Rank - 1 - Axis : Axis;
+      Tile.push_back(Range.Tile[Axis] ? Range.Tile[Axis]
+                                      : number(Pace == 0         ? Fastest
+                                               : Pace <= Doubled ? 2
+                                                                 : 1));
+      TileCount.push_back(blocksFor(extent(Axis), Tile.back()));
+    }
+  }
+
+  /// Beyond three axes, the first ones share those of the launch in pairs.
+  void launchTiles() {
+    size_t Next = 0;
+    for (size_t Axis = 0; Next < Rank; ++Axis) {
+      size_t Width = Axis + Grid.size() < Rank ? 2 : 1;
+      Block[Axis] = product(ArrayRef(Tile).slice(Next, Width));
+      Grid[Axis] = atMost(product(ArrayRef(TileCount).slice(Next, Width)),
+                          number(MaxGrid[Axis]));
+      Next += Width;
+    }
+  }
+
   Size valueOf(Holds What, size_t Axis) const {
     constexpr int64_t GranuleMask = 127;
     switch (What) {
     case Holds::Zero:
       return number(0);
-    case Holds::One:
-      return number(1);
     case Holds::Items:
       return number(Items);
-    case Holds::Threads:
-      return number(Block[0] * Block[1] * Block[2]);
-    case Holds::Blocks:
-      return sizeOperation(
-          SizeExpr::Multiply,
-          {Grid[0], sizeOperation(SizeExpr::Multiply, {Grid[1], Grid[2]})});
+    case Holds::Block:
+      return Block[Axis];
+    case Holds::Grid:
+      return Grid[Axis];
+    case Holds::LargestGrid:
+      return number(MaxGrid[Axis]);
     case Holds::Lower:
       return Range.Lower[Axis];
     case Holds::Upper:
       return Range.Upper[Axis];
     case Holds::Tile:
-      return number(Block[Axis]);
+      return Tile[Axis];
     case Holds::TileCount:
-      return Grid[Axis];
+      return TileCount[Axis];
+    case Holds::TileCells:
+      return product(Tile);
+    case Holds::AllTiles:
+      return product(TileCount);
     case Holds::Cells:
       return cells(Axis);
     case Holds::RowCells:
@@ -139,8 +177,8 @@ struct ConventionSizes {
   const IndexRange &Range;
   size_t Rank;
   int64_t Items;
-  Dim3 Block{1, 1, 1};
-  std::array<Size, 3> Grid{number(1), number(1), number(1)};
+  SmallVector<Size> Tile, TileCount;
+  std::array<Size, 3> Block{number(1), number(1), number(1)}, Grid = Block;
 };
 
 } // namespace
@@ -182,26 +220,32 @@ LaunchPlan Convention::plan(const IndexRange &Range,
                             ArrayRef<KernelInput> Inputs,
                             int64_t LaunchBound) const {
   ConventionSizes Sizes{Range, rankOf(Inputs), Items};
-  assert(Sizes.Rank <= Sizes.Block.size() && "too many dimensions");
+  Sizes.cutIntoTiles();
+  Size Threads = number(LaunchBound > 0 ? LaunchBound : Block);
   if (How == Tiles) {
-    for (size_t Axis = 0; Axis < Sizes.Rank; ++Axis)
-      Sizes.Grid[Axis] =
-          blocksFor(Sizes.extent(Axis), Sizes.Block[Axis] = KokkosTile[Axis]);
+    Sizes.launchTiles();
+  } else if (How == TileLoop) {
+    Sizes.Block[1] =
+        sizeOperation(SizeExpr::Max, {Threads, product(Sizes.Tile)});
+    Sizes.Grid[0] = atMost(Sizes.Block[1], product(Sizes.TileCount));
+  } else if (How == Teams || How == TeamLoop) {
+    constexpr int64_t MostTeams = 32768;
+    Sizes.Block[0] = Range.VectorSize ? Range.VectorSize : number(1);
+    Sizes.Block[1] =
+        Range.TeamSize ? Range.TeamSize : blocksFor(Threads, Sizes.Block[0]);
+    Sizes.Grid[0] = How == Teams ? Sizes.extent(0)
+                                 : atMost(Sizes.extent(0), number(MostTeams));
   } else {
-    int64_t Threads = Sizes.Block[How == AlongX ? 0 : 1] =
-        LaunchBound > 0 ? LaunchBound : Block;
-    Sizes.Grid[0] = How == Teams ? Sizes.cells(2)
-                                 : blocksFor(Sizes.cells(2), Threads * Items);
+    Sizes.Block[How == AlongX ? 0 : 1] = Threads;
+    Sizes.Grid[0] = blocksFor(Sizes.cells(Sizes.Rank - 1),
+                              product({Threads, number(Items)}));
   }
   if (BlocksPerSm != 0)
-    Sizes.Grid[0] = sizeOperation(
-        SizeExpr::Min,
-        {Sizes.Grid[0], sizeOperation(SizeExpr::Multiply,
-                                      {deviceProperty("multiProcessorCount"),
-                                       number(BlocksPerSm)})});
+    Sizes.Grid[0] = atMost(
+        Sizes.Grid[0],
+        product({deviceProperty("multiProcessorCount"), number(BlocksPerSm)}));
   LaunchPlan Plan{.Grid = Sizes.Grid,
-                  .Block = {{number(Sizes.Block[0]), number(Sizes.Block[1]),
-                             number(Sizes.Block[2])}},
+                  .Block = Sizes.Block,
                   .Doubt = Library.str() +
                            " is taken to launch it in its usual way"};
   for (const KernelInput &Each : Inputs)

@@ -27,18 +27,25 @@ const EntryPoint *entryPointOf(const clang::FunctionDecl &Function);
 
 /// The indices that a library calls the user's code with.
 struct IndexRange {
-  std::array<Size, 3> Lower, Upper;
+  static constexpr size_t MostAxes = 6;
+
+  std::array<Size, MostAxes> Lower, Upper;
+  /// These are null where the library chooses.
+  std::array<Size, MostAxes> Tile;
+  Size TeamSize, VectorSize;
+  /// Whether the last axis is the fastest.
+  bool IsRowMajor = false;
 };
 
 /// How one of a library's kernels is launched.
 struct Convention {
-  enum Layout : uint8_t { AlongX, AlongY, Tiles, Teams };
+  enum Layout : uint8_t { AlongX, AlongY, Tiles, TileLoop, Teams, TeamLoop };
 
   llvm::StringRef Library, Name, Input;
   Layout How;
   int64_t Block, Items, BlocksPerSm;
 
-  /// The dimensions of its range; more than 3 cannot be planned.
+  /// The dimensions of its range.
   size_t rankOf(llvm::ArrayRef<KernelInput> Inputs) const;
 
   /// With the grid, the block and the library's own inputs. \p LaunchBound is 0

@@ -1,4 +1,4 @@
-// Which variables with static storage the file never writes.
+// What the file writes to its variables with static storage.
 
 #include "plugin/host/BodyIndex.h"
 
@@ -16,8 +16,7 @@ namespace {
 /// Takes every use for a write but those that plainly read.
 class WriteFinder : public RecursiveASTVisitor<WriteFinder> {
 public:
-  explicit WriteFinder(llvm::DenseSet<const VarDecl *> &Written)
-      : Written(Written) {}
+  explicit WriteFinder(GlobalWrites &Written) : Written(Written) {}
 
   // The visitor calls these by name.
   // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
@@ -48,10 +47,18 @@ public:
     return true;
   }
 
+  bool VisitBinaryOperator(BinaryOperator *Operator) {
+    if (Operator->getOpcode() == BO_Assign)
+      Assignment = Operator;
+    return true;
+  }
+
   bool VisitDeclRefExpr(DeclRefExpr *Name) {
     if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
         Variable && Variable->hasGlobalStorage() && Name != Read)
-      Written.insert(Variable->getCanonicalDecl());
+      Written[Variable->getCanonicalDecl()].push_back(
+          Assignment && Assignment->getLHS() == Name ? Assignment->getRHS()
+                                                     : nullptr);
     return true;
   }
   // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
@@ -60,7 +67,7 @@ public:
     TraverseAST(Ast);
     for (auto [Variable, As] : BoundAsConst)
       if (Unconsted.contains(As.getCanonicalType().getTypePtr()))
-        Written.insert(Variable->getCanonicalDecl());
+        Written[Variable->getCanonicalDecl()].push_back(nullptr);
   }
 
 private:
@@ -73,7 +80,8 @@ private:
     return Bare;
   }
 
-  llvm::DenseSet<const VarDecl *> &Written;
+  GlobalWrites &Written;
+  const BinaryOperator *Assignment = nullptr;
   const Expr *Read = nullptr;
   std::vector<std::pair<const VarDecl *, QualType>> BoundAsConst;
   llvm::DenseSet<const Type *> Unconsted;
@@ -81,14 +89,18 @@ private:
 
 } // namespace
 
+ArrayRef<const Expr *> BodyIndexes::writesTo(const VarDecl &Global) {
+  if (!WrittenGlobals)
+    WriteFinder(WrittenGlobals.emplace()).find(Global.getASTContext());
+  return (*WrittenGlobals)[Global.getCanonicalDecl()];
+}
+
 bool BodyIndexes::isNeverWritten(const VarDecl &Global) {
   if (Global.isExternallyVisible() || Global.isStaticDataMember() ||
       Global.hasAttr<CUDADeviceAttr>() || Global.hasAttr<CUDAConstantAttr>() ||
       Global.getType().isVolatileQualified())
     return false;
-  if (!WrittenGlobals)
-    WriteFinder(WrittenGlobals.emplace()).find(Global.getASTContext());
-  return !WrittenGlobals->contains(Global.getCanonicalDecl());
+  return writesTo(Global).empty();
 }
 
 } // namespace roofline

@@ -2,6 +2,7 @@
 
 #include "plugin/host/HostScope.h"
 
+#include "plugin/host/Views.h"
 #include "support/LlvmVersions.h"
 
 #include "clang/AST/ASTContext.h"
@@ -50,6 +51,9 @@ static Size vectorLength(const CXXConstructExpr &New, HostScope &Scope) {
 Size HostScope::construction(const CXXConstructExpr &New,
                              const MemberPath &Path) {
   const CXXConstructorDecl *Constructor = New.getConstructor();
+  if (std::optional<size_t> Axis =
+          Path.size() == 1 ? axisOfStep(Path[0]) : std::nullopt)
+    return constructedExtent(New, *Axis, *this);
   // The copy of a container has storage of its own.
   if (!Path.empty() && Path.back() == MemberPath::value_type(HeldPointer) &&
       Constructor->isCopyOrMoveConstructor() && !Constructor->isTrivial())
@@ -132,6 +136,8 @@ Size HostScope::call(const CallExpr &Call, const MemberPath &Path) {
                      *cast<CXXMemberCallExpr>(Call).getImplicitObjectArgument(),
                      {VectorLength})
                : nullptr;
+  if (Size Extent = Path.empty() ? queriedExtent(Call, *this) : nullptr)
+    return Extent;
   const FunctionDecl *Defined = definitionCalledBy(Call);
   if (!Defined || Indexes.of(*Defined).hasLabels() ||
       Indexes.of(*Defined).hasErrors())

@@ -4,6 +4,7 @@
 #include "plugin/Libraries.h"
 #include "plugin/UserCode.h"
 #include "plugin/host/HostScope.h"
+#include "plugin/host/Views.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
@@ -35,6 +36,8 @@ static std::string textOf(const MemberPath &Path) {
     if (const auto *Field = std::get_if<const FieldDecl *>(&Step))
       Text +=
           (*Field)->getName().empty() ? "" : "." + (*Field)->getNameAsString();
+    else if (std::optional<size_t> Axis = axisOfStep(Step))
+      Text += ".extent(" + llvm::utostr(*Axis) + ")";
     else if (uint64_t Nth = std::get<uint64_t>(Step); Nth < HeldPointer)
       Text += "[" + llvm::utostr(Nth) + "]";
   return Text;
@@ -75,7 +78,7 @@ void HostScope::nameAfterVariable(const Size &Node, const VarDecl *Variable,
   while (Source->Operands.size() == 1 &&
          (Source == Node || Source->Op == SizeExpr::ToInteger))
     Source = Source->Operands[0];
-  if (Source->isUnknown() &&
+  if (Source->isUnknown() && !isViewExtent(Source->Name) &&
       Source->Name.find_first_of("(?") != std::string::npos)
     nameSize(Source, Name, Owner);
 }
@@ -133,6 +136,7 @@ std::string HostScope::context() const {
 }
 
 std::vector<HostCall> HostScope::callsRound(const Stmt &At,
+                                            const LaunchPlan &Plan,
                                             bool CallerDecides) {
   std::vector<HostCall> Calls;
   std::string Branch;
@@ -148,11 +152,12 @@ std::vector<HostCall> HostScope::callsRound(const Stmt &At,
         (Scope == this && CallerDecides) || isLambdaCallOperator(&In) ||
         isInLibrary(In) ||
         llvm::any_of(classesIn(In), std::mem_fn(&CXXRecordDecl::isLambda));
-    if (!IsLauncher && !(In.isMain() && !Calls.empty()))
-      Calls.push_back(
-          {placeOf(In.getASTContext().getSourceManager(), In.getLocation())
-               .File,
-           Scope->context(), Branch});
+    if (IsLauncher || (In.isMain() && !Calls.empty()))
+      continue;
+    Calls.push_back(
+        {placeOf(In.getASTContext().getSourceManager(), In.getLocation()).File,
+         Scope->context(), Branch});
+    Scope->describeLoopRound(*Place, Plan, Calls.back());
   }
   return Calls;
 }

@@ -48,7 +48,8 @@ public:
 
   /// The functions that \p At is a part of: this one, and its callers. With
   /// \p CallerDecides, this one only launches what it is given.
-  std::vector<HostCall> callsRound(const clang::Stmt &At, bool CallerDecides);
+  std::vector<HostCall> callsRound(const clang::Stmt &At,
+                                   const LaunchPlan &Plan, bool CallerDecides);
 
   const clang::ASTContext &ast() const;
 
@@ -122,6 +123,10 @@ private:
   std::string branchesRound(const clang::Stmt &At);
   std::string owner() const;
   std::string context() const;
+
+  // HostLoops.cpp
+  void describeLoopRound(const clang::Stmt &At, const LaunchPlan &Plan,
+                         HostCall &Into);
 
   // HostCalls.cpp
   Size call(const clang::CallExpr &Call, const MemberPath &Path);

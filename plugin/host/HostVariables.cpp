@@ -206,6 +206,19 @@ Size HostScope::deviceAttributeIn(const VarDecl *Variable,
                 : nullptr;
 }
 
+/// For a global that the file only sets to one member of cudaDeviceProp.
+static Size devicePropertyIn(const VarDecl &Global, BodyIndexes &Indexes) {
+  ArrayRef<const Expr *> Writes = Indexes.writesTo(Global);
+  const auto *Member = Writes.size() == 1 && Writes[0]
+                           ? dyn_cast<MemberExpr>(Writes[0]->IgnoreParenCasts())
+                           : nullptr;
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  return Field && Field->getParent()->getName() == "cudaDeviceProp"
+             ? deviceProperty(Field->getName())
+             : nullptr;
+}
+
 Size HostScope::variable(const VarDecl *Variable, const MemberPath &Path,
                          BodyIndex::Point Where) {
   auto [Last, Branch, Possible, BuildsUp] =
@@ -249,6 +262,12 @@ Size HostScope::variable(const VarDecl *Variable, const MemberPath &Path,
     if (Size Attribute =
             Possible && Variable ? deviceAttributeIn(Variable, Where) : nullptr)
       Entry->second = sizeOperation(SizeExpr::Variable, {Attribute});
+    else if (Size Property = Entry->second->isUnknown() && Path.empty() &&
+                                     Variable && Variable->isFileVarDecl() &&
+                                     Variable->getType()->isIntegerType()
+                                 ? devicePropertyIn(*Variable, Indexes)
+                                 : nullptr)
+      Entry->second = sizeOperation(SizeExpr::Variable, {Property});
     nameAfterVariable(Entry->second, Variable, Path);
   }
   return IsPointer && IsUnsure() ? reread(Entry->second, *Where.At)

@@ -334,7 +334,7 @@ void LaunchSites::addPlans(
       // Which of several kernels runs is no part of any sum.
       if (!isRuledOut(*Plan, {}) && !Plan->ChoosesKernel)
         Plan->CalledIn = Scope.callsRound(
-            *Site.At, Syntax && !namedFunction(*Syntax->Kernel));
+            *Site.At, *Plan, Syntax && !namedFunction(*Syntax->Kernel));
       Into.add(std::move(*Plan), Sizes);
     }
     return true;

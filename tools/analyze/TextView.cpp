@@ -79,7 +79,7 @@ std::vector<Row> detailsOf(const KernelInfo &Kernel,
     Sizes.push_back(itostr(Call.SharedBytes) + " bytes shared");
   constexpr size_t MostArguments = 24;
   for (const auto &[Name, Value] : Call.Args)
-    if (Sizes.size() <= MostArguments)
+    if (Sizes.size() <= MostArguments && !isLibrarysOwn(Name))
       Sizes.push_back(
           Sizes.size() == MostArguments
               ? "..."
@@ -144,6 +144,10 @@ std::vector<Row> detailsOf(const KernelInfo &Kernel,
       Rows.push_back(
           {"  " + A.Where.lineFrom(Kernel.Where),
            A.Message + (A.Remedy.empty() ? "" : " (" + A.Remedy + ")")});
+  for (const std::string &Name : make_first_range(reverse(Call.Args)))
+    if (std::string Spoken = spokenName(Name); Spoken != Name)
+      for (Row &Each : Rows)
+        Each[1] = join(split(Each[1], Name), Spoken);
   return Rows;
 }
 

@@ -7,6 +7,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -154,6 +155,17 @@ CallInst *NvptxTarget::readRegister(IRBuilderBase &B,
   assert(ptxRegisterNamed(Name) == Register && "no index, size or lane");
   return B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction(
       RegisterPrefix.str() + Name, B.getInt32Ty()));
+}
+
+const Value *NvptxTarget::incrementedBy(const CallBase &Call) const {
+  const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  StringRef Text = Asm ? StringRef(Asm->getAsmString()) : "";
+  return Text.contains("atom.") && Text.contains(".add") &&
+                 !Text.contains(".shared") && Call.arg_size() == 2 &&
+                 PatternMatch::match(Call.getArgOperand(1),
+                                     PatternMatch::m_One())
+             ? Call.getArgOperand(0)
+             : nullptr;
 }
 
 const Value *NvptxTarget::shuffledValue(const CallBase &Call) const {

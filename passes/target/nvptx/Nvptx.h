@@ -43,6 +43,7 @@ public:
   registerReadBy(const llvm::CallBase &Call) const override;
   llvm::CallInst *readRegister(llvm::IRBuilderBase &B,
                                SpecialRegister Register) const override;
+  const llvm::Value *incrementedBy(const llvm::CallBase &Call) const override;
   const llvm::Value *shuffledValue(const llvm::CallBase &Call) const override;
 
   // Libdevice.cpp
