@@ -70,6 +70,18 @@ struct ComparedKernel {
   std::set<int> Models;
   bool IsEdited = false;
   std::vector<std::pair<LaunchPair, Differences>> Launches;
+
+  /// Whether it is launched at other sizes, and is as it was at the old ones.
+  bool isOnlyResized() const {
+    return Launches.size() == Kernel->Launches.size() &&
+           any_of(Launches,
+                  [](const auto &Each) {
+                    return Each.second.Compared != Each.first.Now;
+                  }) &&
+           all_of(make_second_range(Launches), [](const Differences &Found) {
+             return Found.Compared && Found.Changes.empty();
+           });
+  }
 };
 
 class Judge {
@@ -106,14 +118,15 @@ public:
     for (ComparedKernel &Each : Kernels) {
       const KernelReport &Kernel = *Each.Kernel;
       auto MayFail = [&](StringRef Subject) { return mayFail(Each, Subject); };
-      bool IsFaster = Each.Old && judgeLaunches(Each, InAll.Repaid, MayFail);
+      bool IsExcused = Each.isOnlyResized();
+      IsExcused |= Each.Old && judgeLaunches(Each, InAll.Repaid, MayFail);
       if (!Each.Old && !Before.empty() &&
           none_of(Kernel.Findings, isMemoryBound))
         add(Severity::Notice, &Kernel,
             {BaselineRule.str(), Kernel.Where,
              "kernel '" + Kernel.shortName() + "' is not in the baseline"});
       judgeFindings(Kernel, Each.Old, findingsLeftTo(Kernel, Unpaired),
-                    IsFaster, MayFail);
+                    IsExcused, MayFail);
     }
     for (auto &[Kernel, Rise, Doubt] : InAll.Rises) {
       Rise.Message += Doubt.empty() ? "" : "; " + Doubt;
@@ -365,9 +378,10 @@ private:
 
   /// A finding is old if the baseline has one of its rule to spare: first one
   /// about the same thing, and then any, as that thing may have been renamed.
-  /// A fix often uncovers the next cost, which is then no reason to fail it.
+  /// A fix often uncovers the next cost, and so does another size, which is
+  /// then no reason to fail it.
   void judgeFindings(const KernelReport &Kernel, const BaselineKernel *Old,
-                     std::multiset<std::string> Spare, bool IsFaster,
+                     std::multiset<std::string> Spare, bool IsExcused,
                      Comparable MayFail) {
     if (Old)
       Spare.insert(Old->Findings.begin(), Old->Findings.end());
@@ -386,7 +400,7 @@ private:
           : isMemoryBound(Found) && (!Settings.FailsNewMemoryBound || Old)
               ? Severity::Notice
           : MayFail(Found.Rule) && !Found.RestsOnEstimate &&
-                  !(IsFaster && Found.SpeedUp) &&
+                  !(IsExcused && Found.SpeedUp) &&
                   (Old || !isAcceptedBeside(Kernel, Found))
               ? Severity::Failure
               : Severity::Warning,

@@ -14,7 +14,9 @@ template <class F> void each(int n, F f) { run GRID(n)(n, f); }
 # Apart, they move 48 bytes for each element; fused, 40.
 UPDATE = "__global__ void update(int n, double *r, double *w, double *p) { I r[i] -= 2 * w[i]; }\n"
 DIRECTION = "__global__ void direction(int n, double *r, double *p) { I p[i] = r[i] + 3 * p[i]; }\n"
-FUSED = UPDATE.replace("; }", "; p[i] = r[i] + 3 * p[i]; }").replace("double *r,", "double *__restrict__ r,")
+FUSED = UPDATE.replace("; }", "; p[i] = r[i] + 3 * p[i]; }").replace(
+    "double *r,", "double *__restrict__ r,"
+)
 STEP = "void step(int n, double *r, double *w, double *p) { %s }\n"
 FIRST, SECOND = "update GRID(n)(n, r, w, p);", "direction GRID(n)(n, r, p);"
 SCALE = """\
@@ -80,7 +82,9 @@ class SameProblem(Change):
         self.change(SCALAR + CALL, VECTOR.replace("v.w", "y[i].w") + WIDE_CALL, 1)
 
     def test_a_larger_launch_for_the_same_input_fails(self):
-        self.change(SCALAR + CALL, SCALAR + CALL.replace("size)(y, x, size", "2 * size)(y, x, 2 * size"), 1)
+        self.change(
+            SCALAR + CALL, SCALAR + CALL.replace("size)(y, x, size", "2 * size)(y, x, 2 * size"), 1
+        )
         self.assertEqual(self.changed("k"), 2)
 
     def test_another_size_in_the_settings_passes(self):
@@ -91,14 +95,20 @@ class SameProblem(Change):
         self.assertEqual(self.issues(), set())
 
     def test_what_a_site_passes_is_seen(self):
-        for old, new, ratio in (("false", "true", 1.5), ("nullptr", "z", 1.5), (", 1)", ", 2)", 1.5)):
+        for old, new, ratio in (
+            ("false", "true", 1.5),
+            ("nullptr", "z", 1.5),
+            (", 1)", ", 2)", 1.5),
+        ):
             with self.subTest(new):
                 found = self.change(SCALE, SCALE.replace(old, new), 1)
                 self.assertEqual(found, {("scale", "more-traffic")})
                 self.assertEqual(self.changed("scale"), ratio)
 
     def test_another_kernel_at_the_site_is_seen(self):
-        swapped = SCALE.replace("scale GRID(n)(y, x, nullptr, n, false, 1)", "slow GRID(n)(y, x, n)")
+        swapped = SCALE.replace(
+            "scale GRID(n)(y, x, nullptr, n, false, 1)", "slow GRID(n)(y, x, n)"
+        )
         self.assertEqual(self.change(SCALE, swapped, 1), {("slow", "more-traffic")})
         self.assertEqual(self.changed("go"), 2)
 
@@ -131,7 +141,8 @@ class SameProblem(Change):
         self.change(text, text.replace("512", "blocks()"))
 
     def test_a_late_caller_is_judged(self):
-        tests = "void tests(float *y, float *x) { %s }\n" % " ".join(f"go(y, x, {n});" for n in range(1, 12))
+        calls = " ".join(f"go(y, x, {n});" for n in range(1, 12))
+        tests = f"void tests(float *y, float *x) {{ {calls} }}\n"
         text = SCALAR + CALL + tests + "void real(float *y, float *x) { go(y, x, 1 << 24); }"
         self.change(text, text.replace("2 * x[i]", "x[i] + x[i + n]"), 1)
 
@@ -174,16 +185,78 @@ class HostFunctions(Change):
             self.change(before, UPDATE + DIRECTION + STEP % (FIRST + more), 1)
             self.assertEqual(self.changed("step"), 2)
 
+    def test_each_loop_is_added_up_by_itself(self):
+        def loop(body):
+            return f"for (int t = 0; t < 100; ++t) {{ {body} }}"
+
+        kernels = UPDATE + DIRECTION
+        before = kernels + STEP % loop(FIRST)
+        self.assertEqual(
+            self.change(before, kernels + STEP % loop(FIRST + SECOND), 1),
+            {("direction", "more-traffic")},
+        )
+        for beside in FIRST, loop(FIRST), loop(SECOND):
+            with self.subTest(beside):
+                self.change(before, kernels + STEP % (beside + loop(FIRST)))
+
+    def test_a_copy_of_an_array_in_the_loop_fails(self):
+        text = UPDATE + STEP % f"for (int t = 0; t < 100; ++t) {{ {FIRST} COPY }}"
+        copy = "cudaMemcpy(p, r, %s * sizeof(double), cudaMemcpyDefault);"
+        before = text.replace("COPY", "")
+        self.assertEqual(
+            self.change(before, text.replace("COPY", copy % "n"), 1), {("update", "more-traffic")}
+        )
+        for small in copy % "1", copy % "n / 256", "if (t == 99) " + copy % "n":
+            with self.subTest(small):
+                self.change(before, text.replace("COPY", small))
+
+    def test_a_new_version_may_repeat_an_accepted_finding(self):
+        strided = SCALAR.replace("x[i]", "x[8 * i]")
+        other = strided.replace("k(", "m(").replace("2 *", "1 + 2 *")
+        self.change(strided, strided + other)
+        self.change(strided, strided + other.replace("x[", "z[").replace("*x", "*z"), 1)
+
+    def test_a_finding_that_only_another_size_shows_passes(self):
+        text = SCALAR.replace("x[i]", "x[8 * i]") + "void go(float *y, float *x) { %s }"
+        launch = "int n = %d; k GRID(n)(y, x, n);"
+        self.change(text % (launch % 256), text % (launch % 2**24))
+        self.assertIn(("k", "uncoalesced"), self.issues(level="warning"))
+
+    def test_an_unknown_block_keeps_the_size_that_it_had(self):
+        text = """int threads();
+        __global__ void k(float *x) { x[blockIdx.x * blockDim.x + threadIdx.x] *= 2; }
+        void go(float *x) { int block = 1024; k<<<(1 << 24) / block, block>>>(x); }"""
+        self.change(text, text.replace("1024", "threads()"))
+        self.assertEqual(self.report["check"]["changes"], [])
+
+    def test_an_unknown_grid_keeps_the_size_that_it_had(self):
+        text = """int blocks();
+        __global__ void k(float *x, int n) {
+          int first = blockIdx.x * 256 + threadIdx.x, all = gridDim.x * 256;
+          for (int i = first; i < n; i += all) x[i] *= 2; }
+        void go(float *x) { k<<<blocks(), 256>>>(x, 1 << 24); }"""
+        chunks = "int i = first * (n / all); i < (first + 1) * (n / all); ++i"
+        self.change(text, text.replace("int i = first; i < n; i += all", chunks), 1)
+        self.assertGreater(self.changed("k", "l1_bytes"), 4)
+
     def test_what_is_no_further_pass_passes(self):
         kernels = UPDATE + DIRECTION
         other = (STEP % SECOND).replace("step", "other")
         switch = "switch (n % 3) { case 0: " + FIRST + " break; %s }"
         for name, before, after in (
             ("a new function", STEP % FIRST, STEP % FIRST + other),
-            ("a new case", STEP % switch.replace("%s", ""), STEP % switch.replace("%s", "case 1: " + SECOND)),
+            (
+                "a new case",
+                STEP % switch.replace("%s", ""),
+                STEP % switch.replace("%s", "case 1: " + SECOND),
+            ),
             ("a move", STEP % FIRST + other, STEP % (FIRST + SECOND)),
             ("a guard that goes", STEP % (FIRST + "if (n > 0) " + SECOND), STEP % (FIRST + SECOND)),
-            ("another size", STEP % FIRST, STEP % (FIRST + "update<<<65536, 256>>>(1 << 24, r, w, p);")),
+            (
+                "another size",
+                STEP % FIRST,
+                STEP % (FIRST + "update<<<65536, 256>>>(1 << 24, r, w, p);"),
+            ),
         ):
             with self.subTest(name):
                 self.change(kernels + before, kernels + after)
@@ -192,7 +265,9 @@ class HostFunctions(Change):
         strided = SCALAR.replace("x[i]", "x[8 * i]") + CALL
         renamed = strided.replace("k(", "m(").replace("k GRID", "m GRID").replace("2 *", "1 + 2 *")
         self.change(strided, renamed)
-        self.assertEqual(self.issues(level="accepted"), {("m", "uncoalesced"), ("m", "memory-bound")})
+        self.assertEqual(
+            self.issues(level="accepted"), {("m", "uncoalesced"), ("m", "memory-bound")}
+        )
 
     def test_so_does_one_in_a_header_when_one_file_is_checked(self):
         strided = SCALAR.replace("x[i]", "x[8 * i]") + CALL
@@ -221,7 +296,9 @@ class HostFunctions(Change):
         first, second = "r[i] -= 2 * w[i];", "r[i] = p[i] * w[i] * r[i];"
         self.change(lambdas(first, second), "\n\n" + lambdas(second, first))
         self.assertEqual(self.report["check"]["changes"], [])
-        added = lambdas(first).replace("{ \n", "{ if (n == 7) each(n, [=] __device__(int i) { r[i] = 0; });\n")
+        added = lambdas(first).replace(
+            "{ \n", "{ if (n == 7) each(n, [=] __device__(int i) { r[i] = 0; });\n"
+        )
         self.change(lambdas(first), added)
         self.assertEqual(self.report["check"]["changes"], [])
         found = self.change(lambdas(first), added.replace("w[i]", "w[i] * w[i + n]"), 1)
@@ -288,7 +365,9 @@ class Summaries(Change):
         self.write(".roofline.yaml", "check: {exclude: [vendor]}")
         self.source('#include "../vendor/v.cuh"\n' + hidden + SCALE + SCALAR)
         for form in ("text", "markdown", "github", "html", "sarif"):
-            self.assertIn("3 judged (1 at guessed sizes), 1 unknown, 1 skipped", self.check("--format", form))
+            self.assertIn(
+                "3 judged (1 at guessed sizes), 1 unknown, 1 skipped", self.check("--format", form)
+            )
         self.assertEqual(
             json.loads(self.check("--format", "json"))["check"]["coverage"],
             {"judged": 3, "guessed": 1, "unknown": 1, "skipped": 1, "launches_left_out": 0},

@@ -16,6 +16,13 @@ __global__ void shared_ticket(float *x, unsigned *done) {
   if (ticket != gridDim.x - 1) return;
   FINISH;
 }
+// COUNTS in_assembly: fp32 == 32; accuracy
+__global__ void in_assembly(float *x, unsigned *done) {
+  unsigned ticket;
+  __threadfence();
+  if (threadIdx.x == 0) asm volatile("atom.add.relaxed.gpu.u32 %0,[%1],%2;" : "=r"(ticket) : "l"(done), "r"(1) : "memory");
+  if (__shfl_sync(~0u, ticket, 0) == gridDim.x - 1) FINISH;
+}
 // A queue of work is no ticket for the last block.
 // COUNTS queue: fp32 > 32 * 100; accuracy
 __global__ void queue(float *x, unsigned *next, const unsigned *items) {
