@@ -364,16 +364,14 @@ private:
     return IsFaster && !IsWorse;
   }
 
-  /// A new version of a kernel is written beside the old ones, and starts with
-  /// their faults.
-  bool isAcceptedBeside(const KernelReport &Kernel,
-                        const Finding &Found) const {
-    return keyOf(Found) != Found.Rule &&
-           any_of(Stored.Kernels, [&](const BaselineKernel &Other) {
-             return Other.GpuName == GpuName &&
-                    Other.File == Kernel.Where.File &&
-                    Other.Findings.contains(keyOf(Found));
-           });
+  /// Room for tuning is no fault in a new kernel, which its function's sum
+  /// judges.
+  bool isFirstVersion(const BaselineKernel *Old, const Finding &Found) const {
+    return !Old && !Stored.Kernels.empty() &&
+           is_contained({LowOccupancyRule, TooFewBlocksRule, LastWaveRule,
+                         NarrowLoadsRule, IntegerDivisionRule,
+                         RepeatedPassesRule},
+                        Found.Rule);
   }
 
   /// A finding is old if the baseline has one of its rule to spare: first one
@@ -400,8 +398,7 @@ private:
           : isMemoryBound(Found) && (!Settings.FailsNewMemoryBound || Old)
               ? Severity::Notice
           : MayFail(Found.Rule) && !Found.RestsOnEstimate &&
-                  !(IsExcused && Found.SpeedUp) &&
-                  (Old || !isAcceptedBeside(Kernel, Found))
+                  !(IsExcused && Found.SpeedUp) && !isFirstVersion(Old, Found)
               ? Severity::Failure
               : Severity::Warning,
           &Kernel, Found);

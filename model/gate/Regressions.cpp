@@ -202,11 +202,11 @@ private:
     return exceeds(L1Figure, Sum(After), Sum(Before));
   }
 
-  /// What every block loads for itself goes with the size of a block, which is
-  /// chosen for the time alone.
-  bool isRegroupedForFree() {
-    return Time == ExpectedFigure &&
-           Now.Call.Block != Pair.Before->Call.Block && !rose(Time);
+  /// Traffic at a cache goes with the size of a block, and rises where DRAM's
+  /// falls. Then the time alone decides.
+  bool isFree() {
+    return Time == ExpectedFigure && !rose(Time) &&
+           (Now.Call.Block != Pair.Before->Call.Block || fell(DramFigure));
   }
 
   void checkTraffic() {
@@ -220,9 +220,8 @@ private:
     for (std::string Figure : {DramFigure, L2Figure, L1Figure, SharedFigure}) {
       bool IsOnChip = Figure == L1Figure || Figure == SharedFigure,
            // More traffic is the usual price of a faster kernel.
-          IsRepaid = Figure == DramFigure
-                         ? Time == ExpectedFigure && fell(Time)
-                         : Found.IsFaster || isRegroupedForFree(),
+          IsRepaid = Figure == DramFigure ? Time == ExpectedFigure && fell(Time)
+                                          : Found.IsFaster || isFree(),
            IsWorse =
                rose(Figure) && !IsRepaid && (!IsOnChip || chipTrafficRose()),
            // The two on the chip are judged by their sum, and by the time.

@@ -153,7 +153,7 @@ public:
   Finding describeRise() const {
     constexpr int Digits = 3;
     StringRef Figure = worseFigure();
-    auto [Before, After] = totalsOf(Figure.data());
+    auto [Before, After] = totalsOf(worseFigure());
     const auto &[Kernel, Launch, Compared, Earlier] = Added->Now;
     std::string Ratio = Before > 0 ? rounded(After / Before, Digits) : "many";
     return {

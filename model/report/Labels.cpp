@@ -128,7 +128,7 @@ void labelKernels(ArrayRef<KernelInfo *> Kernels) {
     for (const auto &Alike : make_second_range(ByLabel)) {
       if (Alike.size() == 1)
         continue;
-      std::vector<std::string> Suffixes;
+      SmallVector<std::string> Suffixes;
       for (const KernelInfo *Kernel : Alike)
         Suffixes.push_back(Suffix(*Kernel));
       if (!all_equal(Suffixes))

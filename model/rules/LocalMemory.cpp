@@ -7,7 +7,7 @@ using namespace llvm;
 namespace roofline {
 
 std::vector<Finding> checkLocalMemory(const RuleInput &In) {
-  if (!workloadOf(In))
+  if (!workloadOf(In) || workloadOf(In)->Uses.IsStackless)
     return {};
   const Breakdown &Detail = *In.Launch.Detail;
   auto Declared = [&](const AccessCost &Access) {

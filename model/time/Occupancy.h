@@ -18,6 +18,8 @@ struct Resources {
   bool IsEstimate = true;
   /// What launch bounds or -maxrregcount hold the registers to; 0 if nothing.
   int64_t RegisterLimit = 0;
+  /// Set if ptxas gave it no stack, and so keeps every array in registers.
+  bool IsStackless = false;
 };
 
 enum class OccupancyLimit : uint8_t { Threads, Registers, Shared, Blocks };

@@ -42,8 +42,10 @@ private:
   }
 
   static const Value &bare(const Value &V) {
-    return isa<CastInst, FreezeInst>(V) ? bare(*cast<User>(V).getOperand(0))
-                                        : V;
+    const Value *Inner = &V;
+    while (isa<CastInst, FreezeInst>(Inner))
+      Inner = cast<User>(Inner)->getOperand(0);
+    return *Inner;
   }
 
   /// The inputs in a product such as (nx + 2) * ny.

@@ -54,7 +54,7 @@ static Size choice(const Size &Condition, const Size &Yes, const Size &No) {
 }
 
 /// Unless the program has set it itself.
-static Size orDeviceProperty(const FieldDecl &Field, Size Read) {
+static Size orDeviceProperty(const FieldDecl &Field, const Size &Read) {
   Size Property = Field.getParent()->getName() == "cudaDeviceProp" &&
                           !constantValue(Read) &&
                           toDouble(startingValue(Read).value_or(0.0)) == 0

@@ -35,7 +35,7 @@ static const Expr &unwrapped(const Expr &E) {
   const auto *Copy = dyn_cast<CXXConstructExpr>(Bare);
   if (Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
     Bare = Copy->getArg(0);
-  return Bare == &E ? E : unwrapped(*Bare);
+  return Bare == &E ? *Bare : unwrapped(*Bare);
 }
 
 /// The elements of a braced list of bounds.

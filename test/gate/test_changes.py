@@ -210,11 +210,13 @@ class HostFunctions(Change):
             with self.subTest(small):
                 self.change(before, text.replace("COPY", small))
 
-    def test_a_new_version_may_repeat_an_accepted_finding(self):
-        strided = SCALAR.replace("x[i]", "x[8 * i]")
-        other = strided.replace("k(", "m(").replace("2 *", "1 + 2 *")
-        self.change(strided, strided + other)
-        self.change(strided, strided + other.replace("x[", "z[").replace("*x", "*z"), 1)
+    def test_a_new_kernel_may_need_tuning_but_have_no_fault(self):
+        few = """__global__ void few(float *x) {
+          for (int i = blockIdx.x * 256 + threadIdx.x; i < 1 << 24; i += 1024) x[i] *= 2; }
+        void other(float *x) { few<<<4, 256>>>(x); }"""
+        self.change(SCALAR, SCALAR + few)
+        self.assertIn(("few", "too-few-blocks"), self.issues(level="warning"))
+        self.change(SCALAR, SCALAR + SCALAR.replace("k(", "m(").replace("x[i]", "x[8 * i]"), 1)
 
     def test_a_finding_that_only_another_size_shows_passes(self):
         text = SCALAR.replace("x[i]", "x[8 * i]") + "void go(float *y, float *x) { %s }"

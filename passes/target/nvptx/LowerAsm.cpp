@@ -238,7 +238,9 @@ private:
   bool markAnnouncedBytes(const PtxStatement &S) {
     if (TensorLoadsAnnounced && !S.Operands.empty()) {
       Value *Bytes = Registers.integer(S.Operands.back(), 32);
-      B.access(Memory::Global, nullptr, Bytes, false, Transfer::Opaque);
+      // All may be the same tile, so no more than one is sure to be unique.
+      B.access(Memory::Global, B.getInt64(NvptxSizes.AllocationAlignment),
+               Bytes, false, Transfer::Opaque);
       B.access(Memory::Shared, nullptr, Bytes, true, Transfer::Opaque);
     }
     return true;

@@ -70,6 +70,10 @@ static bool mark(MarkerBuilder &B, const Mnemonic &Op, CallBase &Call) {
 
 void lowerIntrinsic(CallBase &Call) {
   MarkerBuilder B(&Call);
+  if (StringRef Name = Call.getCalledOperand()->getName();
+      Name.consume_front(RegisterPrefix))
+    if (Value *Known = clusterRegister(B, Name))
+      Call.replaceAllUsesWith(Known);
   Mnemonic Op(Call.getCalledOperand()->getName().drop_front(NvvmPrefix.size()));
   if (!mark(B, Op, Call))
     markNotUnderstood(B, Op);

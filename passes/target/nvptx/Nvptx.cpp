@@ -43,9 +43,7 @@ RegisterBounds NvptxTarget::registerBoundsOf(const Function &Kernel) const {
 Dim3 NvptxTarget::clusterOf(const Function &Kernel) const {
   Dim3 Cluster{1, 1, 1};
   SmallVector<StringRef> Parts;
-  Kernel.getFnAttribute("nvvm.cluster_dim")
-      .getValueAsString()
-      .split(Parts, ',');
+  Kernel.getFnAttribute(ClusterAttribute).getValueAsString().split(Parts, ',');
   for (auto [Part, Extent] : zip(Parts, Cluster))
     if (Part.getAsInteger(10, Extent) || Extent < 1)
       Extent = 1;
@@ -111,8 +109,7 @@ CallKind NvptxTarget::kindOf(const CallBase &Call) const {
       .Default(CallKind::Other);
 }
 
-constexpr StringRef RegisterPrefix = "llvm.nvvm.read.ptx.sreg.",
-                    AxisLetters = "xyz";
+constexpr StringRef AxisLetters = "xyz";
 constexpr std::pair<SpecialRegister::Kind, StringRef> RegistersWithAxes[] = {
     {SpecialRegister::ThreadIndex, "tid"},
     {SpecialRegister::BlockIndex, "ctaid"},

@@ -5,6 +5,8 @@
 
 namespace roofline {
 
+class MarkerBuilder;
+
 inline constexpr llvm::StringRef NvvmPrefix = "llvm.nvvm.";
 /// On a kernel: the value of nvcc's -maxrregcount.
 inline constexpr llvm::StringRef RegisterLimitAttribute =
@@ -60,8 +62,15 @@ public:
   void lower(llvm::Function &Kernel) const override;
 };
 
+inline constexpr llvm::StringRef RegisterPrefix = "llvm.nvvm.read.ptx.sreg.",
+                                 ClusterAttribute = "nvvm.cluster_dim";
+
 /// By its name in PTX without the percent sign, such as "tid.x".
 SpecialRegister ptxRegisterNamed(llvm::StringRef Name);
+
+/// By its name in PTX or in an intrinsic. Null if it is none of a cluster's, or
+/// if the shape is left to the launch.
+llvm::Value *clusterRegister(MarkerBuilder &B, llvm::StringRef Name);
 
 /// Puts markers in front of a call of an NVVM intrinsic.
 void lowerIntrinsic(llvm::CallBase &Call);

@@ -181,7 +181,10 @@ std::optional<Resources> readPtxasLog(StringRef Log) {
   return Resources{.Registers = Before(" registers"),
                    .SharedBytes = Before(" bytes smem"),
                    .SpillBytes = Before(" bytes spill stores"),
-                   .IsEstimate = false};
+                   .IsEstimate = false,
+                   .IsStackless = Log.contains(" 0 bytes stack frame") &&
+                                  Before(" bytes stack frame") == 0 &&
+                                  Before(" bytes cumulative stack") == 0};
 }
 
 } // namespace roofline

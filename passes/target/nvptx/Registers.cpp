@@ -38,6 +38,8 @@ Value *PtxRegisters::integer(StringRef Word, unsigned Bits) {
                            Word.split('.').first) &&
               is_contained({"x", "y", "z"}, Word.split('.').second))))
     V = B.specialRegister(ptxRegisterNamed(Word.drop_front()));
+  if (!V && Word.starts_with("%"))
+    V = clusterRegister(B, Word.drop_front());
   if (V && V->getType()->isPointerTy())
     V = B.CreatePtrToInt(V, B.getInt64Ty());
   if (V && V->getType()->isIntegerTy())

@@ -1,8 +1,6 @@
 // Every block loads the same tile of 16 KiB, so what expect_tx announces is no lower bound on the
 // unique bytes.
 //
-// XFAIL: *
-// TODAY: <= 16384 is false
 // REQUIRES: cuda
 // RUN: %expect %s --gpu H100
 // COUNTS same_tile: (unique_read or 0) <= 16384; accuracy
