@@ -156,6 +156,8 @@ inline constexpr Fraction MathFunctionFlops{2};
 
 /// One more scalar in a tiny kernel is no regression.
 inline constexpr double NegligibleBytes = 1024;
+/// Less than a launch varies by.
+inline constexpr double NegligibleSeconds = 1e-6;
 /// A kernel is in a recording's main loop unless another is called this many
 /// times as often.
 inline constexpr double InMainLoop = 20;

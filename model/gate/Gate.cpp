@@ -40,10 +40,11 @@ bool hasEdit(const KernelReport &Kernel, EditedLines IsEdited) {
 }
 
 /// A kernel that is rewritten under another name, or fused into another, takes
-/// along the findings that were accepted in its host function.
+/// along the findings that were accepted in its host function. So does one that
+/// replaces several of its name.
 std::multiset<std::string>
 findingsLeftTo(const KernelReport &Heir,
-               ArrayRef<const BaselineKernel *> Unpaired) {
+               ArrayRef<const BaselineKernel *> Unpaired, SeenFiles Covers) {
   // The first call of each is the innermost.
   std::set<std::pair<StringRef, StringRef>> Functions;
   for (const LaunchReport &Launch : Heir.Launches)
@@ -51,7 +52,8 @@ findingsLeftTo(const KernelReport &Heir,
       Functions.emplace(Call.File, StringRef(Call.Function).split(" < ").first);
   std::multiset<std::string> Findings;
   for (const BaselineKernel *Old : Unpaired)
-    if (any_of(Old->Launches, [&](const BaselineLaunch &Launch) {
+    if ((Old->Name == Heir.DisplayName && Covers(Old->File)) ||
+        any_of(Old->Launches, [&](const BaselineLaunch &Launch) {
           return any_of(Launch.Call.CalledIn, [&](const HostCall &Call) {
             return Functions.contains(
                 {Call.File, StringRef(Call.Function).split(" < ").first});
@@ -125,7 +127,7 @@ public:
         add(Severity::Notice, &Kernel,
             {BaselineRule.str(), Kernel.Where,
              "kernel '" + Kernel.shortName() + "' is not in the baseline"});
-      judgeFindings(Kernel, Each.Old, findingsLeftTo(Kernel, Unpaired),
+      judgeFindings(Kernel, Each.Old, findingsLeftTo(Kernel, Unpaired, Covers),
                     IsExcused, MayFail);
     }
     for (auto &[Kernel, Rise, Doubt] : InAll.Rises) {

@@ -100,6 +100,8 @@ private:
     return High && Low &&
            *High > *Low * (1 + Tolerance +
                            (Figure.ends_with("_seconds") ? Rounding : 0)) &&
+           (Figure != ExpectedFigure ||
+            *High - *Low > threshold::NegligibleSeconds) &&
            (!Figure.ends_with("_bytes") ||
             *High - *Low > threshold::NegligibleBytes);
   }
@@ -202,11 +204,12 @@ private:
     return exceeds(L1Figure, Sum(After), Sum(Before));
   }
 
-  /// Traffic at a cache goes with the size of a block, and rises where DRAM's
-  /// falls. Then the time alone decides.
+  /// Traffic at a cache goes with the size of a block and with guesses at the
+  /// data, and rises where DRAM's falls. Then the time alone decides.
   bool isFree() {
     return Time == ExpectedFigure && !rose(Time) &&
-           (Now.Call.Block != Pair.Before->Call.Block || fell(DramFigure));
+           (Now.Call.Block != Pair.Before->Call.Block || fell(DramFigure) ||
+            Now.Work.first(Assumption::Data));
   }
 
   void checkTraffic() {

@@ -140,6 +140,11 @@ class SameProblem(Change):
         void go(float *x, float *out, int n) { sum<<<512, 256>>>(x, out, n); }"""
         self.change(text, text.replace("512", "blocks()"))
 
+    def test_less_than_a_microsecond_passes(self):
+        text = """__global__ void last(float *x) { float v = x[0]; BODY x[0] = v; }
+        void go(float *x) { last<<<1, 1>>>(x); }"""
+        self.change(text.replace("BODY", "v += 1;"), text.replace("BODY", "v = x[(int)v] + 1;"))
+
     def test_a_late_caller_is_judged(self):
         calls = " ".join(f"go(y, x, {n});" for n in range(1, 12))
         tests = f"void tests(float *y, float *x) {{ {calls} }}\n"
@@ -279,6 +284,16 @@ class HostFunctions(Change):
         renamed = strided.replace("k(", "m(").replace("k GRID", "m GRID").replace("2 *", "1 + 2 *")
         self.write("src/k.cuh", renamed)
         self.assertEqual(self.issues("src/k.cu", level="warning"), set())
+
+    def test_so_does_one_that_replaces_its_copies(self):
+        strided = "static " + SCALAR.replace("x[i]", "x[8 * i]") + CALL
+        self.source(strided, "src/a.cu")
+        self.source(strided.replace("go(", "run("), "src/b.cu")
+        self.accept()
+        self.source("", "src/a.cu")
+        self.source("", "src/b.cu")
+        self.source(strided.replace("go(", "both(").replace("2 *", "1 + 2 *"))
+        self.assertIn(("k", "uncoalesced"), self.issues(level="accepted"))
 
     def test_like_branches_of_different_functions_are_apart(self):
         def helper(name, launch):
