@@ -26,6 +26,13 @@ Figures figuresOf(const LaunchReport &Launch) {
   Values[L1Figure] = Detail.L1Bytes.toDouble();
   Values[SharedFigure] =
       Detail.SharedWavefronts.total().toDouble() * Detail.Units.WavefrontBytes;
+  std::set<StringRef> Flags;
+  for (const Assumption &Each : Launch.Work.Assumptions)
+    if (Each.Why == Assumption::Data &&
+        StringRef(Each.Remedy).ends_with("=VALUE"))
+      Flags.insert(Each.Remedy);
+  if (!Flags.empty())
+    Values[OpenFlagsFigure] = static_cast<double>(Flags.size());
   if (!Launch.Roofs.empty())
     Values[TimeFigure] = Launch.lowestRoof().Seconds;
   if (Launch.Predicted && Launch.Resident && !Launch.Roofs.empty()) {

@@ -19,6 +19,8 @@ inline constexpr const char *ExpectedFigure = "expected_seconds",
                             *EstimatedRegistersFigure = "estimated_registers";
 /// For a launch of which some work is hidden: what can be seen of it.
 inline constexpr const char *VisibleFigure = "visible_dram_bytes";
+/// The flags and modes that nobody gave, and that decide some of the work.
+inline constexpr const char *OpenFlagsFigure = "open_flags";
 
 struct BaselineLaunch {
   /// Of its origin, only the file.

@@ -185,7 +185,8 @@ static bool fromJSON(const json::Value &V, BaselineLaunch &Into,
   const size_t Required = Names.size();
   append_range(Names, PrecisionNames);
   append_values(Names, ExpectedFigure, WarpsFigure, SpillFigure,
-                RegistersFigure, EstimatedRegistersFigure, VisibleFigure);
+                RegistersFigure, EstimatedRegistersFigure, VisibleFigure,
+                OpenFlagsFigure);
   for (auto [Index, Name] : enumerate(Names)) {
     const json::Value *Figure = V.getAsObject()->get(Name);
     if (!Figure && Index >= Required)

@@ -193,14 +193,18 @@ std::vector<LaunchPair> pairLaunches(const BaselineKernel &Before,
   PairIf([](Call A, Call B) {
     return A.Origin.File == B.Origin.File && A.Args == B.Args;
   });
-  PairIf([](Call A, Call B) {
-    return any_of(A.CalledIn, [&](const HostCall &Old) {
+  auto SharedCalls = [](Call A, Call B) {
+    return count_if(A.CalledIn, [&](const HostCall &Old) {
       return !Old.File.empty() && any_of(B.CalledIn, [&](const HostCall &New) {
-        return std::tie(New.File, New.Function, New.Branch) ==
-               std::tie(Old.File, Old.Function, Old.Branch);
+        return New.Function == Old.Function && New.Branch == Old.Branch;
       });
     });
+  };
+  // Two calls of one launcher share the functions further out.
+  PairIf([&](Call A, Call B) {
+    return !A.CalledIn.empty() && SharedCalls(A, B) == std::ssize(A.CalledIn);
   });
+  PairIf([&](Call A, Call B) { return SharedCalls(A, B) > 0; });
   PairIf([](Call A, Call B) { return A.Origin.File == B.Origin.File; });
   if (SeesAllSites)
     PairIf([](Call, Call) { return true; });

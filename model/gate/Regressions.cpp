@@ -88,6 +88,9 @@ public:
              "has no roof time any more: " + Now.Result.Reason);
     }
     checkTime();
+    if (Time == ExpectedFigure &&
+        After[OpenFlagsFigure] > Before[OpenFlagsFigure])
+      doubtRises();
     checkArithmetic();
     return std::move(Found);
   }
@@ -148,6 +151,16 @@ private:
     if (const Assumption *Unseen = Now.Work.first(Assumption::Unseen))
       Next.Notes.push_back({Unseen->Where, Unseen->Message});
     return Next;
+  }
+
+  /// A new option is counted as if it were on half of the time.
+  void doubtRises() {
+    for (Finding &Rise : std::exchange(Found.Regressions, {})) {
+      Rise.Message += "; this may be due to a new argument that nobody gave";
+      Found.Doubts.push_back(std::move(Rise));
+    }
+    for (Change &Moved : Found.Changes)
+      Moved.Fails = false;
   }
 
   /// Whether all of a rise may be due to registers that nvcc would not use.

@@ -110,7 +110,10 @@ static Size viewMember(const Expr &Holder, const MemberPath &Path,
       Source = Source->Operands[0];
     if (Source->isUnknown() && !Source->Value && isViewExtent(Source->Name) &&
         Axis < Upper.size() && Shape->Extents.size() > 1) {
-      Extent = sizeOperation(SizeExpr::Variable, {Upper[Axis]});
+      // A value for the extent moves an open range with it, but no fixed one.
+      std::optional<Scalar> Fixed = constantValue(Upper[Axis]);
+      Extent = sizeOperation(SizeExpr::Variable,
+                             {Fixed ? constantSize(*Fixed) : Upper[Axis]});
       nameSize(Extent, Source->Name, Source->Owner);
     }
     Product =

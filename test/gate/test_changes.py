@@ -145,6 +145,25 @@ class SameProblem(Change):
         void go(float *x) { last<<<1, 1>>>(x); }"""
         self.change(text.replace("BODY", "v += 1;"), text.replace("BODY", "v = x[(int)v] + 1;"))
 
+    def test_a_new_option_that_nobody_gave_only_warns(self):
+        option = SCALAR.replace("int n)", "int n, bool adds)").replace(
+            "; }", "; if (adds) y[i] += x[i + n]; }"
+        )
+        call = CALL.replace("size);", "size, ADDS);").replace("int size", "int size, bool flag")
+        self.change(SCALAR + CALL, option + call.replace("ADDS", "flag"))
+        self.assertIn(("k", "more-traffic"), self.issues(level="warning"))
+        self.change(SCALAR + CALL, option + call.replace("ADDS", "true"), 1)
+
+    def test_each_call_of_a_launcher_is_compared_with_itself(self):
+        calls = "void step(float *y, float *x, int c) { go(y, x, 4 * c); go(y, x, 3 * c); }\n"
+        text = SCALAR + CALL + calls
+        self.source(text)
+        self.accept()
+        self.source(text.replace("4 * c", "8 * c / 2"))
+        for size in 1000, 1 << 20:
+            self.assertEqual(self.issues("--arg", f"c={size}"), set())
+            self.assertEqual(self.report["check"]["changes"], [])
+
     def test_a_late_caller_is_judged(self):
         calls = " ".join(f"go(y, x, {n});" for n in range(1, 12))
         tests = f"void tests(float *y, float *x) {{ {calls} }}\n"
