@@ -43,6 +43,13 @@ static std::string textOf(const MemberPath &Path) {
   return Text;
 }
 
+/// A value for `x` is not meant for every grid and block.
+static bool isAxisOfLaunch(const MemberPath &Path) {
+  const auto *Field =
+      Path.empty() ? nullptr : std::get_if<const FieldDecl *>(&Path.back());
+  return Field && (*Field)->getParent()->getName() == "dim3";
+}
+
 std::string HostScope::owner() const {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   return llvm::utostr(
@@ -54,7 +61,7 @@ std::string HostScope::owner() const {
 void HostScope::nameAfterText(const Size &Node, const Expr &E,
                               const MemberPath &Path) const {
   // The parts of a macro have no text of their own.
-  if (Node->isUnknown() && Node->Name.empty() &&
+  if (Node->isUnknown() && Node->Name.empty() && !isAxisOfLaunch(Path) &&
       !leadsToPointer(E.getType(), Path) &&
       !(E.getBeginLoc().isMacroID() && E.getEndLoc().isMacroID()))
     nameSize(Node, textOf(E, Function.getASTContext()) + textOf(Path), owner());
@@ -62,6 +69,12 @@ void HostScope::nameAfterText(const Size &Node, const Expr &E,
 
 void HostScope::nameAfterVariable(const Size &Node, const VarDecl *Variable,
                                   const MemberPath &Path) const {
+  // Nor is one for `n` meant for the parameter of a helper such as ceil_div.
+  bool IsInHelper = Caller && Caller->Callees.contains(From);
+  if (isAxisOfLaunch(Path) ||
+      (IsInHelper && isa_and_nonnull<ParmVarDecl>(Variable) &&
+       !Node->isUnknown()))
+    return;
   std::string Name =
                   (Variable ? Variable->getNameAsString() : "") + textOf(Path),
               Owner = owner();
