@@ -159,7 +159,9 @@ Report Session::opening(const FileModel &File) const {
       Result.Skipped.push_back(Name);
     }
   }
-  checkNames(Asked.Shape.over(Asked.Common), File, Selected, Result.Problems);
+  // The names were checked against all kernels before some were pinned.
+  if (!std::holds_alternative<PinnedLaunches>(Asked.Wanted))
+    checkNames(Asked.Shape.over(Asked.Common), File, Selected, Result.Problems);
   for (const SourceKernel *Kernel : Selected)
     for (const LaunchShape &Shape : settingsOf(*Kernel).Shapes)
       checkNames(Shape, File, ByName[Kernel->Report.Name], Result.Problems);

@@ -78,7 +78,8 @@ struct ComparedKernel {
     return Launches.size() == Kernel->Launches.size() &&
            any_of(Launches,
                   [](const auto &Each) {
-                    return Each.second.Compared != Each.first.Now;
+                    return Each.first.Before->Call.Args !=
+                           Each.first.Now->Call.Args;
                   }) &&
            all_of(make_second_range(Launches), [](const Differences &Found) {
              return Found.Compared && Found.Changes.empty();

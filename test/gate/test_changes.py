@@ -164,6 +164,15 @@ class SameProblem(Change):
             self.assertEqual(self.issues("--arg", f"c={size}"), set())
             self.assertEqual(self.report["check"]["changes"], [])
 
+    def test_a_variable_may_be_for_other_kernels_than_the_resized_one(self):
+        text = SCALAR
+        text += "void go(float *y, float *x) { int m = 4096; k GRID(m)(y, x, m); }"
+        text += "__global__ void other(float *x, int q) { x[threadIdx.x * q] = 0; }"
+        self.source(text)
+        self.check("--arg", "q=1", "--update-baseline")
+        self.source(text.replace("4096", "8192"))
+        self.assertEqual(self.issues("--arg", "q=1"), set())
+
     def test_a_late_caller_is_judged(self):
         calls = " ".join(f"go(y, x, {n});" for n in range(1, 12))
         tests = f"void tests(float *y, float *x) {{ {calls} }}\n"
@@ -247,6 +256,16 @@ class HostFunctions(Change):
         launch = "int n = %d; k GRID(n)(y, x, n);"
         self.change(text % (launch % 256), text % (launch % 2**24))
         self.assertIn(("k", "uncoalesced"), self.issues(level="warning"))
+
+    def test_a_launch_that_is_cut_into_small_ones_fails(self):
+        text = """__global__ void rows(float *x) {
+          for (int j = 0; j < 4096; ++j) x[(blockIdx.x * 4096 + j) * 256 + threadIdx.x] *= 2; }
+        void go(float *x) { rows<<<1024, 256>>>(x); }"""
+        parts = "for (long r = 0; r < 256; ++r) rows<<<4, 256>>>(x + (r << 22));"
+        self.assertIn(
+            ("rows", "too-few-blocks"),
+            self.change(text, text.replace("rows<<<1024, 256>>>(x);", parts), 1),
+        )
 
     def test_an_unknown_block_keeps_the_size_that_it_had(self):
         text = """int threads();
