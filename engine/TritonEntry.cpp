@@ -20,9 +20,7 @@ static bool fromJSON(const json::Value &V, TritonEntry::Descriptor &Into,
   if (!Map || !Map.map("elem_type", Into.Element) ||
       !Map.map("block_size", Into.Box))
     return false;
-  // Triton numbers these three types as the GPU does, and not as the driver.
-  if (Into.Element >= 8 && Into.Element <= 10)
-    Into.Element = Into.Element == 8 ? 10 : Into.Element - 1;
+  Into.Element = driverTypeOf(Into.Element);
   return true;
 }
 

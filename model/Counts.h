@@ -91,7 +91,7 @@ struct Assumption {
   Kind Why = Convention;
   Location Where;
   std::string Message;
-  /// The comment that would replace the guess, if there is one.
+  /// The comment or flag that would replace the guess, if there is one.
   std::string Remedy;
   /// Completes "the verdict depends on ...".
   std::string Subject;
@@ -136,6 +136,8 @@ struct Counts {
   /// per-thread arrays spill past L2.
   std::map<std::string, ArrayFootprint> Footprints;
   Integer SpilledDramBytes;
+  /// What L2 alone would leave to DRAM; 0 if no cache is behind it.
+  Integer PastL2Bytes;
   ByMetric<Accuracy> Accuracies{};
   std::vector<Assumption> Assumptions;
   /// The launch's, or one that counting it took; may be null.

@@ -49,8 +49,13 @@ void addCalls(std::vector<HostCall> &Into, ArrayRef<HostCall> More) {
   }
 }
 
-bool isLaunchable(const Dim3 &Size, bool IsBlock) {
-  for (auto [Extent, Limit] : zip(Size, IsBlock ? MaxBlock : MaxGrid))
+Dim3 longestAxes(bool IsBlock, bool OnAmd) {
+  const Dim3 &Most = IsBlock ? MaxBlock : MaxGrid;
+  return OnAmd ? Dim3{Most[0], Most[0], Most[0]} : Most;
+}
+
+bool isLaunchable(const Dim3 &Size, bool IsBlock, bool OnAmd) {
+  for (auto [Extent, Limit] : zip(Size, longestAxes(IsBlock, OnAmd)))
     if (Extent < 1 || Extent > Limit)
       return false;
   return !IsBlock || volume(Size) <= MaxBlockThreads;

@@ -19,6 +19,7 @@ using Scalar = std::variant<Integer, double>;
 inline constexpr Dim3 MaxGrid{2147483647, 65535, 65535};
 inline constexpr Dim3 MaxBlock{1024, 1024, 64};
 inline constexpr int64_t MaxBlockThreads = 1024;
+inline constexpr int64_t MaxAxisThreadsOnAmd = UINT32_MAX;
 /// Half as many unless the kernel opts in.
 inline constexpr int64_t MaxClusterBlocks = 16;
 /// Far more than any GPU has, and small enough to compute with.
@@ -132,7 +133,10 @@ struct LaunchShape {
 /// By the kernel's portable name, or else its display name.
 using RecordedShapes = std::map<std::string, std::vector<LaunchShape>>;
 
-bool isLaunchable(const Dim3 &Size, bool IsBlock);
+/// The longest axes of a block or a grid. AMD's limit is on the threads along
+/// an axis instead.
+Dim3 longestAxes(bool IsBlock, bool OnAmd);
+bool isLaunchable(const Dim3 &Size, bool IsBlock, bool OnAmd = false);
 
 /// Decimal or hexadecimal integers, true, false, floats, and 1e9 notation.
 llvm::Expected<Scalar> parseScalar(llvm::StringRef Text);

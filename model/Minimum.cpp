@@ -18,7 +18,7 @@ static double leastDramBytes(const CertainTraffic &Certain, const Gpu &On) {
   if (All == 0)
     return 0;
   // Reads and writes share L2 as they share the traffic.
-  double Kept = std::min(Written, On.L2Bytes * Written / All);
+  double Kept = std::min(Written, On.cacheBytes() * Written / All);
   // In a long stream, the writes cost DRAM more speed than L2 saves bytes.
   return std::min(All, (All - Kept) / threshold::SustainedDram);
 }
@@ -61,10 +61,8 @@ double minimumSeconds(const Launch &Call, const Counts &Work, Breakdown Detail,
   // CDNA's L1 is so small that its misses go by the order of the waves.
   if (On.isCdna())
     Least.L2Bytes = std::min(Least.L2Bytes, Least.DramBytes);
-  // Packed and matrix instructions reach twice the peak that AMD states for it.
-  if (On.Arch == "gfx90a")
-    for (auto *Flops : {&Least.MachineFlops, &Least.Unfused})
-      (*Flops)[Fp32] /= 2;
+  for (auto *Flops : {&Least.MachineFlops, &Least.Unfused})
+    (*Flops)[Fp32] /= On.PackedFp32Gain;
   return Least.minimumSeconds(On);
 }
 

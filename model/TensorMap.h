@@ -74,6 +74,11 @@ inline constexpr std::array<TensorElement, 16> TensorElements{
      {"u4-padded", 4, 8},
      {"u6-padded", 6, 8}}};
 
+/// The GPU's own numbers, which device code uses, order three types otherwise.
+constexpr int64_t driverTypeOf(int64_t OnGpu) {
+  return OnGpu == 8 ? 10 : OnGpu == 9 || OnGpu == 10 ? OnGpu - 1 : OnGpu;
+}
+
 llvm::Expected<int64_t> tensorElementNumber(llvm::StringRef Name);
 
 /// What a launch's arguments say of one map, innermost dimension first.

@@ -25,6 +25,10 @@ struct Gpu {
   /// The architectures for which this is the usual part.
   std::vector<std::string> DefaultFor;
   double Sms = 0, ClockHz = 0, DramBytesPerSecond = 0, L2Bytes = 0;
+  /// A cache between L2 and DRAM; 0 if there is none. L2 may then be in parts,
+  /// each of which serves its own SMs.
+  double LastLevelBytes = 0, LastLevelBytesPerSecond = 0, LastLevelLatency = 0,
+         L2Parts = 1;
   /// The highest clock of a card that boosts past its rated one; otherwise 0.
   double MaxClockHz = 0;
   /// Over all SMs; 0 where they are left to be derived. See Ceilings.h.
@@ -46,12 +50,22 @@ struct Gpu {
   /// What a tensor peak is multiplied by when the products are added up in
   /// fp16; 0 where that is no faster.
   ByPrecision<double> Fp16AccumulationGain{};
+  /// Where an instruction can work on two floats: the peaks of fp32 with no
+  /// such instructions and with nothing else, over the one that is stated.
+  double UnpackedFp32Gain = 1, PackedFp32Gain = 1;
   /// Keys of the figures that were derived from unit counts, or assumed.
   std::vector<std::string> Calculated, Unverified;
   std::string Note;
   std::vector<std::string> Sources;
 
   double ridge(Precision P) const { return Peak[P] / DramBytesPerSecond; }
+  /// The cache that spares DRAM.
+  double cacheBytes() const { return std::max(L2Bytes, LastLevelBytes); }
+  /// The peak of fp32 if \p Packed of its FLOPs are done in pairs.
+  double fp32Peak(double Packed) const {
+    return Peak[Fp32] /
+           (Packed / PackedFp32Gain + (1 - Packed) / UnpackedFp32Gain);
+  }
   /// The peak of \p P with fp16 accumulation.
   double fp16AccumulationPeak(Precision P) const {
     return Peak[P] * std::max(Fp16AccumulationGain[P], 1.0);

@@ -40,6 +40,10 @@ constexpr Figure Figures[] = {
     {"memory-gib", 1 << 30, &Gpu::MemoryBytes},
     {"host-gb-per-s", 1e9, &Gpu::HostBytesPerSecond},
     {"l2-mib", 1 << 20, &Gpu::L2Bytes},
+    {"l2-parts", 1, &Gpu::L2Parts},
+    {"last-level-mib", 1 << 20, &Gpu::LastLevelBytes},
+    {"last-level-gb-per-s", 1e9, &Gpu::LastLevelBytesPerSecond},
+    {"last-level-latency-clocks", 1, &Gpu::LastLevelLatency},
     {"l1-kib", 1 << 10, &Gpu::L1Bytes}};
 
 Expected<std::string> gpuFileName(const YamlNode &File) {
@@ -69,29 +73,45 @@ static Error readFigure(const YamlNode &Entry, double Unit, double &Into,
   return Error::success();
 }
 
+namespace {
+/// A peak that is kept as a ratio to another, so that it follows a file that
+/// rescales a card.
+struct PeakRatio {
+  std::string Key;
+  Precision Of;
+  double *Gain;
+  bool IsLower = false;
+};
+} // namespace
+
 static Error readPeaks(const YamlNode &Peaks, Gpu &Into) {
-  constexpr std::array Accumulating{TensorFp16, TensorFp8};
-  auto Further = to_vector(map_range(Accumulating, fp16AccumulationKey));
+  SmallVector<PeakRatio, 4> Ratios{
+      {"fp32_packed", Fp32, &Into.PackedFp32Gain},
+      {"fp32_unpacked", Fp32, &Into.UnpackedFp32Gain, true}};
+  for (Precision P : {TensorFp16, TensorFp8})
+    Ratios.push_back(
+        {fp16AccumulationKey(P), P, &Into.Fp16AccumulationGain[P]});
   SmallVector<StringRef> Keys(PrecisionNames.begin(), PrecisionNames.end());
-  append_range(Keys, Further);
+  for (const PeakRatio &Each : Ratios)
+    Keys.push_back(Each.Key);
   if (Error Wrong = Peaks.checkMapping(Keys))
     return Wrong;
   for (const YamlNode &Peak : Peaks.Children)
     if (std::optional<Precision> P = precisionNamed(Peak.Key))
       if (Error Wrong = readFigure(Peak, 1e12, Into.Peak[*P], Into))
         return Wrong;
-  // These are kept as ratios, so that they follow a file that rescales a card.
   for (const YamlNode &Peak : Peaks.Children)
-    for (auto [P, Key] : zip(Accumulating, Further)) {
+    for (const auto &[Key, P, Gain, IsLower] : Ratios) {
       if (Peak.Key != Key)
         continue;
       double Given = 0;
       if (Error Wrong = readFigure(Peak, 1e12, Given, Into))
         return Wrong;
-      if (Into.Peak[P] == 0 || Given < Into.Peak[P])
+      if (Into.Peak[P] == 0 ||
+          (IsLower ? Given > Into.Peak[P] : Given < Into.Peak[P]))
         return Peak.error("'" + Key + "' needs a '" + PrecisionNames[P] +
-                          "' that is no higher");
-      Into.Fp16AccumulationGain[P] = Given / Into.Peak[P];
+                          "' that is no " + (IsLower ? "lower" : "higher"));
+      *Gain = Given / Into.Peak[P];
     }
   return Error::success();
 }
@@ -132,6 +152,8 @@ Expected<Gpu> applyGpuFile(const YamlNode &File, Gpu Base) {
       Base.SustainedDramBytesPerSecond = 0;
     if (Entry.Key == "l2-gb-per-s")
       Base.SustainedL2BytesPerSecond = 0;
+    if (Entry.Key == "l2-mib")
+      Base.LastLevelBytes = 0;
   }
   // Figures first: giving one clears the marks that it inherited.
   for (auto *Read : {readFigures, readWords})
@@ -143,6 +165,8 @@ Expected<Gpu> applyGpuFile(const YamlNode &File, Gpu Base) {
                       "' needs 'dram-gb-per-s' and 'fp32' under 'peak-tflops'");
   if (Base.SustainedDramBytesPerSecond > Base.DramBytesPerSecond)
     return File.error("'sustained-dram-gb-per-s' is above 'dram-gb-per-s'");
+  if (Base.LastLevelBytes > 0 && Base.LastLevelBytes <= Base.L2Bytes)
+    return File.error("'last-level-mib' must be above 'l2-mib'");
   return Base;
 }
 

@@ -53,6 +53,9 @@ Multiprocessor::Multiprocessor(const Gpu &Of) {
                                         : Usual.SharedKiB << 10;
   ReservedSharedBytes = Of.capability() >= 80 ? 1024 : 0;
   SharedUnit = Of.capability() >= 80 ? 128 : 256;
+  // CDNA's units have 16 lanes, and a lane gets its registers in eights.
+  RegisterUnit = Of.isCdna() ? 512 : 256;
+  IssueClocks = Of.isCdna() ? 4 : 0;
   MemoryLanes = Usual.MemoryLanes;
   SharedLatency = Choose(Of.SharedLatency, Usual.SharedLatency);
   L1Latency = Choose(Of.L1Latency, Usual.L1Latency);

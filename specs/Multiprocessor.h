@@ -18,6 +18,11 @@ struct Multiprocessor {
   /// Shared memory: the most for all blocks, what each takes beyond its own,
   /// and the unit in which it is given out.
   int64_t SharedBytes, ReservedSharedBytes, SharedUnit;
+  /// The registers that a warp is given at a time.
+  int64_t RegisterUnit;
+  /// The clocks for which an instruction holds up its own warp, if there are
+  /// several.
+  double IssueClocks;
   /// The lanes that the load and store units take each clock.
   double MemoryLanes;
   /// In clocks, from a load to its use.

@@ -177,7 +177,8 @@ static bool fromJSON(const json::Value &V, BaselineLaunch &Into,
     return refuse(At, "expected three dimensions");
   copy(Grid, Call.Grid.begin());
   copy(Block, Call.Block.begin());
-  if (!isLaunchable(Call.Grid, false) || !isLaunchable(Call.Block, true))
+  if (!isLaunchable(Call.Grid, false, /*OnAmd=*/true) ||
+      !isLaunchable(Call.Block, true, /*OnAmd=*/true))
     return refuse(At, "no GPU takes this grid and block");
 
   SmallVector<StringRef> Names{DramFigure, L2Figure, L1Figure, SharedFigure,

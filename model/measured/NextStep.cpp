@@ -24,12 +24,12 @@ static std::string explainExcess(const MeasuredLaunch &Launch, const Gpu &On) {
     Footprint += greater(Array.Unique.Read, Array.Unique.Write);
   double Bytes = Footprint.toDouble();
   if (Lowest.Name == Limiter::Dram &&
-      Bytes <= threshold::PartlyInL2 * On.L2Bytes)
+      Bytes <= threshold::PartlyInL2 * On.cacheBytes())
     return formatv("its {0} of data {1} in the {2} of L2, so little comes from "
                    "DRAM; the roof is for a cold cache",
                    withUnit(Bytes, "B"),
-                   Bytes <= On.L2Bytes ? "fit" : "partly fit",
-                   withUnit(On.L2Bytes, "B"));
+                   Bytes <= On.cacheBytes() ? "fit" : "partly fit",
+                   withUnit(On.cacheBytes(), "B"));
   if (worseOf(Work.Accuracies[FlopsMetric], Work.Accuracies[UniqueBytes]) !=
           Accuracy::Exact ||
       Work.first(Assumption::Cache))

@@ -156,6 +156,7 @@ void forEachField(Is<Occupancy> auto &R, auto &&Field) {
   Field("limited_by", R.LimitedBy);
   Field("just_past_step", R.IsJustPastStep);
   Field("from_llvm", R.IsFromLlvm);
+  Field("packed_fp32", R.PackedFp32);
 }
 
 void forEachField(Is<AccessCost> auto &R, auto &&Field) {

@@ -69,6 +69,7 @@ std::vector<Note> explainLaunch(const KernelReport &Kernel,
 
 StringRef describeCause(TimeCause Which) {
   constexpr StringRef Phrases[] = {"DRAM",
+                                   "the last-level cache",
                                    "L2",
                                    "L1",
                                    "shared memory",

@@ -3,6 +3,7 @@
 #include "model/rules/Rules.h"
 #include "model/time/ExpectedTime.h"
 #include "specs/Ceilings.h"
+#include "support/Paths.h"
 #include "support/Units.h"
 
 namespace roofline {
@@ -35,8 +36,12 @@ std::vector<Finding> checkMemoryBound(const RuleInput &In) {
                 describeVerdict(In.Kernel, In.Launch, In.On.Name) +
                     describeGain(In.Launch, In.On),
                 explainLaunch(In.Kernel, In.Launch)};
-  Found.Notes.push_back({In.Kernel.Where, "if that is intended, add "
-                                          "'// roofline: expect=memory'"});
+  Found.Notes.push_back(
+      {In.Kernel.Where,
+       takesComments(In.Kernel.Where.File)
+           ? "if that is intended, add '// roofline: expect=memory'"
+           : "if that is intended, give it 'expect: memory' in "
+             ".roofline.yaml"});
   return {Found};
 }
 

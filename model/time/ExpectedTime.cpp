@@ -12,7 +12,8 @@ namespace roofline {
 double dramSeconds(double ReadBytes, double WriteBytes, const Gpu &On,
                    const TimeConstants &With) {
   // A launch ends before L2 has written back the last of its writes.
-  double Written = std::max(0.0, WriteBytes - With.KeptWrites * On.L2Bytes);
+  double Written =
+      std::max(0.0, WriteBytes - With.KeptWrites * On.cacheBytes());
   double Bytes = ReadBytes + Written;
   double Mixed = Bytes > 0 ? 4 * (Written / Bytes) * (1 - Written / Bytes) : 0;
   double Sustained =
@@ -83,6 +84,7 @@ public:
         Latencies(latenciesOf(On, With)),
         Resident(static_cast<double>(
             std::max<int64_t>(Load.occupancy(Sm).BlocksPerSm, 1))) {
+    addLastLevel();
     addSpills();
     Execution = execution();
     FirstLevel = firstLevel();
@@ -103,7 +105,9 @@ public:
         overlapped(
             With.PartOverlap,
             {isPipeline() ? Waves : longerOf(Waves, waits(Load.Longest, 1)),
-             Clocks(BlockScheduling, Load.Blocks * With.BlockInterval),
+             // Each die, which has a part of L2, starts its own blocks.
+             Clocks(BlockScheduling,
+                    Load.Blocks * With.BlockInterval / On.L2Parts),
              Clocks(Atomics, Load.SerialAtomicTurns * With.AtomicClocks)}) +
         Clocks(Launch, (On.LaunchSeconds > 0 ? On.LaunchSeconds * Sm.ClockHz
                                              : With.LaunchClocks) +
@@ -126,6 +130,17 @@ private:
   Clocks products(double Share) const {
     return {TimeCause::Arithmetic,
             Load.TensorSeconds * Sm.Count * Sm.ClockHz / Share};
+  }
+
+  /// Some of what is counted as a hit in L2 comes from the cache behind it.
+  void addLastLevel() {
+    double Dram = Load.DramReadBytes + Load.DramWriteBytes,
+           Hits = Load.L2ReadBytes + Load.L2WriteBytes - Dram;
+    if (double &Latency = Latencies.Waits[WaitPath::L2];
+        Hits > 0 && On.LastLevelLatency > 0)
+      Latency =
+          std::lerp(Latency, On.LastLevelLatency,
+                    std::clamp((Load.LastLevelBytes - Dram) / Hits, 0.0, 1.0));
   }
 
   /// Spilled registers and local arrays stay in L1 as far as it has room for
@@ -163,9 +178,9 @@ private:
   Clocks execution() const {
     using enum TimeCause;
     constexpr double SpecialLanes = 16;
-    auto OnUnit = [&](double Instructions, Precision P, double FlopsPerLane) {
+    auto OnUnit = [&](double Instructions, double Peak, double FlopsPerLane) {
       return Clocks(Arithmetic, Instructions * Load.WarpSize * FlopsPerLane /
-                                    perClock(On.Peak[P], HUGE_VAL));
+                                    perClock(Peak, HUGE_VAL));
     };
     double Slots = perClock(Rates.WarpInstructions.Value, SchedulersPerSm);
     Clocks Integer =
@@ -173,15 +188,18 @@ private:
          Clocks(IntegerDivision, Load.Division * With.DivisionInstructions)) *
         (1 / Slots);
     Clocks Issue =
-        Integer + (Clocks(Arithmetic, Load.Fp32 + Load.Fp64 + Load.Half) +
-                   Clocks(SpecialFunctions, Load.Special) +
-                   Clocks(OtherInstructions, Load.Memory) +
-                   Clocks(Spills, SpillRequests)) *
-                      (1 / Slots);
+        Integer +
+        (Clocks(Arithmetic, Load.Fp32 * (1 - Load.Uses.PackedFp32 / 2) +
+                                Load.Fp64 + Load.Half) +
+         Clocks(SpecialFunctions, Load.Special) +
+         Clocks(OtherInstructions, Load.Memory) +
+         Clocks(Spills, SpillRequests)) *
+            (1 / Slots);
     // Doubles take the ports of the register file from floats.
     Clocks Units = longerOf(
-        longerOf(OnUnit(Load.Fp32, Fp32, 2) + OnUnit(Load.Fp64, Fp64, 2),
-                 OnUnit(Load.Half, Fp16, 4)),
+        longerOf(OnUnit(Load.Fp32, On.fp32Peak(Load.Uses.PackedFp32), 2) +
+                     OnUnit(Load.Fp64, On.Peak[Fp64], 2),
+                 OnUnit(Load.Half, On.Peak[Fp16], 4)),
         Integer * With.IntegerClocks);
     return overlapped(With.PartOverlap,
                       {longerOf(Issue * (1 / With.IssueShare), Units),
@@ -249,6 +267,11 @@ private:
                 dramSeconds(Load.DramReadBytes, Load.DramWriteBytes, On, With) *
                     Sm.ClockHz),
          secondLevelBytes() * (Sm.ClockHz / L2Rate) + bulk(),
+         Clocks(TimeCause::LastLevel,
+                On.LastLevelBytesPerSecond > 0
+                    ? Load.LastLevelBytes * Sm.ClockHz /
+                          (With.L2Share * On.LastLevelBytesPerSecond)
+                    : 0),
          Clocks(TimeCause::L2,
                 Load.StoreLines / (With.StoreLinesPerSm * Sm.Count)),
          Clocks(TimeCause::Atomics,
@@ -278,7 +301,8 @@ private:
            Clocks(DependentInstructions,
                   Of({WaitPath::Alu, WaitPath::SpecialUnit, WaitPath::Fp64Unit,
                       WaitPath::Branch}) +
-                      With.OwnIssue / Warps * Others) +
+                      std::max(With.OwnIssue / Warps, Sm.IssueClocks) *
+                          Others) +
            Clocks(Barriers, Of({WaitPath::Barrier})) +
            Clocks(BlockScheduling, With.BlockLatency);
   }

@@ -7,7 +7,7 @@ using namespace llvm;
 namespace roofline {
 
 // Each scheduler has a part of the register file, which warps get in units.
-constexpr int64_t RegisterParts = 4, RegisterUnit = 256;
+constexpr int64_t RegisterParts = 4;
 
 static int64_t roundedUp(int64_t Value, int64_t Unit) {
   return divideCeilSigned(Value, Unit) * Unit;
@@ -28,7 +28,8 @@ Occupancy occupancyOf(const Resources &Uses, int64_t BlockThreads,
   Limit(OccupancyLimit::Blocks, Sm.Blocks);
   auto BlocksWith = [&](int64_t Registers) {
     return Sm.Registers / RegisterParts /
-           roundedUp(std::max<int64_t>(Registers, 1) * WarpSize, RegisterUnit) *
+           roundedUp(std::max<int64_t>(Registers, 1) * WarpSize,
+                     Sm.RegisterUnit) *
            RegisterParts / Warps;
   };
   if (Uses.Registers > 0)
@@ -46,8 +47,8 @@ Occupancy occupancyOf(const Resources &Uses, int64_t BlockThreads,
 
 int64_t registersFor(int64_t Warps, int64_t WarpSize,
                      const Multiprocessor &Sm) {
-  return Sm.Registers / roundedUp(Warps, RegisterParts) / RegisterUnit *
-         RegisterUnit / WarpSize;
+  return Sm.Registers / roundedUp(Warps, RegisterParts) / Sm.RegisterUnit *
+         Sm.RegisterUnit / WarpSize;
 }
 
 } // namespace roofline

@@ -22,6 +22,8 @@ struct Resources {
   bool IsStackless = false;
   /// Set if they come from LLVM's back end, and not from ptxas.
   bool IsFromLlvm = false;
+  /// The share of its fp32 arithmetic that the back end does in pairs.
+  double PackedFp32 = 0;
 };
 
 enum class OccupancyLimit : uint8_t { Threads, Registers, Shared, Blocks };

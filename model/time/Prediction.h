@@ -10,6 +10,7 @@ namespace roofline {
 
 enum class TimeCause : uint8_t {
   Dram,
+  LastLevel,
   L2,
   L1,
   SharedMemory,
@@ -28,8 +29,9 @@ enum class TimeCause : uint8_t {
   IdleSms,
   Launch
 };
-inline constexpr std::array<llvm::StringRef, 18> TimeCauseNames{
+inline constexpr std::array<llvm::StringRef, 19> TimeCauseNames{
     "dram",
+    "last-level-cache",
     "l2",
     "l1",
     "shared-memory",

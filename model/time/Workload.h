@@ -106,6 +106,8 @@ struct Workload {
   double ConstantReplays = 0;
   double L2ReadBytes = 0, L2WriteBytes = 0, DramReadBytes = 0,
          DramWriteBytes = 0;
+  /// What misses L2, if there is a cache behind it.
+  double LastLevelBytes = 0;
   /// The part of the writes to L2 that L1 could join.
   double JoinableBytes = 0;
   /// The traffic of arrays in local memory, and their size in one thread.
@@ -139,6 +141,7 @@ struct Workload {
     Visit("registers", Uses.Registers);
     Visit("shared-bytes", Uses.SharedBytes);
     Visit("spill-bytes", Uses.SpillBytes);
+    Visit("packed-fp32", Uses.PackedFp32);
     Visit("fp32", Fp32);
     Visit("fp64", Fp64);
     Visit("half", Half);
@@ -157,6 +160,7 @@ struct Workload {
     Visit("constant-replays", ConstantReplays);
     Visit("l2-read", L2ReadBytes);
     Visit("l2-write", L2WriteBytes);
+    Visit("last-level", LastLevelBytes);
     Visit("joinable", JoinableBytes);
     Visit("dram-read", DramReadBytes);
     Visit("dram-write", DramWriteBytes);

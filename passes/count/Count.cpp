@@ -4,7 +4,9 @@
 #include "passes/count/Dram.h"
 #include "passes/sample/EmptyMemory.h"
 #include "passes/sample/Sites.h"
+#include "support/Paths.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <random>
@@ -13,6 +15,21 @@ using namespace llvm;
 
 namespace roofline {
 namespace {
+
+/// The flags that do what \p Comment does; empty if there are none.
+std::string asFlags(StringRef Comment) {
+  if (!Comment.consume_front("// roofline: assume "))
+    return "";
+  SmallVector<std::string> Flags;
+  for (StringRef Given : split(Comment, ' ')) {
+    auto [Name, Value] = Given.split('=');
+    Flags.push_back(
+        is_contained({"grid", "block", "cluster", "shared-bytes"}, Name)
+            ? ("--" + Name.split('-').first + " " + Value).str()
+            : "--arg " + Given.str());
+  }
+  return join(Flags, " ");
+}
 
 Metric metricOf(Memory Space) {
   if (Space == Memory::Shared)
@@ -96,6 +113,9 @@ public:
   }
 
   Counts finish() {
+    for (Assumption &Each : Result.Assumptions)
+      if (!takesComments(Each.Where.File))
+        Each.Remedy = asFlags(Each.Remedy);
     for (bool IsWrite : {false, true})
       if (Result.Accuracies[UniqueBytes] != Accuracy::Exact) {
         Integer &Unique = Result.Bytes[UniqueBytes].side(IsWrite);
@@ -260,9 +280,12 @@ Counts countWithin(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
                   Sampled.reachesOf(Groups), Steps);
   Totals.note(Main, Reached.RestsOn, UniqueBytes);
   Totals.Result.Bytes[UniqueBytes] = Reached.Unique;
-  DramEstimate Dram(Call, On, Main, Times);
+  DramEstimate Dram(Call, On, On.cacheBytes(), Main, Times);
   Dram.dropOwnReads(Groups, Reached);
   Totals.Result.DramBytes = Dram.total(Groups, Reached);
+  if (On.LastLevelBytes > 0)
+    Totals.Result.PastL2Bytes =
+        DramEstimate(Call, On, On.L2Bytes, Main, Times).total(Groups, Reached);
   Totals.Result.Footprints = std::move(Reached.ByName);
   Totals.Result.SpilledDramBytes = Dram.spilled();
   if (Dram.overflowsCache())

@@ -8,11 +8,10 @@ using namespace llvm;
 
 namespace roofline {
 
-DramEstimate::DramEstimate(const Launch &Call, const Gpu &On,
+DramEstimate::DramEstimate(const Launch &Call, const Gpu &On, double Cache,
                            const Execution &Of, DomainCounter &Times)
-    : Call(Call), Of(Of), Times(Times),
-      CacheBytes(Integer::fromDouble(On.L2Bytes)), Steps(budget::L2Steps),
-      Sets(Of, Call, Steps) {
+    : Call(Call), Of(Of), Times(Times), CacheBytes(Integer::fromDouble(Cache)),
+      Steps(budget::L2Steps), Sets(Of, Call, Steps) {
   CacheBytes *= guess::CacheGain[Of.Data];
   // Registers and static shared memory may allow fewer.
   Integer PerBlock = Call.threads() / Call.blocks();

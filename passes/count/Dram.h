@@ -9,8 +9,8 @@ namespace roofline {
 /// has to be moved again because it does not stay in L2.
 class DramEstimate {
 public:
-  DramEstimate(const Launch &Call, const Gpu &On, const Execution &Of,
-               DomainCounter &Times);
+  DramEstimate(const Launch &Call, const Gpu &On, double Cache,
+               const Execution &Of, DomainCounter &Times);
 
   /// Takes out of \p Reached the reads of arrays that only get what the same
   /// thread has written.

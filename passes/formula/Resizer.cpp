@@ -89,7 +89,7 @@ std::optional<Counts> Resizer::countAt(const SizePoint &Sizes, const Gpu &On) {
   }
   for (auto [Axis, Size] : zip(FreeAxes, drop_begin(Sizes, Inputs.size())))
     Call.Grid[Axis] = lesser(Size, INT64_MAX).toInt64();
-  if (!isLaunchable(Call.Grid, false))
+  if (!isLaunchable(Call.Grid, false, On.isCdna()))
     return std::nullopt;
 
   if (Sizes != Origin && !FittedAxes.empty()) {
@@ -102,7 +102,7 @@ std::optional<Counts> Resizer::countAt(const SizePoint &Sizes, const Gpu &On) {
     bool Shrinks = llvm::equal(Sizes, Origin, std::less_equal());
     for (unsigned Axis : FittedAxes)
       Call.Grid[Axis] = Known[Axis].value_or(Shrinks ? Base.Grid[Axis] : 0);
-    if (!isLaunchable(Call.Grid, false))
+    if (!isLaunchable(Call.Grid, false, On.isCdna()))
       return std::nullopt;
   }
   movePointers(Call);

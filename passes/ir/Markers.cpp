@@ -76,15 +76,19 @@ enum TileOperand : uint8_t {
   TileMap,
   TileInShared,
   TileReceivers,
+  TileRank,
   TileCoordinates
 };
 
 void MarkerBuilder::tile(const TileCopy &Copy, Value *InShared) {
-  SmallVector<Value *> Operands{getInt64(Copy.Does), getInt64(Copy.IsPlainBox),
+  SmallVector<Value *> Operands{getInt64(Copy.Does),
+                                getInt64(Copy.IsPlainBox),
                                 pointerTo(Memory::Generic, Copy.Map),
                                 pointerTo(Memory::Shared, InShared),
-                                Copy.Receivers};
+                                Copy.Receivers,
+                                getInt64(Copy.Coordinates.size())};
   append_range(Operands, Copy.Coordinates);
+  append_range(Operands, Copy.Fields);
   mark("tile", getVoidTy(), Operands);
 }
 
@@ -142,8 +146,11 @@ std::optional<TileCopy> tileCopyAt(const Instruction &I) {
   };
   TileCopy Copy{static_cast<TileCopy::Kind>(Number(TileKind)),
                 I.getOperand(TileMap), I.getOperand(TileReceivers)};
-  append_range(Copy.Coordinates,
-               drop_begin(cast<CallBase>(I).args(), TileCoordinates));
+  for (Value *Each : drop_begin(cast<CallBase>(I).args(), TileCoordinates))
+    if (Copy.Coordinates.size() < Number(TileRank))
+      Copy.Coordinates.push_back(Each);
+    else
+      Copy.Fields.push_back(Each);
   Copy.IsPlainBox = Number(TileIsPlain) != 0;
   return Copy;
 }

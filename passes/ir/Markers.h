@@ -1,6 +1,7 @@
 #ifndef ROOFLINE_PASSES_IR_MARKERS_H
 #define ROOFLINE_PASSES_IR_MARKERS_H
 
+#include "model/TensorMap.h"
 #include "passes/ir/Work.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -18,6 +19,9 @@ struct TileCopy {
   llvm::SmallVector<llvm::Value *, 5> Coordinates;
   /// False if the map alone does not say which elements it moves.
   bool IsPlainBox = true;
+  /// If the kernel made the map: its data, type, box, steps, extents and
+  /// strides.
+  llvm::SmallVector<llvm::Value *, 0> Fields;
 
   bool writesTensor() const { return Does >= Store; }
 };

@@ -55,9 +55,11 @@ void addMathCost(const Target &Arch, StringRef Name, Precision Of, bool Fast,
     Into.MathOverhead += Times * Part.Overhead;
     Into.SpecialFunctions += Times * Part.SpecialFunctions;
   };
-  if (!BesideSine)
+  const MathCost *Both =
+      BesideSine ? Arch.mathCostOf("sincosf", Fast) : nullptr;
+  if (!Both || Both->Arithmetic > 2 * Cost->Arithmetic)
     return Add(*Cost, Lanes);
-  Add(*Arch.mathCostOf("sincosf", Fast), Lanes);
+  Add(*Both, Lanes);
   Add(*Arch.mathCostOf("sinf", Fast), -Lanes);
 }
 

@@ -7,6 +7,8 @@
 
 #include "llvm/IR/InstIterator.h"
 
+#include <numeric>
+
 using namespace llvm;
 
 namespace roofline {
@@ -139,6 +141,32 @@ std::optional<int64_t> longerFit(const KernelModel &Kernel, const Launch &Call,
       Reach(Fitted) > Reach(Call))
     return Fitted.Grid[Axis];
   return std::nullopt;
+}
+
+int64_t lastUsefulBlock(const KernelModel &Kernel, Launch Call) {
+  constexpr int64_t Reach = 8;
+  auto CountAt = [&](int64_t Blocks) {
+    Call.Grid[0] = Blocks;
+    return count(Kernel, Call, Gpu());
+  };
+  int64_t Guess = Call.Grid[0], Low = 2,
+          High = std::min(Reach * Guess, MaxGrid[0]);
+  // Blocks past the last tile reach nothing new, or divide by zero.
+  auto Adds = [&](int64_t Blocks) {
+    Counts With = CountAt(Blocks);
+    return !With.first(Assumption::Address) && !With.first(Assumption::Data) &&
+           !With.first(Assumption::Approximation) &&
+           With.Bytes[UniqueBytes].total() >
+               CountAt(Blocks - 1).Bytes[UniqueBytes].total();
+  };
+  if (Adds(High) || !Adds(Low) ||
+      (Adds(std::max(Guess, Low)) && !Adds(Guess + 1)))
+    return Guess;
+  while (High - Low > 1) {
+    int64_t Middle = std::midpoint(Low, High);
+    (Adds(Middle) ? Low : High) = Middle;
+  }
+  return Low;
 }
 
 std::optional<int64_t> shorterFit(const KernelModel &Kernel, const Launch &Call,

@@ -29,6 +29,10 @@ std::optional<int64_t> shorterFit(const KernelModel &Kernel, const Launch &Call,
 /// no loop is out of reason.
 bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes);
 
+/// The length along x up to which each further block reaches something new, if
+/// that ends soon after \p Call's. Tiles in groups hide their guards.
+int64_t lastUsefulBlock(const KernelModel &Kernel, Launch Call);
+
 } // namespace roofline
 
 #endif

@@ -14,8 +14,8 @@ namespace roofline {
 Planner::Planner(const KernelModel &Kernel, const LaunchPlan &Plan,
                  const Gpu &On, Role Offsets)
     : Kernel(Kernel), Uses(Kernel), Plan(Plan),
-      ResidentThreads(
-          std::llround(Multiprocessor(On).Count * On.ThreadsPerSm)) {
+      ResidentThreads(std::llround(Multiprocessor(On).Count * On.ThreadsPerSm)),
+      OnAmd(On.isCdna()) {
   bindDeviceProperties(Plan, On, Given);
   bindHostValues();
   bindGiven();
@@ -264,7 +264,7 @@ bool Planner::setBlock(const SizeBindings &Values, Launch &Call) const {
       Extent /= 2;
   if (Assumed)
     Call.Assumed.insert(BlockKey);
-  return isLaunchable(Call.Block, true);
+  return isLaunchable(Call.Block, true, OnAmd);
 }
 
 /// Where neither the site nor a guard decides an axis, a new guess for it would
@@ -312,8 +312,14 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
     for (auto [Extent, Found, Threads, Width] :
          zip(Call.Grid, Known, Plan.Before->Threads, Call.Block))
       Extent = Found.value_or((Threads + Width - 1) / Width);
+  // This takes many counts, so it is left to compiled kernels with all sizes
+  // given.
+  if (!Plan.Grid && !IsOpen && !Plan.Before && Call.Assumed.empty() &&
+      isLaunchable(Call.Grid, false) &&
+      Kernel.target().requiredBlockOf(Kernel.body()))
+    Call.Grid[0] = lastUsefulBlock(Kernel, Call);
   for (unsigned Axis : StaleAxes) {
-    if (!isLaunchable(Call.Grid, false))
+    if (!isLaunchable(Call.Grid, false, OnAmd))
       break;
     Launch Before = Call;
     Before.Block = Replaced.Block.value_or(Call.Block);
@@ -327,7 +333,7 @@ bool Planner::setGrid(const SizeBindings &Values, const Sizing &With,
   }
   if (Assumed)
     Call.Assumed.insert(GridKey);
-  return isLaunchable(Call.Grid, false);
+  return isLaunchable(Call.Grid, false, OnAmd);
 }
 
 void Planner::setCluster(const SizeBindings &Values, Launch &Call) const {

@@ -82,6 +82,7 @@ private:
   Roles Uses;
   LaunchPlan Plan;
   int64_t ResidentThreads;
+  bool OnAmd;
   SizeBindings Given;
   llvm::MapVector<const SizeExpr *, Role> Unknowns;
   /// Of the extents that span no side of the problem, or several. See Mesh.h.

@@ -96,7 +96,8 @@ private:
                                   const Dim3 &Most) const {
     for (auto [Axis, Limit, Letter] : zip(Axes, Most, StringRef("xyz")))
       if (std::optional<int64_t> Extent = sure(Axis);
-          Extent && (*Extent < 1 || (*Extent > Limit && On.capability() != 0)))
+          Extent && (*Extent < 1 || (*Extent > Limit &&
+                                     (On.capability() != 0 || On.isCdna()))))
         return Violation{formatv("{0}.{1} is {2}, and must be 1 to {3}", What,
                                  Letter, *Extent, Limit),
                          {Axis}};
@@ -106,7 +107,8 @@ private:
   std::optional<Violation> ofBlock() const {
     if (!Plan.Block)
       return std::nullopt;
-    if (std::optional<Violation> Found = ofAxes(*Plan.Block, "block", MaxBlock))
+    if (std::optional<Violation> Found =
+            ofAxes(*Plan.Block, "block", longestAxes(true, On.isCdna())))
       return Found;
     Integer Threads = 1;
     bool IsWhole = true;
@@ -141,8 +143,19 @@ private:
   std::optional<Violation> ofGrid() const {
     if (!Plan.Grid)
       return std::nullopt;
-    if (std::optional<Violation> Found = ofAxes(*Plan.Grid, "grid", MaxGrid))
+    if (std::optional<Violation> Found =
+            ofAxes(*Plan.Grid, "grid", longestAxes(false, On.isCdna())))
       return Found;
+    if (On.isCdna() && Plan.Block)
+      for (auto [Axis, Width, Letter] :
+           zip(*Plan.Grid, *Plan.Block, StringRef("xyz")))
+        if (Integer Threads =
+                Integer(sure(Axis).value_or(1)) * sure(Width).value_or(1);
+            Threads > MaxAxisThreadsOnAmd)
+          return Violation{
+              formatv("there are {0} threads along {1}, and the limit is {2}",
+                      Threads.str(), Letter, MaxAxisThreadsOnAmd),
+              {Axis, Width}};
     std::optional<Dim3> Own = Kernel.target().clusterOf(Kernel.body());
     Dim3 Blocks = Own.value_or(Plan.Given.Cluster.value_or(Dim3{1, 1, 1}));
     if (!Own && !Plan.Given.Cluster && Plan.Cluster)

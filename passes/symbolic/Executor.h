@@ -67,6 +67,7 @@ private:
   void addTileAccess(Frame &F, const BlockWork &Work, const Access &Op,
                      const TileCopy &Copy, size_t DomainIndex);
   const KernelInput *tensorBehind(const Affine &Map);
+  TensorMap madeMap(Frame &F, TileAccess &Tile);
   Affine unnamedTensor(const Affine &Map);
   TileIssue issueOf(const TileAccess &Tile) const;
   void mergeLanes(TileAccess &Tile);
@@ -81,8 +82,7 @@ private:
   Piecewise condition(Frame &F, const llvm::Value &V,
                       const llvm::Instruction &At);
   Piecewise evaluate(Frame &F, const llvm::Instruction &I);
-  Piecewise finishesLast(Frame &F, const llvm::Instruction &I,
-                         const LastBlockTest &Test);
+
   Piecewise evaluateOutside(const llvm::Value &V);
   Piecewise binaryByLanes(Frame &F, const llvm::BinaryOperator &I);
   Piecewise delayed(Frame &F, const llvm::PHINode &Phi, const Piecewise &Start);
@@ -97,6 +97,11 @@ private:
   Piecewise foldByCases(Frame &F, const llvm::Instruction &I);
   bool onlyWaits(const llvm::Loop *L) const;
   Piecewise varyingUnknown(Frame &F, const llvm::Instruction &I, Cause Why);
+
+  // Arrivals.cpp: the order of the blocks.
+  Piecewise finishesLast(Frame &F, const llvm::Instruction &I,
+                         const LastBlockTest &Test);
+  std::optional<Piecewise> arrivesFirst(Frame &F, const llvm::ICmpInst &Test);
 
   // Threads.cpp: a thread's place, and what a warp's lanes have in common.
   Affine linearThread() const;

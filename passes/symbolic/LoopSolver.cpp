@@ -240,7 +240,11 @@ bool LoopSolver::unroll(size_t MaxIterations) {
 /// Whether it is a loop round a compare-and-swap.
 static bool retries(const Loop &L) {
   return any_of(L.blocks(), [](const BasicBlock *Inside) {
-    return any_of(*Inside, IsaPred<AtomicCmpXchgInst>);
+    return any_of(*Inside, [](const Instruction &I) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      return isa<AtomicCmpXchgInst>(I) ||
+             (Call && Target::of(I).kindOf(*Call) == CallKind::CompareAndSwap);
+    });
   });
 }
 

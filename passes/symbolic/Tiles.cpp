@@ -47,6 +47,33 @@ const KernelInput *Executor::tensorBehind(const Affine &Map) {
   return nullptr;
 }
 
+/// A list ends before its first figure that differs among the threads.
+TensorMap Executor::madeMap(Frame &F, TileAccess &Tile) {
+  ArrayRef<Value *> Fields = Tile.Copy.Fields;
+  std::map<std::string, Scalar> Args;
+  auto Take = [&](unsigned First, size_t Count) {
+    for (auto [Axis, Field] : enumerate(Fields.take_front(Count))) {
+      const Piecewise &Figure = value(F, *Field);
+      Tile.Where.Points.RestsOn |= Figure.RestsOn;
+      std::optional<Integer> Known = Figure.constant();
+      if (!Known || *Known < (First == MapType ? 0 : 1))
+        break;
+      Args[mapFieldSuffix(First + Axis)] = *Known;
+    }
+    Fields = Fields.drop_front(Count);
+  };
+  Tile.Start = value(F, *Fields.front());
+  Fields = Fields.drop_front();
+  Take(MapType, 1);
+  for (MapField List : {MapBox, MapSteps, MapExtents})
+    Take(List, Tile.rank());
+  Take(MapStrides, Tile.rank() - 1);
+  TensorMap Map(Args, "");
+  if (Map.Strides.size() + 1 < Tile.rank() || Map.Steps.size() < Tile.rank())
+    Map.Extents.clear();
+  return Map;
+}
+
 Affine Executor::unnamedTensor(const Affine &Map) {
   // A map that is picked at run time is one of an array of them.
   Affine Holder(Map.constant());
@@ -138,7 +165,9 @@ void Executor::addTileAccess(Frame &F, const BlockWork &Work, const Access &Op,
       mergeLanes(Tile);
 
     std::optional<TensorMap> Known;
-    if (const KernelInput *Data = tensorBehind(Map.Form)) {
+    if (!Copy.Fields.empty()) {
+      Known = madeMap(F, Tile);
+    } else if (const KernelInput *Data = tensorBehind(Map.Form)) {
       Tile.Start = input(*Data);
       Tile.MapName = StringRef(Data->Name).rsplit('.').first;
       Known.emplace(Call.Args, Tile.MapName);
@@ -251,8 +280,11 @@ void Executor::addBox(const TileAccess &Tile, const TensorMap &Map) {
   addSizedAccess(Tile.Work, Tile.Op, addDomain(Rows.Points, Rows.Counters),
                  RowBytes, Address);
   const Integer &Offset = Tile.Start.Pieces[0].Form.constant();
-  for (SymbolicAccess &Added : drop_begin(Out.Accesses, Before))
-    Added.Tensor = Range{Offset, Offset + Map.span(Tile.rank()) - 1};
+  // A map that each block makes for itself may start anywhere.
+  if (Tile.Start.Pieces.size() == 1 &&
+      Tile.Start.Pieces[0].Form.terms().size() == 1)
+    for (SymbolicAccess &Added : drop_begin(Out.Accesses, Before))
+      Added.Tensor = Range{Offset, Offset + Map.span(Tile.rank()) - 1};
 
   if (Tile.Copy.Does == TileCopy::Sum && Tile.Op.IsWrite && Map.Element->Sums) {
     Rows.Counters.push_back(

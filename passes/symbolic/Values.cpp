@@ -97,24 +97,6 @@ Piecewise Executor::evaluateOutside(const Value &V) {
   return Affine::of(Vars.add(var::Unknown{}, {0, INT32_MAX}));
 }
 
-/// Whichever block it is does the same work, so the one with the highest index
-/// stands for it.
-Piecewise Executor::finishesLast(Frame &F, const Instruction &I,
-                                 const LastBlockTest &Test) {
-  Affine Later;
-  for (auto [Index, Size, Counts] : zip(Block, Call.Grid, Test.Axes))
-    if (Counts)
-      Later.add(Affine(Size - 1) - Index);
-  Arithmetic Math = arithmetic(F, I);
-  Piecewise Result =
-      Math.compare(Test.HoldsInLast ? CmpInst::ICMP_SLE : CmpInst::ICMP_SGT,
-                   Later, Affine(), 64);
-  Result.RestsOn |=
-      Math.assume(Assumption::Convention,
-                  "this is taken to pick the one block that finishes last");
-  return Result;
-}
-
 Piecewise Executor::evaluate(Frame &F, const Instruction &I) {
   if (const LastBlockTest *Test = Kernel.lastBlockTest(I))
     return finishesLast(F, I, *Test);
@@ -141,9 +123,12 @@ Piecewise Executor::evaluate(Frame &F, const Instruction &I) {
     return convert(F, *Cast);
   if (isa<FreezeInst>(I))
     return value(F, *I.getOperand(0));
-  if (const auto *Test = dyn_cast<ICmpInst>(&I))
+  if (const auto *Test = dyn_cast<ICmpInst>(&I)) {
+    if (std::optional<Piecewise> First = arrivesFirst(F, *Test))
+      return *First;
     return Math.compare(Test->getPredicate(), value(F, *I.getOperand(0)),
                         value(F, *I.getOperand(1)), widthOf(*I.getOperand(0)));
+  }
   if (isa<BinaryOperator>(I) && I.getType()->isIntegerTy() &&
       Out.FollowsLanes && widthOf(I) > 1)
     return binaryByLanes(F, cast<BinaryOperator>(I));

@@ -92,6 +92,8 @@ enum class CallKind : uint8_t {
   UnmaskedProduct,
   /// Asks whether the block has taken over the work of one yet to start.
   WorkSteal,
+  /// One that the IR does not show as such.
+  CompareAndSwap,
   /// Inline assembly that only copies a register, and costs no instruction.
   RegisterMove,
   /// The device runtime's printf, and its malloc or free.
@@ -151,6 +153,11 @@ struct MathCost {
   /// The instructions that do those FLOPs, the others, and the special
   /// functions among the others.
   int64_t Arithmetic, Overhead, SpecialFunctions;
+};
+
+/// A row of a target's MathCosts.def.
+struct MathCosts {
+  MathCost Precise, Fast;
 };
 
 class Target {

@@ -176,6 +176,11 @@ void Inspector::addTraffic() {
             ? lesser(AtL1[Array.Name].Write + BulkBytes[Array.Name].Write,
                      Array.L2Bytes)
             : Array.L2Bytes / 2;
+    // Neighbouring blocks use different parts of L2, and each part fetches what
+    // they share.
+    if (On.LastLevelBytes > 0)
+      Load.LastLevelBytes += std::min(Array.L2Bytes.toDouble(),
+                                      On.L2Parts * Array.DramBytes.toDouble());
     Load.L2WriteBytes += Written.toDouble();
     Load.L2ReadBytes += Array.L2Bytes.toDouble() - Written.toDouble();
     if (Array.InSectors.total() != 0)
@@ -183,6 +188,8 @@ void Inspector::addTraffic() {
           Array.DramBytes.toDouble() *
           ratio(Array.InSectors.Write, Array.InSectors.total());
   }
+  Load.LastLevelBytes = std::max(
+      Load.LastLevelBytes, lesser(Work.PastL2Bytes, Result.L2Bytes).toDouble());
   Load.DramReadBytes =
       std::max(0.0, Work.DramBytes.toDouble() - Load.DramWriteBytes);
 

@@ -19,6 +19,13 @@ extern "C" __global__ void fold(float *x, int count) {
   if (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count) x[i] *= 2.0f;
 }
 """
+GROUPED = """
+extern "C" __global__ void tiles(float *x, int rows, int columns) {
+  int tile = blockIdx.x, first = tile / (8 * columns) * 8, height = min(rows - first, 8);
+  int row = first + tile % (8 * columns) % height, column = tile % (8 * columns) / height;
+  if (row < rows && column < columns) x[(row * columns + column) * 64 + threadIdx.x] = 0;
+}
+"""
 
 
 class WithEntry(unittest.TestCase):
@@ -51,6 +58,12 @@ class Cache(WithEntry):
         said = roofline("analyze", "cache", *SIZES).stdout
         self.assertRegex(said, r"/project/fold.py:9:5: warning: .*roofline-uncoalesced")
         self.assertNotIn("standard.py", str(report("analyze", "cache", *SIZES)))
+
+    def test_no_comment_is_advised_in_python(self):
+        (launch,) = launches(report("analyze", "cache"), "fold")
+        remedies = sorted(each["remedy"] for each in launch["assumptions"])
+        self.assertRegex(" ".join(remedies), r"^--arg n=\d+ --grid \d+$")
+        self.assertNotIn("// roofline", str(report("analyze", "cache", *SIZES)))
 
     def test_alone_its_parameters_have_numbers(self):
         for extension in ("ttir", "json"):
@@ -122,6 +135,15 @@ class FromClang(unittest.TestCase):
             whole = report("analyze", name, "--arg", "count=1000", "--grid", "4", "--block", "256")
             self.assertEqual(whole["gpu"], "A100-SXM-80GB")
             self.assertEqual(launches(whole, "fold")[0]["flops"], {"fp32": 1000})
+
+    def test_a_guessed_grid_covers_tiles_in_groups(self):
+        Path("tiles.cu").write_text(GROUPED)
+        words = f"{os.environ['CLANG']} --cuda-device-only -g -S -emit-llvm tiles.cu -o -"
+        code = subprocess.check_output(words.split(), text=True)
+        Path("tiles.ll").write_text(code.replace("#0 = {", '#0 = { "nvvm.reqntid"="64"'))
+        for rows in (32, 35, 3):
+            whole = report("analyze", "tiles.ll", "--arg", f"rows={rows}", "--arg", "columns=16")
+            self.assertEqual(launches(whole, "tiles")[0]["grid"], [16 * rows, 1, 1])
 
 
 class Scripts(WithEntry):

@@ -84,12 +84,13 @@ std::vector<std::string> advise(const Run &R, const Efficiency &E) {
         "peak.",
         PrecisionNames[R.Of], withUnit(E.ComputeSeconds, "s")));
   if (exceedsPeak(E.MemoryShare))
-    Advice.push_back(formatv("DRAM cannot deliver these bytes in less than "
-                             "{0}. Either caches served "
-                             "some of them (L2 holds {1} MiB), or the estimate "
-                             "of the bytes is too high.",
-                             withUnit(E.MemorySeconds, "s"),
-                             rounded(R.On.L2Bytes / (1 << 20), 4)));
+    Advice.push_back(
+        formatv("DRAM cannot deliver these bytes in less than "
+                "{0}. Either caches served "
+                "some of them (the largest holds {1} MiB), or the estimate "
+                "of the bytes is too high.",
+                withUnit(E.MemorySeconds, "s"),
+                rounded(R.On.cacheBytes() / (1 << 20), 4)));
   if (!Advice.empty())
     return Advice;
 

@@ -18,6 +18,10 @@ static json::Value describe(const Gpu &G) {
   for (Precision P : AllPrecisions)
     if (G.Fp16AccumulationGain[P] > 0)
       Peaks[fp16AccumulationKey(P)] = std::round(G.fp16AccumulationPeak(P));
+  if (G.PackedFp32Gain > G.UnpackedFp32Gain) {
+    Peaks["fp32_packed"] = std::round(G.fp32Peak(1));
+    Peaks["fp32_unpacked"] = std::round(G.fp32Peak(0));
+  }
   Ceilings Rates(G);
   json::Object Limits;
   for (auto [Key, Rate] :
@@ -38,6 +42,7 @@ static json::Value describe(const Gpu &G) {
                       {"max_clock_hz", std::max(G.ClockHz, G.MaxClockHz)},
                       {"dram_bytes_per_second", G.DramBytesPerSecond},
                       {"l2_bytes", G.L2Bytes},
+                      {"last_level_bytes", G.cacheBytes()},
                       {"peak_flops_per_second", std::move(Peaks)},
                       {"ceilings", std::move(Limits)},
                       {"calculated", G.Calculated},

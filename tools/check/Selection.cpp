@@ -30,8 +30,8 @@ static void addFolder(const std::string &Folder,
     std::string Name = Entry->path().filename();
     if (Name.starts_with(".") || Name == "CMakeFiles")
       Entry.disable_recursion_pending();
-    else if (Name.ends_with(".cu") || Name.ends_with(".hip") ||
-             Name.ends_with(".llir") || isCudaByItsText(Entry->path().string()))
+    else if (isGpuSource(Name) || Name.ends_with(".llir") ||
+             isCudaByItsText(Entry->path().string()))
       Jobs.push_back({absolutePath(Entry->path().string())});
   }
 }
@@ -244,17 +244,16 @@ static Error keepNamed(const CheckOptions &Options, const Project &In,
       return inputError("the build has no CUDA file in '" + Path + "'");
     for (const Compilation &Job : Listed)
       Paths.insert(realPath(Job.File));
-    if (!Listed.empty() || (Path.ends_with(".cu") && In.excludes(Path)))
+    if (!Listed.empty() || (isGpuSource(Path) && In.excludes(Path)))
       continue;
     Paths.insert(realPath(Path));
-    if (Path.ends_with(".cu"))
+    if (isGpuSource(Path))
       warn({{Path},
             "the build does not compile this file, so it is checked only where "
             "another includes it"});
   }
   keepReaching(Paths, Scan, Jobs);
-  if (Jobs.empty() &&
-      any_of(Paths, [](StringRef Path) { return Path.ends_with(".cu"); }))
+  if (Jobs.empty() && any_of(Paths, isGpuSource))
     return inputError("the build has none of these CUDA files; configure it "
                       "again, or leave out -p");
   return Error::success();

@@ -1,6 +1,7 @@
 #include "tools/clangd/Analyzer.h"
 
 #include "model/report/ReportJson.h"
+#include "support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -115,8 +116,7 @@ Error Analyzer::startWorker(const Compilation &Job) {
   Worker = std::move(Next);
   send(lineOf(Start));
   MainFile = Job.File;
-  AwaitsFiles = MainFile == File->Path && !MainFile.ends_with(".cu") &&
-                !MainFile.ends_with(".hip");
+  AwaitsFiles = MainFile == File->Path && !isGpuSource(MainFile);
   AtStart = File;
   Now = Preparing;
   return Error::success();

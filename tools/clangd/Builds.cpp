@@ -90,10 +90,6 @@ Compilation Builds::Build::jobFor(const std::string &Path) const {
   return Job;
 }
 
-static bool isSource(const Document &File) {
-  return File.Path.ends_with(".cu") || File.Path.ends_with(".hip");
-}
-
 static bool mayHoldKernels(const Document &File) {
   if (File.Path.ends_with(".cuh") || File.Language.starts_with("cuda"))
     return true;
@@ -108,14 +104,14 @@ static std::set<std::string> sourcesNear(const Document &Header,
                                          const Documents &Open) {
   std::set<std::string> Paths;
   for (const auto &File : make_second_range(Open))
-    if (isSource(*File))
+    if (isGpuSource(File->Path))
       Paths.insert(File->Path);
   std::error_code Failure;
   for (sys::fs::directory_iterator
            Entry(sys::path::parent_path(Header.Path), Failure),
        End;
        Entry != End && !Failure; Entry.increment(Failure))
-    if (Entry->path().ends_with(".cu"))
+    if (isGpuSource(Entry->path()))
       Paths.insert(Entry->path());
   return Paths;
 }
@@ -124,8 +120,8 @@ std::vector<std::string> Builds::commandForClangd(const Document &File) {
   std::vector<std::string> Tried;
   const Build &Found = buildOf(File.Path, Tried);
   if ((Found.Jobs.empty() && !File.Path.ends_with(".hip")) ||
-      (!is_contained(Found.RealPaths, File.RealPath) && !isSource(File) &&
-       !mayHoldKernels(File)))
+      (!is_contained(Found.RealPaths, File.RealPath) &&
+       !isGpuSource(File.Path) && !mayHoldKernels(File)))
     return {};
   Compilation Job = Found.jobFor(File.Path);
   if (is_contained(Job.CompilerFlags, BuiltByClang) || !Job.Defect.empty())
@@ -154,7 +150,7 @@ CompileRecipe Builds::recipeFor(const Document &File, const Documents &Open,
   const Build &Found = buildOf(File.Path, Result.Configuration);
   Compilation Job = Found.jobFor(File.Path);
   if (!is_contained(Found.RealPaths, File.RealPath)) {
-    if (!isSource(File) && !mayHoldKernels(File))
+    if (!isGpuSource(File.Path) && !mayHoldKernels(File))
       return Result;
     std::vector<Compilation> Sources = Found.Jobs;
     for (const std::string &Path : sourcesNear(File, Open))

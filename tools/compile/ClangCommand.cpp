@@ -133,14 +133,12 @@ static Expected<std::string> cdnaArchFor(const Compilation &Job) {
 Error ClangCommand::prepareHip(const Toolchain &Tools, const Compilation &Job) {
   if (Error Wrong = cdnaArchFor(Job).moveInto(RealArch))
     return Wrong;
-  Own = {Tools.Clang,
-         "-xhip",
-         "--cuda-device-only",
-         "-Wno-everything",
-         "--offload-arch=" + RealArch,
-         "-nogpulib",
-         "-fplugin=" + Tools.Plugin,
+  Own = {Tools.Clang, "-xhip", "--cuda-device-only", "-Wno-everything",
+         "--offload-arch=" + RealArch, "-nogpulib", "-fplugin=" + Tools.Plugin,
+         // ROCm 5's headers need these, which LLVM has dropped.
          "-D__AMDGCN_WAVEFRONT_SIZE=64",
+         "-D__llvm_amdgcn_rcp_f16=__builtin_amdgcn_rcph",
+         "-D__llvm_amdgcn_rcp_2f16(x)=(1/(x))",
          "-idirafter" + Tools.ShareDirectory + "/late"};
   if (!namesRocm(Job))
     append_range(Own, Toolchain::hipFlags());

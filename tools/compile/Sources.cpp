@@ -100,8 +100,7 @@ Expected<std::vector<Compilation>> readCudaEntries(const std::string &Path) {
     BuildFlags Flags = translateCommand(Words, Command.Directory);
     Job.CompilerFlags = std::move(Flags.ForClang);
     Job.DroppedFlags = std::move(Flags.Dropped);
-    if ((Flags.NamesCuda || Job.File.ends_with(".cu") ||
-         Job.File.ends_with(".hip") ||
+    if ((Flags.NamesCuda || isGpuSource(Job.File) ||
          isCudaByItsText(Job.File,
                          is_contained(Job.CompilerFlags, BuiltAsHip))) &&
         Seen.emplace(Job.File, Job.CompilerFlags).second)

@@ -121,6 +121,17 @@ def derive_rows(functions: list[Function], builds: list[dict[str, Section]]) -> 
     return rows
 
 
+def table_of(rows: dict[str, Row], *paragraphs: str) -> str:
+    comments = (
+        textwrap.fill(text, 80, initial_indent="// ", subsequent_indent="// ")
+        for text in paragraphs
+    )
+    table = (
+        f'MATH_COST("{name}", {", ".join(map(str, row))})\n' for name, row in sorted(rows.items())
+    )
+    return "\n//\n".join(comments) + "\n\n" + "".join(table)
+
+
 def render(rows: dict[str, Row], version: str) -> str:
     low, high = catalog.ORDINARY
     free = [name for name, row in sorted(rows.items()) if not any(row[:2]) or not any(row[5:7])]
@@ -140,14 +151,7 @@ def render(rows: dict[str, Row], version: str) -> str:
     paragraphs = [origin, legend, omissions]
     if free:
         paragraphs.append(f"No FLOPs is a result, not a gap: {', '.join(free)}.")
-    comments = (
-        textwrap.fill(text, 80, initial_indent="// ", subsequent_indent="// ")
-        for text in paragraphs
-    )
-    table = (
-        f'MATH_COST("{name}", {", ".join(map(str, row))})\n' for name, row in sorted(rows.items())
-    )
-    return "\n//\n".join(comments) + "\n\n" + "".join(table)
+    return table_of(rows, *paragraphs)
 
 
 def main() -> int:

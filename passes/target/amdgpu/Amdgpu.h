@@ -30,7 +30,7 @@ inline constexpr TargetSizes CdnaSizes = cdnaSizes(64),
 /// AMD's CDNA GPUs, with code as clang compiles HIP.
 class AmdgpuTarget final : public Target {
 public:
-  /// The math library's functions get the names and costs of \p Math's.
+  /// The math library's functions get the names of \p Math's.
   explicit AmdgpuTarget(const Target &Math,
                         const TargetSizes &Sizes = CdnaSizes)
       : Target(Sizes), Math(Math) {}
@@ -54,6 +54,7 @@ public:
   bool translate(CodeBuilder &B, const llvm::CallBase &Call) const override;
 
   // DeviceLibrary.cpp
+  const MathCost *mathCostOf(llvm::StringRef Name, bool Fast) const override;
   void prepare(llvm::Module &Code) const override;
   void defineIndexVariables(llvm::Function &Kernel) const override;
 
@@ -80,9 +81,7 @@ public:
   llvm::StringRef mathNameOf(const llvm::Function &F) const override {
     return Math.mathNameOf(F);
   }
-  const MathCost *mathCostOf(llvm::StringRef Name, bool Fast) const override {
-    return Math.mathCostOf(Name, Fast);
-  }
+
   bool hasSlowPath(llvm::StringRef Name) const override {
     return Math.hasSlowPath(Name);
   }
@@ -90,6 +89,9 @@ public:
 private:
   const Target &Math;
 };
+
+/// Null if ocml does not have the function.
+const MathCost *ocmlCostOf(llvm::StringRef Name, bool Fast);
 
 /// What follows "llvm.amdgcn."; empty for any other call.
 llvm::StringRef amdgcnOperationOf(const llvm::CallBase &Call);

@@ -4,10 +4,12 @@
 #include "passes/target/amdgpu/Amdgpu.h"
 
 #include "llvm-c/Target.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -39,6 +41,32 @@ static void replaceLibraryCalls(Function &Kernel) {
         Inputs));
     Call->eraseFromParent();
   }
+}
+
+/// The share of the fp32 FLOPs in \p Assembly that packed and matrix
+/// instructions do. The deepest loops decide.
+static double packedShareOf(StringRef Assembly) {
+  constexpr double UsualTrips = 32, LeastMatrixPairs = 4;
+  static const Regex Single("^v_(fma|fmac|fmaak|fmamk|mul|add|sub|subrev)_f32"),
+      Pair("^v_pk_(fma|mul|add)_f32"),
+      Matrix("^v_mfma_f32_[0-9x]+(_[0-9]+b_|_)?f32");
+  double Weight = 1, Packed = 0, Unpacked = 0;
+  for (StringRef Line : split(Assembly, '\n')) {
+    Line = Line.ltrim();
+    if (Line.starts_with(".LBB") || Line.starts_with("; %bb."))
+      Weight = 1;
+    if (int Depth = 0; !Line.contains("Child Loop") &&
+                       to_integer(Line.split("Depth=").second, Depth))
+      Weight = std::pow(UsualTrips, Depth);
+    if (!Line.starts_with("v_"))
+      continue;
+    Unpacked += Single.match(Line) ? Weight : 0;
+    Packed += 2 * Weight *
+              (Pair.match(Line)     ? 1
+               : Matrix.match(Line) ? LeastMatrixPairs
+                                    : 0);
+  }
+  return Packed > 0 ? Packed / (Packed + Unpacked) : 0;
 }
 
 std::optional<Resources> compileForAmdgpu(Function &Kernel) {
@@ -73,7 +101,7 @@ std::optional<Resources> compileForAmdgpu(Function &Kernel) {
   };
   int64_t Registers = Figure("; NumVGPRsForWavesPerEU:"),
           Scratch = Figure("; ScratchSize:");
-  if (Registers == 0)
+  if (!Text || Registers == 0)
     return std::nullopt;
   return Resources{.Registers = Registers,
                    .SharedBytes = Figure("; LDSByteSize:"),
@@ -81,7 +109,8 @@ std::optional<Resources> compileForAmdgpu(Function &Kernel) {
                        Figure(".vgpr_spill_count:") * int64_t{sizeof(uint32_t)},
                    .IsEstimate = false,
                    .IsStackless = Scratch == 0,
-                   .IsFromLlvm = true};
+                   .IsFromLlvm = true,
+                   .PackedFp32 = packedShareOf(*Text)};
 }
 
 } // namespace roofline

@@ -28,6 +28,24 @@ static std::string mathNameOfOcml(StringRef Name) {
          (Type == "f32" ? "f" : "");
 }
 
+const MathCost *ocmlCostOf(StringRef Name, bool Fast) {
+  static const StringMap<MathCosts> Table{
+#define MATH_COST(Name, A, B, C, D, E, ...)                                    \
+  {Name, {{A, B, C, D, E}, {__VA_ARGS__}}},
+#include "passes/target/amdgpu/MathCosts.def"
+#undef MATH_COST
+  };
+  auto Row = Table.find(Name);
+  return Row == Table.end() ? nullptr
+         : Fast             ? &Row->second.Fast
+                            : &Row->second.Precise;
+}
+
+const MathCost *AmdgpuTarget::mathCostOf(StringRef Name, bool Fast) const {
+  const MathCost *Own = ocmlCostOf(Name, Fast);
+  return Own ? Own : Math.mathCostOf(Name, Fast);
+}
+
 static void takeParametersByValue(Function &Kernel) {
   for (Argument &Parameter : Kernel.args()) {
     if (Type *Struct = Parameter.getParamByRefType()) {

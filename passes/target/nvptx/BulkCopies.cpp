@@ -78,7 +78,7 @@ static bool editsTensorMaps(const Module &Code) {
 }
 
 bool markTensorCopy(MarkerBuilder &B, const PtxStatement &S,
-                    PtxRegisters &Registers) {
+                    PtxRegisters &Registers, const MadeMaps &Made) {
   SmallVector<Memory> Spaces = spacesOf(S.Op);
   if (Spaces.empty() || S.Operands.size() < (S.Op.has("prefetch") ? 1 : 2))
     return false;
@@ -99,16 +99,20 @@ bool markTensorCopy(MarkerBuilder &B, const PtxStatement &S,
     return false;
   Copy.Map = Registers.address(Tensor);
   Copy.Receivers = receiversOf(B, S, Registers);
+  bool IsGathered =
+      S.Op.str().contains("gather4") || S.Op.str().contains("scatter4");
+  Copy.Fields = Made.fieldsAt(Copy.Map, IsGathered ? 2 : Coordinates.size());
   // A map among the parameters is out of the reach of device code.
   Copy.IsPlainBox =
       !S.Op.str().contains("im2col") &&
-      ((Copy.Map && B.target().memoryOf(*Copy.Map) == Memory::Parameter) ||
+      (!Copy.Fields.empty() ||
+       (Copy.Map && B.target().memoryOf(*Copy.Map) == Memory::Parameter) ||
        !editsTensorMaps(*B.GetInsertBlock()->getModule()));
   Value *InShared = Copy.Does == TileCopy::Prefetch
                         ? B.getInt64(0)
                         : Registers.address(S.Operands[IsLoad ? 0 : 1]);
 
-  if (!S.Op.str().contains("gather4") && !S.Op.str().contains("scatter4")) {
+  if (!IsGathered) {
     append_range(Copy.Coordinates, Coordinates);
     B.tile(Copy, InShared);
     return true;

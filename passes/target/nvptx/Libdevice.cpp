@@ -1,5 +1,6 @@
 // NVIDIA's math library.
 
+#include "passes/target/amdgpu/Amdgpu.h"
 #include "passes/target/nvptx/NvccSemantics.h"
 #include "passes/target/nvptx/Nvptx.h"
 #include "support/LlvmVersions.h"
@@ -164,10 +165,9 @@ StringRef NvptxTarget::mathNameOf(const Function &F) const {
 }
 
 const MathCost *NvptxTarget::mathCostOf(StringRef Name, bool Fast) const {
-  struct Builds {
-    MathCost Precise, Fast;
-  };
-  static const StringMap<Builds> Table{
+  if (const MathCost *Own = isPorted() ? ocmlCostOf(Name, Fast) : nullptr)
+    return Own;
+  static const StringMap<MathCosts> Table{
 #define MATH_COST(Name, A, B, C, D, E, ...)                                    \
   {Name, {{A, B, C, D, E}, {__VA_ARGS__}}},
 #include "passes/target/nvptx/MathCosts.def"

@@ -51,7 +51,8 @@ constexpr MetricSet GlobalBytes{(1 << RequestedBytes) | (1 << UniqueBytes)};
 
 class AsmLowering {
 public:
-  explicit AsmLowering(CallBase &Asm) : Asm(Asm), B(&Asm), Registers(Asm, B) {}
+  AsmLowering(CallBase &Asm, const MadeMaps &Made)
+      : Asm(Asm), Made(Made), B(&Asm), Registers(Asm, B) {}
 
   void run() {
     std::vector<PtxStatement> Statements = parsePtx(textWithConstants(Asm));
@@ -139,7 +140,7 @@ private:
     case Effect::BulkCopy:
       return markBulkCopy(B, S, Registers);
     case Effect::TensorCopy:
-      return markTensorCopy(B, S, Registers);
+      return markTensorCopy(B, S, Registers, Made);
     case Effect::Texture:
     case Effect::Surface:
       return markImage(S, What);
@@ -245,6 +246,7 @@ private:
   }
 
   CallBase &Asm;
+  const MadeMaps &Made;
   MarkerBuilder B;
   PtxRegisters Registers;
   bool Leaves = false;
@@ -267,6 +269,7 @@ void NvptxTarget::lower(Function &Kernel) const {
                  Call->getCalledOperand()->getName().starts_with(NvvmPrefix)))
       Calls.push_back(Call);
   }
+  MadeMaps Made(Kernel);
   // Once an address is mapped, it no longer shows that it is another block's.
   rankBy(Calls, [](const CallBase *Call) {
     return operationOf(*Call).contains("isspacep");
@@ -280,7 +283,7 @@ void NvptxTarget::lower(Function &Kernel) const {
       doubtPort(*Call);
     setLowered(*Call);
     if (Call->isInlineAsm())
-      AsmLowering(*Call).run();
+      AsmLowering(*Call, Made).run();
     else
       lowerIntrinsic(*Call);
   }

@@ -159,6 +159,8 @@ static CallKind kindOfOperation(StringRef Name) {
 CallKind NvptxTarget::kindOf(const CallBase &Call) const {
   if (operationOf(Call).contains("query_cancel"))
     return CallKind::WorkSteal;
+  if (operationOf(Call).contains(".cas."))
+    return CallKind::CompareAndSwap;
   if (operationOf(Call).contains("wgmma.wait_group") && immediateOf(Call) == 0)
     return CallKind::ProductWait;
   if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))

@@ -2,6 +2,7 @@
 #define ROOFLINE_PASSES_TARGET_NVPTX_OPCODES_H
 
 #include "passes/ir/Markers.h"
+#include "passes/target/nvptx/MadeMaps.h"
 #include "passes/target/nvptx/Parser.h"
 
 namespace roofline {
@@ -70,7 +71,7 @@ llvm::SmallVector<Memory> spacesOf(const Mnemonic &Op);
 bool markBulkCopy(MarkerBuilder &B, const PtxStatement &S,
                   PtxRegisters &Registers);
 bool markTensorCopy(MarkerBuilder &B, const PtxStatement &S,
-                    PtxRegisters &Registers);
+                    PtxRegisters &Registers, const MadeMaps &Made);
 
 void markNotUnderstood(MarkerBuilder &B, const Mnemonic &Op);
 

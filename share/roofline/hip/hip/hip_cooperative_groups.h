@@ -1,4 +1,4 @@
-// A block and the tiles of a wave, as cooperative groups.
+// A block, and the tiles and active lanes of a wave, as cooperative groups.
 #pragma once
 
 #include "hip_runtime.h"
@@ -22,6 +22,9 @@ struct thread_block {
 };
 
 template <unsigned Size, class Parent = void> struct thread_block_tile {
+  thread_block_tile() = default;
+  template <class Other>
+  __ROOFLINE_METHOD thread_block_tile(thread_block_tile<Size, Other>) {}
   __ROOFLINE_METHOD void sync() const { __syncwarp(); }
   __ROOFLINE_METHOD static constexpr unsigned size() { return Size; }
   __ROOFLINE_METHOD static constexpr unsigned num_threads() { return Size; }
@@ -48,9 +51,25 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
   }
 };
 
+struct coalesced_group {
+  unsigned long long __lanes;
+  __ROOFLINE_METHOD void sync() const { __syncwarp(); }
+  __ROOFLINE_METHOD unsigned size() const { return __popcll(__lanes); }
+  __ROOFLINE_METHOD unsigned num_threads() const { return size(); }
+  __ROOFLINE_METHOD unsigned thread_rank() const {
+    return __popcll(__lanes & ((1ull << __lane_id()) - 1));
+  }
+  template <class T> __ROOFLINE_METHOD T shfl(T __v, int __rank) const {
+    // The one lane of that rank.
+    return __shfl(__v, __ffsll(__ballot(thread_rank() == __rank)) - 1);
+  }
+};
+
+__ROOFLINE_DEVICE coalesced_group coalesced_threads() { return {__ballot(1)}; }
 __ROOFLINE_DEVICE thread_block this_thread_block() { return {}; }
 template <unsigned Size>
-__ROOFLINE_DEVICE thread_block_tile<Size> tiled_partition(thread_block) {
+__ROOFLINE_DEVICE thread_block_tile<Size, thread_block>
+tiled_partition(thread_block) {
   return {};
 }
 template <class Group> __ROOFLINE_DEVICE void sync(const Group &__of) {

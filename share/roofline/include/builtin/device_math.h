@@ -149,6 +149,22 @@ __ROOFLINE_DEVICE float fdividef(float __a, float __b) { return __a / __b; }
   __ROOFLINE_LIBDEVICE_1(float, __int2float_##Mode, int2float_##Mode, int)     \
   __ROOFLINE_LIBDEVICE_1(float, __uint2float_##Mode, uint2float_##Mode,        \
                          unsigned)                                             \
+  __ROOFLINE_LIBDEVICE_1(long long, __float2ll_##Mode, float2ll_##Mode, float) \
+  __ROOFLINE_LIBDEVICE_1(unsigned long long, __float2ull_##Mode,               \
+                         float2ull_##Mode, float)                              \
+  __ROOFLINE_LIBDEVICE_1(float, __ll2float_##Mode, ll2float_##Mode, long long) \
+  __ROOFLINE_LIBDEVICE_1(float, __ull2float_##Mode, ull2float_##Mode,          \
+                         unsigned long long)                                   \
+  __ROOFLINE_LIBDEVICE_1(unsigned, __double2uint_##Mode, double2uint_##Mode,   \
+                         double)                                               \
+  __ROOFLINE_LIBDEVICE_1(long long, __double2ll_##Mode, double2ll_##Mode,      \
+                         double)                                               \
+  __ROOFLINE_LIBDEVICE_1(unsigned long long, __double2ull_##Mode,              \
+                         double2ull_##Mode, double)                            \
+  __ROOFLINE_LIBDEVICE_1(double, __ll2double_##Mode, ll2double_##Mode,         \
+                         long long)                                            \
+  __ROOFLINE_LIBDEVICE_1(double, __ull2double_##Mode, ull2double_##Mode,       \
+                         unsigned long long)                                   \
   __ROOFLINE_LIBDEVICE_1(int, __double2int_##Mode, double2int_##Mode, double)  \
   __ROOFLINE_LIBDEVICE_1(float, __double2float_##Mode, double2float_##Mode,    \
                          double)
@@ -167,3 +183,8 @@ __ROOFLINE_LIBDEVICE_1(long long, __double_as_longlong, double_as_longlong,
                        double)
 __ROOFLINE_LIBDEVICE_1(double, __longlong_as_double, longlong_as_double,
                        long long)
+__ROOFLINE_LIBDEVICE_1(double, __int2double_rn, int2double_rn, int)
+__ROOFLINE_LIBDEVICE_1(double, __uint2double_rn, uint2double_rn, unsigned)
+__ROOFLINE_LIBDEVICE_1(int, __double2hiint, double2hiint, double)
+__ROOFLINE_LIBDEVICE_1(int, __double2loint, double2loint, double)
+__ROOFLINE_LIBDEVICE_2(double, __hiloint2double, hiloint2double, int, int)
