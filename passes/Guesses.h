@@ -63,6 +63,9 @@ inline constexpr double SmallestTileBytes = 16, LargestTileBytes = 228 << 10;
 inline constexpr double DriftSectors = 4;
 /// The turns that one lane takes to update shared memory by compare-and-swap.
 inline constexpr double SwapLoopTurns = 2;
+/// The trips to L2 for which a lock is held: to take it, read, write and give
+/// it back.
+inline constexpr double LockedRoundTrips = 4;
 /// A warp waits for this many loads at once, or for their neighbours in other
 /// warps, so a rare miss delays it more often.
 inline constexpr double LoadsAwaited = 4;

@@ -1,5 +1,7 @@
 #include "specs/Ceilings.h"
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace roofline {
@@ -27,9 +29,12 @@ Ceilings::Ceilings(const Gpu &Of) {
   WarpInstructions = Choose(Of.WarpInstructionsPerSecond, "warp-gips",
                             {SchedulersPerSm * Clocks, Guessed});
   SpecialFunctions = {SpecialUnits * Clocks, Guessed};
-  // Where fp64 is cut down, conversions share its few units.
-  Fp64Conversions = {std::min(SpecialUnits * Clocks, Of.Peak[Fp64] / 2),
-                     Guessed};
+  // Where fp64 is cut down, conversions share its few units. CDNA converts as
+  // fast as it adds.
+  Fp64Conversions = {
+      std::min(Of.isCdna() && Clocks > 0 ? HUGE_VAL : SpecialUnits * Clocks,
+               Of.Peak[Fp64] / 2),
+      Guessed};
   LaunchSeconds = Choose(Of.LaunchSeconds, "launch-us", {UsualLaunch});
   ShortestKernelSeconds =
       Choose(Of.LaunchSeconds, "launch-us", {ShortestKernel});

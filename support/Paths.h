@@ -17,9 +17,11 @@ inline bool isGpuSource(llvm::StringRef Path) {
   return Path.ends_with(".cu") || Path.ends_with(".hip");
 }
 
+inline bool isPython(llvm::StringRef Path) { return Path.ends_with(".py"); }
+
 /// Whether comments to roofline are read in this file.
 inline bool takesComments(llvm::StringRef Path) {
-  return !Path.ends_with(".py") && !Path.ends_with(".ll") &&
+  return !isPython(Path) && !Path.ends_with(".ll") &&
          !Path.ends_with(".llir") && !Path.ends_with(".bc");
 }
 

@@ -1,8 +1,7 @@
 find_package(CLI11 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
+find_path(CAIRO_INCLUDE_DIR cairo.h PATH_SUFFIXES cairo REQUIRED)
+find_library(CAIRO_LIBRARY cairo REQUIRED)
 find_package(ZLIB REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
 
 foreach(asset html/page.css html/page.js)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})
@@ -18,8 +17,9 @@ endif()
 roofline_add_sources(roofline_tools EXCEPT ^main|^Options${left_out})
 target_compile_definitions(roofline_tools PUBLIC
   ROOFLINE_VERSION="${PROJECT_VERSION}" ROOFLINE_LLVM_BINDIR="${llvm_bindir}")
+target_include_directories(roofline_tools SYSTEM PUBLIC ${CAIRO_INCLUDE_DIR})
 target_link_libraries(roofline_tools
-  PUBLIC roofline_engine PkgConfig::CAIRO PRIVATE ${CSV_LIBRARY} ZLIB::ZLIB)
+  PUBLIC roofline_engine ${CAIRO_LIBRARY} PRIVATE ZLIB::ZLIB)
 
 add_executable(roofline main.cpp Options.cpp)
 set_target_properties(roofline PROPERTIES UNITY_BUILD ${ROOFLINE_UNITY})

@@ -1,6 +1,7 @@
 #include "model/Thresholds.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Price.h"
+#include "support/Paths.h"
 #include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -75,7 +76,9 @@ std::vector<Finding> checkCacheBound(const RuleInput &In) {
     Found.Notes.push_back(
         {Reread[1].second->Where, DescribeReread(*Reread[1].second)});
   Found.Notes.push_back(
-      {Worst.Where, "tile it in shared memory and registers"});
+      {Worst.Where, isPython(Worst.Where.File)
+                        ? "use larger blocks, so that each program reuses more"
+                        : "tile it in shared memory and registers"});
   Workload Tiled = Detail.Load;
   double Left = 1 - RereadBytes / (AtL1 ? Whole.L1Bytes : Whole.L2Bytes) *
                         (1 - 1 / threshold::TileReuse);

@@ -1,6 +1,7 @@
 #include "model/Thresholds.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Price.h"
+#include "support/Paths.h"
 #include "support/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -47,6 +48,11 @@ std::vector<Finding> checkLowOccupancy(const RuleInput &In) {
       {In.Kernel.Where,
        formatv("with {0}, it would hold {1}", Describe(Fixed.Uses),
                Fixed.occupancy(Sm).WarpsPerSm)});
+  if (isPython(In.Kernel.Where.File))
+    Found.Notes.push_back(
+        {In.Kernel.Where, ByRegisters
+                              ? "raise num_warps, or use smaller blocks"
+                              : "lower num_stages, or use smaller blocks"});
   Found.RestsOnEstimate = IsGuess || Now.IsJustPastStep;
   return reportIfWorth(In, std::move(Found), Fixed,
                        IsGuess ? threshold::GainOnEstimate

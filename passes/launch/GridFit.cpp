@@ -113,6 +113,9 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
       for (bool IsWrite : {true, false})
         if (!Length)
           Length = Find(Of, Axis, IsWrite);
+    // A pitch that is worked out from gridDim suits any length.
+    if (!Known[Axis] && Length == Call.Grid[Axis])
+      Length.reset();
   }
   return Fitted;
 }

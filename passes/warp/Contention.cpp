@@ -41,13 +41,36 @@ Inspector::LaneSpread Inspector::spreadOf(const SymbolicAccess &T) {
 }
 
 /// nvcc adds up a warp's integers first, if it sees that they share an address.
-static bool isAggregated(const KernelModel &Kernel, const Access &Op) {
+/// AMD's compiler does so with floats too.
+static bool isAggregated(const KernelModel &Kernel, const Access &Op,
+                         const Gpu &On) {
   const auto *Update = dyn_cast<AtomicRMWInst>(Op.At);
   using enum AtomicRMWInst::BinOp;
   return Update &&
-         is_contained({Add, Sub, Min, Max, UMin, UMax, And, Or, Xor},
-                      Update->getOperation()) &&
+         (is_contained({Add, Sub, Min, Max, UMin, UMax, And, Or, Xor},
+                       Update->getOperation()) ||
+          (On.isCdna() && Update->isFloatingPointOperation())) &&
          !Kernel.slice().dependsOnThread(*Op.Pointer);
+}
+
+/// Whether it spins until it can swap one constant for another.
+static bool takesLock(const KernelModel &Kernel, const Access &Op) {
+  if (!Kernel.flow().loops().getLoopFor(Op.At->getParent()))
+    return false;
+  auto HasConstants = [](const Instruction &Swap) {
+    return count_if(Swap.operand_values(), IsaPred<ConstantInt>) >= 2;
+  };
+  if (isa<AtomicCmpXchgInst>(Op.At))
+    return HasConstants(*Op.At);
+  // Inline assembly follows its markers, and their guard.
+  const BasicBlock *Own = Op.At->getParent();
+  for (const BasicBlock *Block : {Own, Own->getSingleSuccessor()})
+    if (Block)
+      for (const Instruction &I : *Block)
+        if (const auto *Call = dyn_cast<CallBase>(&I);
+            Call && Kernel.target().kindOf(*Call) == CallKind::CompareAndSwap)
+          return HasConstants(I);
+  return false;
 }
 
 void Inspector::addAtomics() {
@@ -60,7 +83,7 @@ void Inspector::addAtomics() {
     LaneSpread Mean = spreadOf(T);
     double Requests = warpsOf(T.DomainIndex).toDouble() * WorkScale;
     double Rivals =
-        isAggregated(Kernel, *T.Op) ? 1 : Mean.Lanes / Mean.Addresses;
+        isAggregated(Kernel, *T.Op, On) ? 1 : Mean.Lanes / Mean.Addresses;
     // Most lanes of a loop round a compare-and-swap find that they need none.
     if (isa<AtomicCmpXchgInst>(T.Op->At))
       Rivals = std::min(Rivals, guess::IndependentLanes);
@@ -84,6 +107,12 @@ void Inspector::addAtomics() {
       Result.Load.AtomicTurns += Found.Turns;
       if (!restsOn(T.Address.RestsOn, Assumption::Address))
         Found.SerialTurns = Found.Turns / sectorsInUse(T);
+      if (Integer Locks =
+              array(Storage::Global, Found.Array).Unique.Write / T.Bytes;
+          Locks > 0 && Found.SerialTurns > 0 && takesLock(Kernel, *T.Op))
+        Found.SerialTurns = Requests * Mean.Lanes / Locks.toDouble() *
+                            guess::LockedRoundTrips *
+                            Multiprocessor(On).L2Latency;
       SerialByArray[Found.Array] += Found.SerialTurns;
     }
     Result.Atomics.push_back(std::move(Found));

@@ -51,7 +51,7 @@ static bool converts(const Instruction &I, StringRef MathName) {
 
 /// The instructions of one run of \p I, by the unit that takes them.
 static Workload unitsOf(const Instruction &I, const BlockWork &Does,
-                        const InstructionCost &Cost) {
+                        const InstructionCost &Cost, const Gpu &On) {
   Workload Own;
   bool OnTensorCores = any_of(AllPrecisions, [&](Precision P) {
     return isTensor(P) && Does.MachineFlops[P] != 0;
@@ -72,7 +72,7 @@ static Workload unitsOf(const Instruction &I, const BlockWork &Does,
     Own.Memory = Rest;
   } else if (Cost.Fp64Conversions != 0 || converts(I, MathName)) {
     // With a double, it waits for the slower of the two units.
-    Own.Special += Rest;
+    Own.Special += UsesDouble && On.isCdna() ? 0 : Rest;
     Own.Fp64 += UsesDouble ? Rest : 0;
   } else if (UsesDouble &&
              (isa<FCmpInst>(I) || MathName == "fmin" || MathName == "fmax")) {
@@ -88,7 +88,7 @@ static Workload unitsOf(const Instruction &I, const BlockWork &Does,
 
 void Inspector::addToLoad(const Instruction &I, const BlockWork &Does,
                           const InstructionCost &Cost, double Warps) {
-  Workload Own = unitsOf(I, Does, Cost);
+  Workload Own = unitsOf(I, Does, Cost, On);
   for (double Workload::*Unit :
        {&Workload::Fp32, &Workload::Fp64, &Workload::Half, &Workload::Special,
         &Workload::Memory, &Workload::Division, &Workload::Other})
@@ -99,7 +99,7 @@ void Inspector::addToLoad(const Instruction &I, const BlockWork &Does,
 
 void Inspector::addStep(const Instruction &I, const BlockWork &Does,
                         const InstructionCost &Cost, double Copies) {
-  Workload Own = unitsOf(I, Does, Cost);
+  Workload Own = unitsOf(I, Does, Cost, On);
   if (Own.instructions() == 0)
     return;
   // The instructions of a longer sequence are partly independent.

@@ -46,6 +46,9 @@ std::optional<LaunchSyntax> launchSyntax(const CallExpr &Call) {
   if ((Name == "cudaLaunchKernel" || Name == "cudaLaunchCooperativeKernel") &&
       Args.size() >= 5)
     return LaunchSyntax{Args[0], Args[1], Args[2], {}, Args[3], Args[4]};
+  if (Name == "hipLaunchKernelGGL" && Args.size() >= 5)
+    return LaunchSyntax{Args[0], Args[1], Args[2], Args.drop_front(5),
+                        nullptr, Args[3]};
   if (Name == "cudaLaunchKernelEx" && Args.size() >= 2)
     return LaunchSyntax{Args[1], Args[0], Args[0], Args.drop_front(2),
                         nullptr, Args[0]};

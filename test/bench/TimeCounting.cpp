@@ -1,7 +1,9 @@
 // roofline-time-counting FILE.ll [NAME=VALUE]...
 // Prints each kernel's name, the bytes that one launch asks for, and the
-// milliseconds that counting it takes. Sizes that are not given are assumed.
+// milliseconds that its counts and expected time take. Sizes that are not given
+// are assumed.
 
+#include "model/time/ExpectedTime.h"
 #include "passes/Analysis.h"
 
 #include "llvm/IR/Module.h"
@@ -48,6 +50,10 @@ int main(int Argc, char **Argv) {
     LaunchReport Launch = Check(assess(*Model, Plan, On));
     outs() << Kernel->getName() << ' '
            << Launch.Work.Bytes[RequestedBytes].total().str() << ' '
-           << millisecondsOf([&] { count(*Model, Launch.Call, On); }) << '\n';
+           << millisecondsOf([&] {
+                Counts Work = count(*Model, Launch.Call, On);
+                predict(inspect(*Model, Launch.Call, Work, On).Detail.Load, On);
+              })
+           << '\n';
   }
 }

@@ -1,38 +1,14 @@
-"""Times -O2 -c with and without the plugin, and the counting of each kernel's launch.
+"""Times -O2 -c with and without the plugin, and the counts and expected time of each launch.
 
 The files are those of a compile_commands.json with clang's flags, or else the examples.
 """
 
-import json
 import os
-import shlex
 import statistics
 import subprocess
-import sys
 import tempfile
-from pathlib import Path
 
-from timing import compiler, paired_costs, percentile
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-def sources():
-    if len(sys.argv) == 1:
-        return [(EXAMPLES, [str(path)]) for path in sorted(EXAMPLES.glob("*.cu"))]
-    return [
-        (
-            entry["directory"],
-            [
-                word
-                for word in entry.get("arguments") or shlex.split(entry["command"])
-                if word.startswith(("-I", "-D", "-std="))
-            ]
-            + [entry["file"]],
-        )
-        for entry in json.loads(Path(sys.argv[1]).read_text())
-        if entry["file"].endswith(".cu")
-    ]
+from timing import compiler, paired_costs, percentile, sources
 
 
 def counting_times(folder, words, scratch):
@@ -65,7 +41,7 @@ def main():
             f" {max(found):.3f} at most"
         )
     print(
-        f"counting a launch, over {len(launches)} kernels: {statistics.median(launches):.2f} ms"
+        f"a launch's counts and expected time, over {len(launches)} kernels: {statistics.median(launches):.2f} ms"
         f" at the median, {percentile(launches, 0.95):.1f} ms at the 95th percentile"
     )
 

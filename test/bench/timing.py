@@ -1,9 +1,15 @@
 """Runs clang with and without the plugin, and says what each cost."""
 
+import json
 import os
+import shlex
 import subprocess
+import sys
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @dataclass(frozen=True)
@@ -40,3 +46,22 @@ def paired_costs(words, folder=None):
 
 def percentile(values, share):
     return sorted(values)[min(int(share * len(values)), len(values) - 1)]
+
+
+def sources():
+    """The folder and the words of each file in the compile_commands.json that is named."""
+    if len(sys.argv) == 1:
+        return [(EXAMPLES, [str(path)]) for path in sorted(EXAMPLES.glob("*.cu"))]
+    return [
+        (
+            entry["directory"],
+            [
+                word
+                for word in entry.get("arguments") or shlex.split(entry["command"])
+                if word.startswith(("-I", "-D", "-std="))
+            ]
+            + [entry["file"]],
+        )
+        for entry in json.loads(Path(sys.argv[1]).read_text())
+        if entry["file"].endswith(".cu")
+    ]

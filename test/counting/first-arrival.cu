@@ -19,7 +19,8 @@ __device__ __forceinline__ void gather(int *locks, int *flags, float *sums, cons
 // roofline: assume grid=1000 block=64
 __global__ void inTurn(int *locks, int *flags, float *sums, const float *x) { gather(locks, flags, sums, x, blockIdx.x % 96); }
 
-// COUNTS inRuns: fp32 == 64 * (gx - ceil(gx, 96)); accuracy[0] == "A"
+// The 96 holders of a lock each wait for L2 at least twice, for over 100 ns.
+// COUNTS inRuns: fp32 == 64 * (gx - ceil(gx, 96)); accuracy[0] == "A"; expected_seconds > 96 * 2 * 100e-9
 // roofline: assume grid=1000 block=64
 __global__ void inRuns(int *locks, int *flags, float *sums, const float *x) { gather(locks, flags, sums, x, blockIdx.x / 96); }
 

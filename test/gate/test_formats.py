@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import unquote
@@ -110,19 +111,33 @@ class FormatTest(Checkout):
 
     def test_html(self):
         page = self.check("--format", "html", status=1)
-        self.assertIn("<td>decay&lt;float&gt;</td>", page)
+        self.assertIn(">decay&lt;float&gt;</a></td>", page)
         self.assertIn("v[i] * 0.999 + 1;</code>", page)
         self.assertNotIn("<i>", page)
 
-    def test_the_actions_script(self):
-        summary = self.scratch / "summary.md"
+    def act(self, **variables):
         script = Path(__file__).parents[2] / "integrations" / "github-action.sh"
-        variables = {"BUILD_DIR": "build", "SARIF": "r.sarif", "GITHUB_STEP_SUMMARY": str(summary)}
-        variables |= {"ARGUMENTS": "--builtin-headers --no-cache", "ROOFLINE": "roofline"}
-        done = subprocess.run(
+        variables |= {"BUILD_DIR": "build", "ARGUMENTS": "--builtin-headers --no-cache"}
+        variables |= {"GITHUB_STEP_SUMMARY": str(self.scratch / "summary.md")}
+        return subprocess.run(
             [script], cwd=self.root, env=os.environ | variables, capture_output=True, text=True
         )
+
+    def test_the_actions_script(self):
+        done = self.act(ROOFLINE="roofline", SARIF="r.sarif", HTML="r.html")
         self.assertEqual(done.returncode, 1, done.stderr)
         self.assertTrue(re.search("^::error .*new-fp64", done.stdout, re.MULTILINE))
-        self.assertIn("| fails |", summary.read_text())
+        self.assertIn("| fails |", (self.scratch / "summary.md").read_text())
         self.assertEqual(json.loads((self.root / "r.sarif").read_text())["version"], "2.1.0")
+        self.assertIn("Before and after", (self.root / "r.html").read_text())
+
+    def test_the_action_takes_the_bundle_of_its_release(self):
+        release = self.scratch / "owner/roofline/releases/download/v1.0"
+        (release / "roofline/bin").mkdir(parents=True)
+        (release / "roofline/bin/roofline").symlink_to(shutil.which("roofline"))
+        shutil.make_archive(release / "roofline-linux-x86_64", "gztar", release, "roofline")
+        place = {"GITHUB_SERVER_URL": self.scratch.as_uri(), "ACTION_REPOSITORY": "owner/roofline"}
+        for tag, is_there in (("v0.9", False), ("v1.0", True)):
+            done = self.act(ACTION_REF=tag, RUNNER_TEMP=str(self.scratch), **place)
+            self.assertNotEqual(done.returncode, 0)
+            self.assertEqual("new-fp64" in done.stdout, is_there, done.stderr)

@@ -2,6 +2,7 @@
 
 #include "model/gate/Gate.h"
 #include "model/gate/Regressions.h"
+#include "support/Rank.h"
 #include "support/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -53,26 +54,30 @@ static std::string describeChange(const Change &Moved) {
   return (Share > 0 ? "+" : "-") + rounded(100 * std::abs(Share)) + "%";
 }
 
-std::vector<Row> changeRows(const GateReport &Whole) {
-  const std::vector<Change> &Changes = Whole.Outcome.Changes;
-  if (Changes.empty())
-    return {};
+std::vector<const Change *> changesInOrder(const GateReport &Whole) {
   std::set<StringRef> Failing;
-  for (const Change &Moved : Changes)
+  for (const Change &Moved : Whole.Outcome.Changes)
     if (Moved.Fails)
       Failing.insert(Moved.Kernel);
+  std::vector<const Change *> All;
+  append_range(All, make_pointer_range(Whole.Outcome.Changes));
+  rankBy(All,
+         [&](const Change *Each) { return Failing.contains(Each->Kernel); });
+  return All;
+}
+
+std::vector<Row> changeRows(const GateReport &Whole) {
+  if (Whole.Outcome.Changes.empty())
+    return {};
   std::vector<Row> Rows{
       {"kernel", "launch", "figure", "before", "after", "change", "verdict"}};
-  for (bool Fails : {true, false})
-    for (const Change &Moved : Changes)
-      if (Failing.contains(Moved.Kernel) == Fails)
-        Rows.push_back(
-            {Moved.Kernel +
-                 (Whole.Gpus.size() == 1 ? "" : " on " + Moved.GpuName),
-             Moved.Launch, describeFigure(Moved.Figure),
-             describeValue(Moved.Figure, Moved.Before),
-             describeValue(Moved.Figure, Moved.After), describeChange(Moved),
-             Moved.Fails ? "fails" : ""});
+  for (const Change *Moved : changesInOrder(Whole))
+    Rows.push_back({Moved->Kernel +
+                        (Whole.Gpus.size() == 1 ? "" : " on " + Moved->GpuName),
+                    Moved->Launch, describeFigure(Moved->Figure),
+                    describeValue(Moved->Figure, Moved->Before),
+                    describeValue(Moved->Figure, Moved->After),
+                    describeChange(*Moved), Moved->Fails ? "fails" : ""});
   return Rows;
 }
 

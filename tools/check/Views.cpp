@@ -7,18 +7,6 @@ using namespace llvm;
 
 namespace roofline {
 
-static void printHtml(const GateReport &Whole, ArrayRef<std::string> GpuFiles) {
-  std::vector<TopTable> TopTables{
-      {"roofline check " + gateSummary(Whole), changeRows(Whole)}};
-  std::vector<Row> Rows{{"level", "place", "message", "rule"}};
-  for (const GateIssue *Each : newIssues(Whole))
-    Rows.push_back({SeverityNames[static_cast<size_t>(Each->Level)].str(),
-                    Each->Where.str(), Each->Message, Each->Rule});
-  if (Rows.size() > 1)
-    TopTables.push_back({"Issues", std::move(Rows)});
-  writeHtml(toMixed(Whole), GpuFiles, outs(), TopTables);
-}
-
 void printGate(const GateReport &Whole, StringRef Format,
                ArrayRef<std::string> GpuFiles) {
   if (Format == "json")
@@ -30,7 +18,7 @@ void printGate(const GateReport &Whole, StringRef Format,
   else if (Format == "github")
     printGateAnnotations(Whole, outs());
   else if (Format == "html")
-    printHtml(Whole, GpuFiles);
+    writeHtml(toMixed(Whole), GpuFiles, outs(), &Whole);
   else
     printGateText(Whole, outs());
 }

@@ -17,7 +17,9 @@ void printGateSarif(const GateReport &Whole, llvm::raw_ostream &Out);
 /// "passed: 14 kernels in 3 files on H100-SXM; 13 judged (2 at guessed sizes),
 /// 1 unknown, 0 skipped".
 std::string gateSummary(const GateReport &Whole);
-/// The before-and-after table with its header, failures first; empty if nothing
+/// Those of the kernels that fail come first.
+std::vector<const Change *> changesInOrder(const GateReport &Whole);
+/// Their table, with its header; empty if nothing
 /// has changed.
 std::vector<Row> changeRows(const GateReport &Whole);
 /// The worst first, without those that the baseline accepts.

@@ -33,6 +33,9 @@ static Expected<std::string> findClang() {
     return inputError("ROOFLINE_CLANG is '" + *Named +
                       "', which cannot be run");
   }
+  if (std::string Own = installedPath("bin/" + Versioned);
+      sys::fs::can_execute(Own))
+    return Own;
   if (sys::fs::can_execute(ROOFLINE_LLVM_BINDIR "/clang++"))
     return ROOFLINE_LLVM_BINDIR "/clang++";
   if (auto Path = sys::findProgramByName(Versioned))
@@ -125,10 +128,20 @@ NvccVersion Toolchain::nvccVersion() const {
   return Nvcc->Version;
 }
 
+/// The bundle has the headers of C and C++, for a machine with no compiler.
+static void addBundledHeaders(std::vector<std::string> &Words) {
+  if (std::string Root = installedPath("lib/sysroot");
+      sys::fs::exists(Root) && !sys::fs::exists("/usr/include/c++"))
+    append_values(Words, "--sysroot=" + Root, "-idirafter/usr/include");
+}
+
 std::vector<std::string> Toolchain::hipFlags() {
-  return {"-nogpuinc", "-nogpulib",
-          "-isystem" + installedPath("share/roofline/hip"), "-include",
-          "hip/hip_runtime.h"};
+  std::vector<std::string> Words{"-nogpuinc", "-nogpulib",
+                                 "-isystem" +
+                                     installedPath("share/roofline/hip"),
+                                 "-include", "hip/hip_runtime.h"};
+  addBundledHeaders(Words);
+  return Words;
 }
 
 std::vector<std::string> Toolchain::flags() const {
@@ -144,6 +157,7 @@ std::vector<std::string> Toolchain::flags() const {
   else
     append_values(Words, "--cuda-path=" + CudaRoot,
                   "-isystem" + CudaRoot + "/include/cccl");
+  addBundledHeaders(Words);
   return Words;
 }
 

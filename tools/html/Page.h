@@ -1,8 +1,8 @@
 #ifndef ROOFLINE_TOOLS_HTML_PAGE_H
 #define ROOFLINE_TOOLS_HTML_PAGE_H
 
-// tools/html shows any result as one page: for each GPU the rooflines, a table
-// of kernels, and each kernel's source with the work of each line.
+// tools/html shows any result as one page. For each GPU it has first the answer
+// (Overview.h), then the rooflines, then each kernel (KernelList.h).
 //
 //   writeHtml(toMixed(Result), GpuFiles, outs());
 //
@@ -10,19 +10,13 @@
 // All text from users' files passes through escaped().
 
 #include "model/report/AnyReport.h"
-#include "tools/Table.h"
 
 namespace roofline {
 
-/// A table for the top of a page. Its first row is the header.
-struct TopTable {
-  std::string Title;
-  std::vector<Row> Rows;
-};
-
-/// The page has its style, script and pictures inline.
+/// The page has its style, script and pictures inline. If \p Whole is that of a
+/// check, its \p Gate comes first.
 void writeHtml(const MixedReport &Whole, llvm::ArrayRef<std::string> GpuFiles,
-               llvm::raw_ostream &Out, llvm::ArrayRef<TopTable> TopTables = {});
+               llvm::raw_ostream &Out, const GateReport *Gate = nullptr);
 
 } // namespace roofline
 

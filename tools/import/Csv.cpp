@@ -4,32 +4,43 @@ using namespace llvm;
 
 namespace roofline {
 
-CsvSplitter::CsvSplitter() { csv_init(&Parser, CSV_REPALL_NL); }
-CsvSplitter::~CsvSplitter() { csv_free(&Parser); }
-
-bool CsvSplitter::begin(StringRef Line, char Delimiter) {
-  csv_fini(&Parser, nullptr, nullptr, nullptr);
-  csv_set_delim(&Parser, Delimiter);
+bool CsvSplitter::begin(StringRef Line, char Between) {
+  Delimiter = Between;
+  IsInQuotes = false;
   Used = 0;
   return resume(Line);
 }
 
 bool CsvSplitter::resume(StringRef Line) {
-  auto OnCell = [](void *Text, size_t Size, void *Data) {
-    auto &Self = *static_cast<CsvSplitter *>(Data);
-    if (Self.Used == Self.Cells.size())
-      Self.Cells.emplace_back();
-    Self.Cells[Self.Used++] = StringRef(static_cast<char *>(Text), Size).trim();
-  };
-  auto OnEnd = [](int, void *Data) {
-    static_cast<CsvSplitter *>(Data)->IsComplete = true;
-  };
-  // The library grows a cell's buffer by this much at a time.
-  csv_set_blk_size(&Parser, Line.size() + csv_get_buffer_size(&Parser) + 1);
-  IsComplete = false;
-  for (StringRef Part : {Line, StringRef("\n")})
-    csv_parse(&Parser, Part.data(), Part.size(), OnCell, OnEnd, this);
-  return IsComplete;
+  StringRef Blanks = Delimiter == '\t' ? " \r" : " \t\r";
+  do {
+    if (!IsInQuotes) {
+      Cell.clear();
+      Line = Line.ltrim(Blanks);
+      IsInQuotes = Line.consume_front("\"");
+    }
+    while (IsInQuotes) {
+      size_t Quote = Line.find('"');
+      Cell += Line.take_front(Quote);
+      if (Quote == StringRef::npos) {
+        Cell += '\n';
+        return false;
+      }
+      Line = Line.drop_front(Quote + 1);
+      // A quote that is neither doubled nor the cell's end stands for itself.
+      StringRef Next = Line.ltrim(Blanks);
+      IsInQuotes = Line.consume_front("\"") ||
+                   (!Next.empty() && Next.front() != Delimiter);
+      if (IsInQuotes)
+        Cell += '"';
+    }
+    StringRef Rest = Line.take_front(Line.find(Delimiter));
+    Line = Line.drop_front(Rest.size());
+    if (Used == Cells.size())
+      Cells.emplace_back();
+    Cells[Used++] = StringRef(Cell += Rest).trim();
+  } while (Line.consume_front(StringRef(&Delimiter, 1)));
+  return true;
 }
 
 } // namespace roofline

@@ -2,6 +2,9 @@
 
 #include "support/Input.h"
 #include "tools/Table.h"
+#include "tools/compile/Toolchain.h"
+
+#include "llvm/Support/FileSystem.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -22,6 +25,10 @@ Canvas::Canvas()
     : Recording(
           cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &Bounds)),
       Pen(cairo_create(Recording)) {
+  // The bundle brings its own, for a machine that has no fonts.
+  if (std::string Own = installedPath("lib/fonts/fonts.conf");
+      sys::fs::exists(Own))
+    setenv("FONTCONFIG_FILE", Own.c_str(), /*replace=*/1);
   // Hinted widths would be those of one resolution.
   cairo_font_options_t *Options = cairo_font_options_create();
   cairo_font_options_set_hint_metrics(Options, CAIRO_HINT_METRICS_OFF);

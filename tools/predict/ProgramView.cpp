@@ -103,6 +103,8 @@ std::string describeMemory(const Program &Whole) {
          (Whole.CapacityBytes ? " of " + inBytes(*Whole.CapacityBytes) : "");
 }
 
+} // namespace
+
 std::string describeFusion(const Fusion &Pair) {
   return formatv(
       "Fuse '{0}': the second reads '{1}' element for element as the "
@@ -129,8 +131,6 @@ std::string describeCopy(const NeedlessCopy &Copy) {
           : "",
       Copy.OnlyZeros ? "seems to be" : "is");
 }
-
-} // namespace
 
 std::vector<Row> programRows(const Program &Whole,
                              ArrayRef<KernelReport> Kernels, size_t MostRows) {

@@ -14,6 +14,8 @@ void printPrograms(const StaticReport &R, llvm::raw_ostream &Out);
 std::vector<Row> programRows(const Program &Whole,
                              llvm::ArrayRef<KernelReport> Kernels,
                              size_t MostRows = SIZE_MAX);
+std::string describeFusion(const Fusion &Pair);
+std::string describeCopy(const NeedlessCopy &Copy);
 std::vector<std::string> programRemarks(const Program &Whole);
 std::vector<Row> programsSideBySide(const StaticReport &R);
 

@@ -1,3 +1,5 @@
+#define HIP_TEMPLATE_KERNEL_LAUNCH
+#include <hip/hip_runtime.h>
 #include <hip/hip_bf16.h>
 #include <hip/hip_complex.h>
 #include <hip/hip_fp16.h>
@@ -26,3 +28,7 @@ __global__ void turn(hipDoubleComplex *y, const hipDoubleComplex *x) { y[I] = hi
 // COUNTS divide: fp32 == threads, machine["fp32"] == 13 * threads
 // roofline: assume grid=1024 block=256
 __global__ void divide(float *y, const float *x) { y[I] /= x[I]; }
+
+// COUNTS fill: write == 4 * 300 * 64
+template <int, int> __global__ void fill(float *y) { y[I] = 0; }
+void run(float *y) { hipLaunchKernelGGL(fill<1, 2>, dim3(300), dim3(64), 0, hipStreamDefault, y); }

@@ -51,6 +51,23 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
   }
 };
 
+// Any group, as a function takes it.
+struct thread_group {
+  unsigned __size, __rank;
+  bool __isBlock;
+  __ROOFLINE_METHOD thread_group(thread_block __of)
+      : __size(__of.size()), __rank(__of.thread_rank()), __isBlock(true) {}
+  template <class Group>
+  __ROOFLINE_METHOD thread_group(Group __of)
+      : __size(__of.size()), __rank(__of.thread_rank()), __isBlock(false) {}
+  __ROOFLINE_METHOD void sync() const {
+    __isBlock ? __syncthreads() : __syncwarp();
+  }
+  __ROOFLINE_METHOD unsigned size() const { return __size; }
+  __ROOFLINE_METHOD unsigned num_threads() const { return __size; }
+  __ROOFLINE_METHOD unsigned thread_rank() const { return __rank; }
+};
+
 struct coalesced_group {
   unsigned long long __lanes;
   __ROOFLINE_METHOD void sync() const { __syncwarp(); }

@@ -2,7 +2,8 @@
 // that has none. It declares; nothing links to it.
 //
 //   clang++ -x hip -nogpuinc -nogpulib -isystem DIR -include hip/hip_runtime.h
-#pragma once
+#ifndef __ROOFLINE_HIP_RUNTIME
+#define __ROOFLINE_HIP_RUNTIME
 
 #ifndef __HIP_PLATFORM_AMD__
 #define __HIP_PLATFORM_AMD__ 1
@@ -30,7 +31,9 @@ extern "C" hipError_t __hipPushCallConfiguration(dim3 gridDim, dim3 blockDim,
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_SYMBOL(Variable) Variable
 #define HIP_DYNAMIC_SHARED(Type, Name) extern __shared__ Type Name[];
-#define hipLaunchKernelGGL(Kernel, Grid, Block, Shared, Stream, ...)           \
+// The first step expands HIP_KERNEL_NAME, and the parentheses keep its commas.
+#define hipLaunchKernelGGL(Kernel, ...) __ROOFLINE_LAUNCH((Kernel), __VA_ARGS__)
+#define __ROOFLINE_LAUNCH(Kernel, Grid, Block, Shared, Stream, ...)            \
   Kernel<<<Grid, Block, Shared, Stream>>>(__VA_ARGS__)
 
 // HIP code relies on getting these unasked; see cuda_runtime.h for their place.
@@ -43,3 +46,12 @@ extern "C" hipError_t __hipPushCallConfiguration(dim3 gridDim, dim3 blockDim,
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#endif
+
+// A source may ask for this after the first, forced inclusion.
+#if defined(HIP_TEMPLATE_KERNEL_LAUNCH) && defined(hipLaunchKernelGGL)
+#undef hipLaunchKernelGGL
+template <class... Arguments, class Kernel = void (*)(Arguments...)>
+void hipLaunchKernelGGL(Kernel, dim3, dim3, unsigned, hipStream_t,
+                        Arguments...);
+#endif

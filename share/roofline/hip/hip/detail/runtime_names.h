@@ -72,7 +72,7 @@
 #define hipSetDevice cudaSetDevice
 #define hipStreamCreate cudaStreamCreate
 #define hipStreamCreateWithFlags cudaStreamCreateWithFlags
-#define hipStreamDefault cudaStreamDefault
+#define hipStreamDefault 0
 #define hipStreamDestroy cudaStreamDestroy
 #define hipStreamNonBlocking cudaStreamNonBlocking
 #define hipStreamQuery cudaStreamQuery
@@ -101,6 +101,8 @@ enum : unsigned {
 constexpr hipError_t hipErrorLaunchFailure = hipError_t(719);
 constexpr cudaDeviceAttr hipDeviceAttributeConcurrentManagedAccess =
     cudaDeviceAttr(89);
+constexpr cudaDeviceAttr hipDeviceAttributeCooperativeLaunch =
+    cudaDeviceAttr(95);
 enum hipComputeMode {
   hipComputeModeDefault,
   hipComputeModeExclusive,
@@ -117,6 +119,7 @@ hipError_t hipHostRegister(void *, size_t, unsigned);
 hipError_t hipDeviceCanAccessPeer(int *, int, int);
 hipError_t hipDeviceEnablePeerAccess(int, unsigned);
 hipError_t hipDeviceDisablePeerAccess(int);
+hipError_t hipGetSymbolSize(size_t *, const void *);
 hipError_t hipHostUnregister(void *);
 hipError_t hipMemPrefetchAsync(const void *, size_t, int,
                                hipStream_t = nullptr);

@@ -126,9 +126,35 @@ __ROOFLINE_SHUFFLE(__shfl_down, __own + __n)
 __ROOFLINE_SHUFFLE(__shfl_xor, __own ^ __n)
 #undef __ROOFLINE_SHUFFLE
 
-__ROOFLINE_DEVICE float unsafeAtomicAdd(float *__p, float __v) {
-  return atomicAdd(__p, __v);
+__ROOFLINE_DEVICE unsigned long long __lanemask_lt() {
+  return (1ull << __lane_id()) - 1;
 }
-__ROOFLINE_DEVICE double unsafeAtomicAdd(double *__p, double __v) {
-  return atomicAdd(__p, __v);
+__ROOFLINE_DEVICE unsigned long long __lanemask_gt() {
+  return ~1ull << __lane_id();
 }
+__ROOFLINE_DEVICE int __hip_ds_bpermute(int __at, int __v) {
+  return __builtin_amdgcn_ds_bpermute(__at, __v);
+}
+#define __hip_move_dpp __builtin_amdgcn_mov_dpp
+__ROOFLINE_DEVICE long long wall_clock64() {
+  return __builtin_amdgcn_s_memrealtime();
+}
+__ROOFLINE_DEVICE unsigned __bitextract_u32(unsigned __v, unsigned __at,
+                                            unsigned __bits) {
+  return __v >> __at & ((1u << __bits) - 1);
+}
+__ROOFLINE_DEVICE unsigned __bitinsert_u32(unsigned __v, unsigned __field,
+                                           unsigned __at, unsigned __bits) {
+  unsigned __mask = (1u << __bits) - 1;
+  return (__v & ~(__mask << __at)) | (__field & __mask) << __at;
+}
+template <class T>
+__ROOFLINE_DEVICE T __reduce_add_sync(unsigned long long, T __v) {
+  for (int __by = warpSize / 2; __by; __by /= 2)
+    __v += __shfl_xor(__v, __by);
+  return __v;
+}
+
+#define unsafeAtomicAdd atomicAdd
+#define safeAtomicAdd atomicAdd
+#define atomicAddNoRet atomicAdd

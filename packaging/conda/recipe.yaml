@@ -1,0 +1,53 @@
+# rattler-build build --recipe packaging/conda --channel conda-forge --output-dir DIR
+context:
+  llvm: "22"
+
+package:
+  name: roofline
+  version: "0.1.0"
+
+source:
+  path: ../..
+
+build:
+  number: 0
+  skip: not linux
+  script:
+    - >-
+      cmake -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DROOFLINE_PCH=ON
+      -DLLVM_CONFIG="$PREFIX/bin/llvm-config"
+    - cmake --build build --parallel "$CPU_COUNT"
+    - cmake --install build --strip
+
+requirements:
+  build:
+    - clangxx_linux-64 ${{ llvm }}.*
+    - gxx_impl_linux-64 14.*
+    - sysroot_linux-64 2.28.*
+    - cuda-nvcc 13.*
+    - cmake
+    - ninja
+  host:
+    - clangdev ${{ llvm }}.*
+    - llvmdev ${{ llvm }}.*
+    - cuda-version 13.1.*
+    - cuda-cudart-dev
+    - cuda-cudart-static
+    - cuda-cupti-dev
+    - cairo
+    - cli11
+    - zlib
+  run:
+    - clangxx ${{ llvm }}.*
+
+tests:
+  - files:
+      source: [examples/saxpy.cu]
+    script:
+      - roofline analyze examples/saxpy.cu | grep '134 MFLOP'
+      - clang++ $(roofline flags) --cuda-gpu-arch=sm_90 -fsyntax-only examples/saxpy.cu 2>&1 | grep memory-bound
+
+about:
+  summary: Counts FLOPs and bytes in CUDA kernels at compile time, and predicts their times
+  license: Apache-2.0 WITH LLVM-exception
+  license_file: LICENSE

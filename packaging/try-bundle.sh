@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Unpacks a bundle, and does a newcomer's first steps with nothing else of roofline's or LLVM's.
+set -euo pipefail
+
+examples=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../examples")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/project"
+tar -xzf "${1:?usage: try-bundle.sh ARCHIVE}" -C "$work"
+cp "$examples"/{saxpy,transpose}.cu "$work/project"
+cd "$work/project"
+export PATH=$work/roofline/bin:/usr/bin:/bin XDG_CACHE_HOME=$work/cache CUDA_PATH=$work
+
+# expect PATTERN COMMAND...
+expect() {
+  "${@:2}" >../said 2>&1 || echo "exit status $?" >>../said
+  if ! grep -qE -- "$1" ../said; then
+    echo "try-bundle.sh: '${*:2}' did not say '$1', but:" >&2
+    cat ../said >&2
+    exit 1
+  fi
+}
+
+sed -i '1i #include <cmath>\n#include <cstdio>\n#include <vector>' saxpy.cu
+expect 'saxpy +memory +dram +134 MFLOP +805 MB' roofline analyze saxpy.cu
+read -ra flags < <(roofline flags 2>/dev/null)
+expect "warning: kernel 'saxpy' is memory-bound" \
+  clang++-22 "${flags[@]}" --cuda-gpu-arch=sm_90 -fsyntax-only saxpy.cu
+cp transpose.cu transpose.hip
+expect '\(LLVM\)' roofline analyze transpose.hip
+expect 'id="c1-glyph' roofline analyze saxpy.cu --format html
+expect baseline roofline check saxpy.cu --update-baseline
+sed -i 's/x\[i\]/x[8 * i]/' saxpy.cu
+expect 'exit status 1' roofline check saxpy.cu
+echo "the bundle works"
