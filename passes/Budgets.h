@@ -49,6 +49,8 @@ inline constexpr int CallerDepth = 3;
 /// an array. These end recursion, and chains that grow exponentially.
 inline constexpr int HostCalls = 256, HostReturns = 256, HostDepth = 256,
                      HostCandidates = 4096;
+/// The results of a host function with this many returns are kept.
+inline constexpr size_t TableReturns = 16;
 /// The helpers that a reference is followed through; they may be recursive.
 inline constexpr int HelperDepth = 8;
 /// The functions of a library that are searched for the kernels behind a call.

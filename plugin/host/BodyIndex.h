@@ -168,6 +168,10 @@ public:
   /// The functions that have been looked into.
   auto functions() const { return llvm::make_first_range(Built); }
 
+  /// A function, a part of its result, and its constant arguments.
+  using TableRow =
+      std::tuple<const clang::FunctionDecl *, MemberPath, std::string>;
+  std::map<TableRow, Scalar> TableRows;
   /// How many helpers deep a reference is being followed at the moment.
   int HelperDepth = 0;
 

@@ -81,7 +81,17 @@ Size HostScope::returned(const Stmt *S, const MemberPath &Path,
   if (const auto *Return = dyn_cast<ReturnStmt>(S))
     return Return->getRetValue() ? size(*Return->getRetValue(), Path) : nullptr;
   if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
-    for (const Stmt *Each : llvm::reverse(Block->body()))
+    // Nothing is reached past an `if` that surely returns.
+    const auto *End = llvm::find_if(Block->body(), [&](const Stmt *Each) {
+      const auto *If = dyn_cast<IfStmt>(Each);
+      const Stmt *Last = If && If->getCond() ? If->getThen() : nullptr;
+      if (const auto *Then = dyn_cast_or_null<CompoundStmt>(Last))
+        Last = Then->body_back();
+      return isa_and_nonnull<ReturnStmt>(Last) &&
+             toDouble(constantValue(size(*If->getCond())).value_or(0.0)) != 0;
+    });
+    for (const Stmt *Each : llvm::reverse(llvm::make_range(
+             Block->body_begin(), End == Block->body_end() ? End : End + 1)))
       Otherwise = returned(Each, Path, std::move(Otherwise));
     return Otherwise;
   }
@@ -122,6 +132,27 @@ static std::optional<SizeExpr::Kind> mathFunction(const CallExpr &Call) {
   return Call.getNumArgs() == (IsBinary ? 2 : 1) ? Op : std::nullopt;
 }
 
+/// A function of many returns is a table. With the same constants it gives the
+/// same again, and each launch may ask it many times.
+std::optional<BodyIndexes::TableRow>
+HostScope::rowAskedBy(const CallExpr &Call, const FunctionDecl &Callee,
+                      const MemberPath &Path) {
+  if (isa<CXXMethodDecl>(Callee) ||
+      Indexes.of(Callee).returns().size() < budget::TableReturns)
+    return std::nullopt;
+  std::string Arguments;
+  for (const Expr *Each : Call.arguments()) {
+    std::optional<Scalar> Value =
+        Each->isPRValue() && Each->getType()->isIntegralOrEnumerationType()
+            ? constantValue(size(*Each))
+            : std::nullopt;
+    if (!Value)
+      return std::nullopt;
+    Arguments += toString(*Value) + ",";
+  }
+  return {{&Callee, Path, Arguments}};
+}
+
 Size HostScope::call(const CallExpr &Call, const MemberPath &Path) {
   if (std::optional<SizeExpr::Kind> Op = mathFunction(Call);
       Op && Path.empty()) {
@@ -147,8 +178,17 @@ Size HostScope::call(const CallExpr &Call, const MemberPath &Path) {
   for (const HostScope *Outer = this; Outer; Outer = Outer->Caller)
     if (&Outer->Function == Defined && !Outer->Index.runsToItsEnd())
       return nullptr;
+  std::optional<BodyIndexes::TableRow> Row = rowAskedBy(Call, *Defined, Path);
+  if (auto Kept = Row ? Indexes.TableRows.find(*Row) : Indexes.TableRows.end();
+      Kept != Indexes.TableRows.end())
+    return constantSize(Kept->second);
   HostScope *Inside = enter(*Defined, Call);
-  return Inside ? Inside->returned(Defined->getBody(), Path, nullptr) : nullptr;
+  Size Result =
+      Inside ? Inside->returned(Defined->getBody(), Path, nullptr) : nullptr;
+  if (std::optional<Scalar> Value =
+          Row && Result ? constantValue(Result) : std::nullopt)
+    Indexes.TableRows.emplace(*Row, *Value);
+  return Result;
 }
 
 } // namespace roofline

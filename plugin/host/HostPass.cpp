@@ -187,27 +187,31 @@ void HostPass::parse() {
 SitePlans HostPass::plans(const FunctionDecl &Kernel,
                           const ParameterScalars &Parameters,
                           const TargetSizes &Sizes) {
-  SitePlans Plans = InDevicePass.plans(Kernel, Parameters, Sizes);
-  std::vector<const FunctionDecl *> Read;
-  llvm::copy_if(
-      InDevicePass.functionsRead(), std::back_inserter(Read),
-      [](const FunctionDecl *Each) { return isInSystemHeader(*Each); });
-  if (!IsParsed && std::exchange(Compared, Read.size()) != Read.size() &&
-      hostMayDiffer(Kernel.getASTContext(), Text, Read))
+  std::optional<SitePlans> OfDevice;
+  if (!IsParsed) {
+    OfDevice = InDevicePass.plans(Kernel, Parameters, Sizes);
+    std::vector<const FunctionDecl *> Read;
+    llvm::copy_if(
+        InDevicePass.functionsRead(), std::back_inserter(Read),
+        [](const FunctionDecl *Each) { return isInSystemHeader(*Each); });
+    if (std::exchange(Compared, Read.size()) == Read.size() ||
+        !hostMayDiffer(Kernel.getASTContext(), Text, Read))
+      return std::move(*OfDevice);
     parse();
-  if (!IsParsed)
-    return Plans;
+  }
 
-  std::string Doubt = "only the device pass has this launch, and the host's "
-                      "sizes may be others";
+  SitePlans Plans;
+  std::string Doubt;
   if (auto InHost = Kernels.find(mangledName(Kernel));
       Sites && InHost != Kernels.end())
-    if (SitePlans Own = Sites->plans(
-            *InHost->second, scalarsIn(*InHost->second, Parameters), Sizes);
-        !Own.Kept.empty()) {
-      Plans = std::move(Own);
-      Doubt.clear();
-    }
+    Plans = Sites->plans(*InHost->second,
+                         scalarsIn(*InHost->second, Parameters), Sizes);
+  if (Plans.Kept.empty()) {
+    Plans = OfDevice ? std::move(*OfDevice)
+                     : InDevicePass.plans(Kernel, Parameters, Sizes);
+    Doubt = "only the device pass has this launch, and the host's sizes may be "
+            "others";
+  }
   for (LaunchPlan &Plan : Plans.Kept)
     Plan.Doubt =
         Failure.empty()

@@ -152,6 +152,9 @@ private:
                          HostCall &Into);
 
   // HostCalls.cpp
+  std::optional<BodyIndexes::TableRow>
+  rowAskedBy(const clang::CallExpr &Call, const clang::FunctionDecl &Callee,
+             const MemberPath &Path);
   Size call(const clang::CallExpr &Call, const MemberPath &Path);
   Size construction(const clang::CXXConstructExpr &New, const MemberPath &Path);
   Size returned(const clang::Stmt *S, const MemberPath &Path, Size Otherwise);

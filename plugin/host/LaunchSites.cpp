@@ -376,6 +376,19 @@ SharedOptIn LaunchSites::optInOf(const FunctionDecl &Kernel) {
   return {Most, IsHandedOn || !IsPrivate};
 }
 
+/// Each kernel asks this of every launch through a pointer, so it is kept.
+const std::vector<LaunchSites::Functions> &
+LaunchSites::kernelsAt(const Call &Site, const Expr &Kernel) {
+  auto [Entry, IsNew] = KernelsAt.try_emplace({Site.At, Site.In});
+  std::vector<Functions> &ByWay = Entry->second;
+  if (IsNew)
+    forEachScope(*Site.In, 0, [&](HostScope &Scope) {
+      Scope.addFunctions(Kernel, {}, ByWay.emplace_back());
+      return ByWay.size() < budget::CallsPerSite;
+    });
+  return ByWay;
+}
+
 SitePlans LaunchSites::plans(const FunctionDecl &Kernel,
                              const ParameterScalars &Parameters,
                              const TargetSizes &Sizes) {
@@ -386,11 +399,12 @@ SitePlans LaunchSites::plans(const FunctionDecl &Kernel,
   for (const Call &Site : Candidates) {
     const auto &At = *cast<CallExpr>(Site.At);
     LaunchSyntax Syntax = launchSyntax(At).value_or(LaunchSyntax());
+    ArrayRef<Functions> ByWay = kernelsAt(Site, *Syntax.Kernel);
+    size_t Way = 0;
     addPlans(
         Site, Sizes,
         [&](HostScope &Scope) -> std::optional<LaunchPlan> {
-          llvm::DenseSet<const FunctionDecl *> Chosen;
-          Scope.addFunctions(*Syntax.Kernel, {}, Chosen);
+          const Functions &Chosen = ByWay[Way++];
           if (!Chosen.contains(Kernel.getCanonicalDecl()))
             return std::nullopt;
           LaunchPlan Plan{{},

@@ -71,11 +71,17 @@ private:
   class Collector;
 
   /// Until \p Visit returns false.
+  using Functions = llvm::DenseSet<const clang::FunctionDecl *>;
+  /// What \p Kernel may be, for each way that forEachScope() finds to \p Site.
+  const std::vector<Functions> &kernelsAt(const Call &Site,
+                                          const clang::Expr &Kernel);
   bool forEachScope(const clang::FunctionDecl &Function, int Depth,
                     llvm::function_ref<bool(HostScope &)> Visit);
   SharedOptIn optInOf(const clang::FunctionDecl &Kernel);
 
   BodyIndexes Indexes;
+  std::map<std::pair<const void *, const void *>, std::vector<Functions>>
+      KernelsAt;
   std::vector<const clang::FunctionDecl *> Kernels, UnusedCode;
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<Call>> Callers;
   /// By the kernel's first declaration; under null, those through a variable.
