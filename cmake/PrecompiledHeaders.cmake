@@ -4,7 +4,7 @@
 
 set(support_headers
   <cmath> <filesystem> <map> <set> <variant>
-  <llvm/ADT/APFloat.h> <llvm/ADT/DynamicAPInt.h> <llvm/ADT/MapVector.h>
+  <llvm/ADT/APFloat.h> <llvm/ADT/MapVector.h>
   <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringSet.h>
   <llvm/Support/FileSystem.h> <llvm/Support/FormatVariadic.h> <llvm/Support/JSON.h>
   <llvm/Support/MemoryBuffer.h> <llvm/Support/Path.h>)

@@ -180,7 +180,7 @@ static std::optional<Scalar> applyToAny(SizeExpr::Kind Op, const Number &A,
 static std::optional<Scalar>
 applyToIntegers(SizeExpr::Kind Op, const Integer &A, const Integer &B) {
   constexpr unsigned Bits = 128;
-  auto Whole = [](const DynamicAPInt &Value) { return Scalar(Integer(Value)); };
+  auto Whole = [](const Integer &Value) { return Scalar(Value); };
   bool Shiftable = B >= 0 && B < Bits;
   switch (Op) {
   case SizeExpr::Remainder:
