@@ -81,6 +81,12 @@ public:
   const SampleSites &sites() const;
   const sampler::Code &samplerCode() const;
 
+  /// What launch/GridFit.h has found, by question. Guessing a host variable,
+  /// choosing sizes and probing others ask much the same.
+  mutable std::map<std::string, bool> StaysWithin;
+  mutable std::map<std::string, std::array<std::optional<int64_t>, 3>>
+      FittedGrids;
+
 private:
   void findSpilledArrays();
   void doubtWorkOfStolenBlocks();

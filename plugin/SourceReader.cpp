@@ -77,7 +77,7 @@ static bool isUnusedInline(const Decl &D) {
          !Function->hasAttr<CUDAGlobalAttr>() &&
          Function->getTemplateSpecializationKind() !=
              TSK_ExplicitInstantiationDefinition &&
-         !Function->isExternC();
+         (isa<CXXMethodDecl>(Function) || !Function->isExternC());
 }
 
 static void passOn(Decl *D, ASTConsumer &To) {
@@ -105,8 +105,9 @@ void SourceReader::HandleInlineFunctionDefinition(FunctionDecl *D) {
   });
 }
 
+/// A code generator that starts when all types are complete has no use for
+/// these.
 void SourceReader::HandleTagDeclDefinition(TagDecl *D) {
-  defer(&ASTConsumer::HandleTagDeclDefinition, D);
   if (Dialect)
     Dialect->classWasDefined(*D);
 }

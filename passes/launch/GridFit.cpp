@@ -4,6 +4,7 @@
 #include "passes/count/Footprint.h"
 #include "passes/lattice/CountPoints.h"
 #include "passes/lattice/Rewrite.h"
+#include "support/Archive.h"
 
 #include "llvm/IR/InstIterator.h"
 
@@ -77,8 +78,14 @@ static std::optional<int64_t> persistentLength(const Execution &Of) {
   return std::nullopt;
 }
 
-PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
-                    const PartialGrid &Known, Budget *Allowance) {
+/// All of a launch that an execution reads.
+static std::string sizingKeyOf(const Launch &Call) {
+  return encode(std::tie(Call.Grid, Call.Block, Call.Cluster, Call.Args,
+                         Call.Assumed, Call.Pointers));
+}
+
+static PartialGrid findGrid(const KernelModel &Kernel, Launch Call,
+                            const PartialGrid &Known, Budget *Allowance) {
   constexpr int64_t Headroom = 2;
   Call.Grid = {Known[0].value_or(std::clamp(
                    Call.Grid[0] * Headroom,
@@ -118,6 +125,17 @@ PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
       Length.reset();
   }
   return Fitted;
+}
+
+PartialGrid fitGrid(const KernelModel &Kernel, const Launch &Call,
+                    const PartialGrid &Known, Budget *Allowance) {
+  if (Allowance || Call.Sample)
+    return findGrid(Kernel, Call, Known, Allowance);
+  auto [Entry, IsNew] =
+      Kernel.FittedGrids.try_emplace(sizingKeyOf(Call) + encode(Known));
+  if (IsNew)
+    Entry->second = findGrid(Kernel, Call, Known, nullptr);
+  return Entry->second;
 }
 
 bool isGuarded(const KernelModel &Kernel, Launch Call, unsigned Axis) {
@@ -208,7 +226,8 @@ static bool runsTooLong(const Execution &Of) {
   return false;
 }
 
-bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes) {
+static bool spansAtMost(const KernelModel &Kernel, const Launch &Call,
+                        int64_t Bytes) {
   Execution Of = executeForSizing(Kernel, Call);
   if (runsTooLong(Of))
     return false;
@@ -228,6 +247,16 @@ bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes) {
           return false;
       }
   return Of.LargestProduct < guess::ImplausibleSize;
+}
+
+bool staysWithin(const KernelModel &Kernel, const Launch &Call, int64_t Bytes) {
+  if (Call.Sample)
+    return spansAtMost(Kernel, Call, Bytes);
+  auto [Entry, IsNew] =
+      Kernel.StaysWithin.try_emplace(sizingKeyOf(Call) + encode(Bytes));
+  if (IsNew)
+    Entry->second = spansAtMost(Kernel, Call, Bytes);
+  return Entry->second;
 }
 
 } // namespace roofline

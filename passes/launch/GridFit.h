@@ -11,7 +11,7 @@ using PartialGrid = std::array<std::optional<int64_t>, 3>;
 /// For each axis that \p Known leaves open: the blocks that the kernel's guards
 /// let through, or failing that as many as can write, or else read, without
 /// overlapping. The grid of \p Call only says how far to look.
-PartialGrid fitGrid(const KernelModel &Kernel, Launch Call,
+PartialGrid fitGrid(const KernelModel &Kernel, const Launch &Call,
                     const PartialGrid &Known, Budget *Allowance = nullptr);
 
 /// Whether the kernel's guards limit the blocks along y or z.

@@ -23,7 +23,8 @@ def main():
     text = "".join(page.read_text() for page in pages)
     for source, name in re.findall(r"```cuda\n(// (\w+\.cu)\n.*?)```", text, re.DOTALL):
         (folder / name).write_text(source)
-    examples = re.findall(r"```console\n(.*?)```", text, re.DOTALL)
+    blocks = re.findall(r"```console\n(.*?)```", text, re.DOTALL)
+    examples = re.split(r"^(?=\$ )", "".join(blocks), flags=re.MULTILINE)[1:]
     missing = [line for example in examples for line in missing_lines(example, folder)]
     print(*missing, f"{len(examples)} examples, {len(missing)} lines missing", sep="\n")
     return 1 if missing or not examples else 0

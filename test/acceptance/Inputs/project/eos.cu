@@ -1,0 +1,1 @@
+__device__ float pressure(float density) { return 1.4f * density; }

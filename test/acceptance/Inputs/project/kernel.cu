@@ -1,0 +1,2 @@
+__device__ float pressure(float density);
+__global__ void update(float *x) { x[threadIdx.x] = pressure(x[threadIdx.x]); }
