@@ -25,7 +25,8 @@ target_compile_options(roofline_llvm
 # GCC 12 raises these falsely, inside std::string and std::vector.
 target_compile_options(roofline_llvm INTERFACE
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-stringop-overflow>")
-target_link_libraries(roofline_llvm INTERFACE ${LLVM_LIBRARY})
+find_package(Threads REQUIRED)
+target_link_libraries(roofline_llvm INTERFACE ${LLVM_LIBRARY} Threads::Threads)
 
 add_library(roofline_clang INTERFACE)
 target_link_libraries(roofline_clang INTERFACE ${CLANG_LIBRARY} roofline_llvm)

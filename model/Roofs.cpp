@@ -162,11 +162,6 @@ std::vector<Roof> Demand::workRoofs(const Gpu &On) const {
   return roofs(On, 0);
 }
 
-double Demand::roofSeconds(const Gpu &On) const {
-  assert(Uncounted.empty() && "a part that was not counted may be slower");
-  return roofs(On).front().Seconds;
-}
-
 double Demand::workSeconds(const Gpu &On) const {
   assert(Uncounted.empty() && "a part that was not counted may be slower");
   return workRoofs(On).front().Seconds;

@@ -53,7 +53,7 @@ struct Demand {
   std::vector<Roof> roofs(const Gpu &On) const;
   /// Likewise, if launching cost nothing.
   std::vector<Roof> workRoofs(const Gpu &On) const;
-  double roofSeconds(const Gpu &On) const;
+
   double workSeconds(const Gpu &On) const;
   /// What this demand takes at the highest clock, with the shortest launch.
   double minimumSeconds(const Gpu &On) const;

@@ -5,7 +5,6 @@ if(NOT CUDAToolkit_FOUND)
     "Set CUDAToolkit_ROOT to name one.")
   return()
 endif()
-find_package(Threads REQUIRED)
 
 add_library(roofline_cuda INTERFACE)
 target_include_directories(roofline_cuda INTERFACE ${PROJECT_SOURCE_DIR})
@@ -13,7 +12,7 @@ target_include_directories(roofline_cuda SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_
 target_compile_options(roofline_cuda
   INTERFACE -Wall -Wextra -Wno-missing-field-initializers
             $<$<BOOL:${ROOFLINE_WERROR}>:-Werror>)
-target_link_libraries(roofline_cuda INTERFACE Threads::Threads)
+target_link_libraries(roofline_cuda INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(record)
 add_subdirectory(standin)

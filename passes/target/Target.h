@@ -126,7 +126,6 @@ struct TargetSizes : Geometry {
   /// shared access is cut into phases.
   bool MergesLanePairs;
 
-  int64_t banks() const { return WavefrontBytes / BankBytes; }
   sampler::Hardware hardware() const {
     return {WarpSize,       SectorBytes, LineBytes,
             WavefrontBytes, BankBytes,   MergesLanePairs};

@@ -41,8 +41,9 @@ def main():
             f" {max(found):.3f} at most"
         )
     print(
-        f"a launch's counts and expected time, over {len(launches)} kernels: {statistics.median(launches):.2f} ms"
-        f" at the median, {percentile(launches, 0.95):.1f} ms at the 95th percentile"
+        f"a launch's counts and expected time, over {len(launches)} kernels:"
+        f" {statistics.median(launches):.2f} ms at the median,"
+        f" {percentile(launches, 0.95):.1f} ms at the 95th percentile"
     )
 
 
