@@ -299,6 +299,32 @@ std::vector<LaunchPlan> plansOfRecorded(const RecordedShapes &All,
   return Plans;
 }
 
+void followRenames(const KernelModel &Model, LaunchPlan &Plan,
+                   std::vector<Note> &Warnings) {
+  std::map<std::string, Scalar> &Args = Plan.Given.Args, Lost = Args;
+  for (const KernelInput &Input : Model.inputs())
+    Lost.erase(Input.Name);
+  if (Lost.empty())
+    return;
+  std::vector<std::string> Lacking;
+  for (const Parameter &Each : parametersOf(Model))
+    if (Each.DecidesCounts && !Args.contains(Each.Name))
+      Lacking.push_back(Each.Name);
+  if (Lacking.empty())
+    return;
+  Note Said{Model.where(), "the recording has '" +
+                               join(make_first_range(Lost), "', '") +
+                               "' and not '" + join(Lacking, "', '") + "'"};
+  if (Lost.size() == 1 && Lacking.size() == 1) {
+    Args.erase(Lost.begin()->first);
+    Args[Lacking[0]] = Lost.begin()->second;
+    Plan.Doubt = Said.Message += ", which is taken to be its new name";
+  }
+  Said.Message += "; run 'roofline predict --save' again";
+  if (!is_contained(Warnings, Said))
+    Warnings.push_back(std::move(Said));
+}
+
 Expected<LaunchReport> assessSaved(const KernelModel &Model,
                                    const LaunchPlan &Plan, const Gpu &On) {
   const LaunchShape &Shape = Plan.Given;

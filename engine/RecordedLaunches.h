@@ -21,6 +21,10 @@ ArrayUses usesOfRecorded(const Launch &Call, const KernelModel &Model,
 std::vector<LaunchPlan> plansOfRecorded(const RecordedShapes &All,
                                         const FileModel &File,
                                         const SourceKernel &Kernel);
+/// Warns where one of those plans has an argument that the kernel has lost, and
+/// lacks one that it needs. If there is just one of each, it was renamed.
+void followRenames(const KernelModel &Model, LaunchPlan &Plan,
+                   std::vector<Note> &Warnings);
 /// For one of those plans.
 llvm::Expected<LaunchReport> assessSaved(const KernelModel &Model,
                                          const LaunchPlan &Plan, const Gpu &On);

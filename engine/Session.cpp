@@ -324,6 +324,9 @@ Answer Session::answer(const FileModel &File, const SourceKernel &Kernel,
   }
 
   std::shared_ptr<const KernelModel> Model = Build(Kernel);
+  for (LaunchPlan &Plan : Plans)
+    if (Plan.Given.Pointers)
+      followRenames(*Model, Plan, Given.Result.Warnings);
   if (guessesSizes(Asked))
     agreeOnGuesses(File, Build, Plans);
   if (Plans.size() < Kernel.Sites.size() ||

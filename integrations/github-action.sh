@@ -2,7 +2,7 @@
 # The step of action.yml: analyses once, then writes annotations, a summary, SARIF and the page.
 set -euo pipefail
 
-if [ -z "${BUNDLE:-}" ] && [[ -n ${ACTION_REPOSITORY:-} && ${ACTION_REF:-} == v[0-9]* ]]; then
+if [ -z "${BUNDLE:-}" ] && [[ -n ${ACTION_REPOSITORY:-} && ${ACTION_REF:-} == v[0-9]*.*.* ]]; then
   BUNDLE=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$ACTION_REF/roofline-linux-x86_64.tar.gz
 fi
 if [ -z "${ROOFLINE:-}" ] && [ -n "${BUNDLE:-}" ]; then

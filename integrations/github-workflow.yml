@@ -1,4 +1,5 @@
 # Copy this to .github/workflows/, and put roofline's repository and a release's tag in `uses`.
+# Commit a baseline first, or every finding is new: roofline check -p build --update-baseline
 name: roofline
 on:
   pull_request:
@@ -6,6 +7,7 @@ on:
   push:
     branches: [main]
 permissions:
+  actions: read
   contents: read
   security-events: write
 jobs:
@@ -41,6 +43,7 @@ jobs:
           name: roofline
           path: roofline.html
       - if: always() && hashFiles('roofline.sarif') != ''
+        continue-on-error: true # A private repository may have no code scanning.
         uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: roofline.sarif

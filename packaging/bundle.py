@@ -11,6 +11,8 @@ import tempfile
 from pathlib import Path
 
 TRIPLE = "x86_64-conda-linux-gnu"
+# Clang looks for its tools beside itself. They stay off PATH, where they would hide the machine's.
+CLANG_TOOLS = ["clang", "clang-linker-wrapper", "clang-offload-bundler", "llvm-offload-binary"]
 FONTS = """<fontconfig>
   <dir prefix="relative">.</dir>
   <cachedir prefix="xdg">fontconfig</cachedir>
@@ -45,7 +47,9 @@ class Bundle:
     def add_clang(self) -> None:
         clang = self.environment / "bin/clang++"
         resources = Path(output_of(clang, "-print-resource-dir").strip())
-        self.take(clang, f"bin/clang++-{resources.name}")
+        for tool in CLANG_TOOLS:
+            self.take(self.environment / "bin" / tool, f"libexec/{tool}")
+        (self.root / f"bin/clang++-{resources.name}").symlink_to("../libexec/clang")
         self.take(resources / "include", f"lib/clang/{resources.name}/include")
 
     def add_headers(self) -> None:
@@ -65,12 +69,13 @@ class Bundle:
     def add_libraries(self) -> None:
         """An RPATH beats LD_LIBRARY_PATH, where a cluster's modules put older libraries."""
         own = programs_in(self.root / "bin") + programs_in(self.root / "lib")
-        for program in [*own, self.environment / "bin/clang++"]:
+        for program in [*own, *(self.environment / "bin" / tool for tool in CLANG_TOOLS)]:
             for name, path in re.findall(r"(\S+) => (/.*) \(0x", output_of("ldd", program)):
                 if Path(path).resolve().is_relative_to(self.environment):
                     self.take(Path(path), f"lib/{name}")
-        for program in programs_in(self.root / "bin") + programs_in(self.root / "lib"):
-            output_of("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", program)
+        for folder in ("bin", "lib", "libexec"):
+            for program in programs_in(self.root / folder):
+                output_of("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", program)
 
     def add_licences(self) -> None:
         folder = self.root / "share/doc/roofline/bundled"

@@ -3,10 +3,11 @@
 set -euo pipefail
 
 examples=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../examples")
+toolkit=${2:+$(realpath "$2")}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/project"
-tar -xzf "${1:?usage: try-bundle.sh ARCHIVE}" -C "$work"
+tar -xzf "${1:?usage: try-bundle.sh ARCHIVE [CUDA_TOOLKIT]}" -C "$work"
 cp "$examples"/{saxpy,transpose}.cu "$work/project"
 cd "$work/project"
 export PATH=$work/roofline/bin:/usr/bin:/bin XDG_CACHE_HOME=$work/cache CUDA_PATH=$work
@@ -32,4 +33,9 @@ expect 'id="c1-glyph' roofline analyze saxpy.cu --format html
 expect baseline roofline check saxpy.cu --update-baseline
 sed -i 's/x\[i\]/x[8 * i]/' saxpy.cu
 expect 'exit status 1' roofline check saxpy.cu
+if [ -n "$toolkit" ]; then
+  read -ra flags < <(CUDA_PATH=$toolkit roofline flags)
+  clang++-22 "${flags[@]}" --cuda-gpu-arch=sm_90 -w "$examples/smooth.cu" -L"$toolkit"/lib{,64} -lcudart
+  expect 'damp .* 200 ' env CUDA_PATH="$toolkit" PATH="$PATH:$toolkit/bin" roofline predict "$examples/smooth.cu" -- 50000000 200
+fi
 echo "the bundle works"

@@ -10,6 +10,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: tools/dev bundle
+      - run: build/bundle/bin/roofline --version | grep -wF "${GITHUB_REF_NAME#v}"
       - run: packaging/try-bundle.sh build/roofline-linux-x86_64.tar.gz
       - uses: actions/upload-artifact@v4
         with:
@@ -20,6 +21,11 @@ jobs:
     container: debian:12
     steps:
       - uses: actions/checkout@v4
+      - run: |
+          apt-get update && apt-get install -y curl
+          curl -fsSLO https://developer.download.nvidia.com/compute/cuda/repos/debian12/x86_64/cuda-keyring_1.1-1_all.deb
+          dpkg -i cuda-keyring_*.deb && apt-get update
+          apt-get install -y cuda-nvcc-13-0 cuda-cudart-dev-13-0 cuda-cupti-dev-13-0
       - run: tools/dev deb
       - uses: actions/upload-artifact@v4
         with:

@@ -31,7 +31,7 @@ std::string describeFigure(StringRef Figure) {
                               {SpillFigure, "spills"}})
     if (Figure == Name)
       return Phrase;
-  return Figure.str() + " FLOPs";
+  return Figure.str() + " machine FLOPs";
 }
 
 std::string describeValue(StringRef Figure, std::optional<double> Value) {

@@ -38,7 +38,7 @@ inline bool isNear(double A, double B, double Tolerance) {
   return std::max(A, B) <= std::min(A, B) * (1 + Tolerance);
 }
 
-/// "DRAM", "roof time", "fp32 FLOPs".
+/// "DRAM", "roof time", "fp32 machine FLOPs".
 std::string describeFigure(llvm::StringRef Figure);
 /// With its unit, or "unknown".
 std::string describeValue(llvm::StringRef Figure, std::optional<double> Value);

@@ -9,6 +9,19 @@ using namespace llvm;
 
 namespace roofline {
 
+std::optional<int64_t> LaunchReport::recordedCalls() const {
+  for (const HostCall &Each : Call.CalledIn)
+    if (!Calls && Each.Function == TheRecording)
+      return Each.Times;
+  return Calls;
+}
+
+double LaunchReport::totalSeconds() const {
+  return Predicted ? static_cast<double>(recordedCalls().value_or(1)) *
+                         Predicted->Seconds
+                   : 0;
+}
+
 Roof LaunchReport::lowestRoof() const {
   if (!Roofs.empty())
     return Roofs.front();

@@ -92,6 +92,10 @@ struct LaunchReport {
 
   /// The limiter, with the roof time.
   Roof lowestRoof() const;
+  /// In this recording, or in one that was saved.
+  std::optional<int64_t> recordedCalls() const;
+  /// Of all those calls, or else of one. Zero if it has no expected time.
+  double totalSeconds() const;
   /// Whether its source was counted well enough to give every roof.
   bool hasStaticRoofs() const { return Detail && !Roofs.empty(); }
   /// Lists an assumption that all its figures rest on.

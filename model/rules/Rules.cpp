@@ -75,19 +75,32 @@ void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
       continue;
     auto Ignored = Settings.IgnoredRules.find(Name);
     bool IsIgnored = Ignored != Settings.IgnoredRules.end();
-    std::set<Location> Reported;
+    // A place speaks for the launch that surely has the most time to gain.
+    using Stake = std::pair<bool, double>;
+    std::map<Location, std::pair<size_t, Stake>> Reported;
     for (const LaunchReport &Launch : Kernel.Launches)
-      for (Finding &Found : Check({Kernel, Launch, Settings, On}))
-        if (Reported.insert(Found.Where).second && !IsIgnored) {
-          Found.Rule = Name;
-          // A fixed grid is only too small for the size that was guessed.
-          Found.RestsOnEstimate |=
-              !Launch.Call.Assumed.empty() &&
-              !Launch.Call.Assumed.contains(GridKey) &&
-              is_contained({TooFewBlocksRule, LastWaveRule, NarrowLoadsRule},
-                           R.Name);
+      for (Finding &Found : Check({Kernel, Launch, Settings, On})) {
+        Found.Rule = Name;
+        // A fixed grid is only too small for the size that was guessed.
+        Found.RestsOnEstimate |=
+            !Launch.Call.Assumed.empty() &&
+            !Launch.Call.Assumed.contains(GridKey) &&
+            is_contained({TooFewBlocksRule, LastWaveRule, NarrowLoadsRule},
+                         R.Name);
+        Stake Own{!Found.RestsOnEstimate,
+                  Launch.totalSeconds() * (1 - 1 / Found.SpeedUp.value_or(1))};
+        auto [Entry, IsNew] =
+            Reported.try_emplace(Found.Where, Kernel.Findings.size(), Own);
+        auto &[Index, Most] = Entry->second;
+        if (IsIgnored)
+          continue;
+        if (IsNew) {
           Kernel.Findings.push_back(std::move(Found));
+        } else if (Own > Most) {
+          Kernel.Findings[Index] = std::move(Found);
+          Most = Own;
         }
+      }
     if (IsIgnored)
       Kernel.Suppressions.emplace_back(Ignored->second).IsUsed =
           !Reported.empty();

@@ -80,7 +80,8 @@ void HostScope::nameAfterVariable(const Size &Node, const VarDecl *Variable,
               Owner = owner();
   // Functions that are handed an object under one name mean the same object.
   if (const FieldDecl *Member = firstField(Path);
-      Member && (!Variable || Variable->getType()->isPointerOrReferenceType()))
+      Member && (!Variable || isa<clang::PointerType, ReferenceType>(
+                                  Variable->getType().getCanonicalType())))
     Owner = Member->getParent()->getNameAsString();
   else if (Variable && Variable->isFileVarDecl())
     Owner.clear();

@@ -11,6 +11,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/Config/llvm-config.h"
 
 using namespace clang;
 
@@ -134,6 +135,9 @@ bool isValidForNvcc(const Diagnostic &Error, CompilerInstance &Compiler) {
   case diag::err_member_extra_qualification:
   case diag::err_switch_into_protected_scope:
   case diag::err_cuda_nonstatic_constdev:
+#if LLVM_VERSION_MAJOR >= 22
+  case diag::err_deduction_guide_target_attr:
+#endif
   // dialect.h leaves its attribute on until the file ends.
   case diag::err_pragma_attribute_no_pop_eof:
     return true;

@@ -96,7 +96,8 @@ class FormatTest(Checkout):
     def test_markdown(self):
         text = self.check("--format", "markdown", status=1)
         self.assertRegex(
-            text, r"\| decay&lt;float&gt; \| .* \| fp64 FLOPs \| 0 FLOP \| .* \| new \| fails \|"
+            text,
+            r"\| decay&lt;float&gt; \| .* \| fp64 machine FLOPs \| 0 FLOP \| .* \| new \| fails \|",
         )
         self.assertIn(r"100% &lt;i&gt;\|\`x\`.cu:1:", text)
 
@@ -132,12 +133,12 @@ class FormatTest(Checkout):
         self.assertIn("Before and after", (self.root / "r.html").read_text())
 
     def test_the_action_takes_the_bundle_of_its_release(self):
-        release = self.scratch / "owner/roofline/releases/download/v1.0"
+        release = self.scratch / "owner/roofline/releases/download/v1.0.0"
         (release / "roofline/bin").mkdir(parents=True)
         (release / "roofline/bin/roofline").symlink_to(shutil.which("roofline"))
         shutil.make_archive(release / "roofline-linux-x86_64", "gztar", release, "roofline")
         place = {"GITHUB_SERVER_URL": self.scratch.as_uri(), "ACTION_REPOSITORY": "owner/roofline"}
-        for tag, is_there in (("v0.9", False), ("v1.0", True)):
+        for tag, is_there in (("v0.9.0", False), ("v1.0.0", True)):
             done = self.act(ACTION_REF=tag, RUNNER_TEMP=str(self.scratch), **place)
             self.assertNotEqual(done.returncode, 0)
             self.assertEqual("new-fp64" in done.stdout, is_there, done.stderr)

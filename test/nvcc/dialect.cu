@@ -27,6 +27,9 @@ void run(float *x, long wanted) {
 // roofline: assume grid=4 block=32
 __global__ void allocates(float **slots, float v) { *(slots[blockIdx.x * 32 + threadIdx.x] = new float) = v * v; }
 
+template <typename T> struct Box { T held; };
+__host__ Box(const char *) -> Box<const void *>;
+
 #include <omp.h>
 double now() { return omp_get_wtime() + omp_get_thread_num(); }
 

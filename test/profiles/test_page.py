@@ -122,12 +122,14 @@ class PageTest(Files):
         report.write_text(json.dumps(whole))
         filters = [[], ["COPY_4999_"], ["", "latency"], ["", "", "*"], ["uncoalesced _7_"], ["[("]]
         seen = self.browse("DRAM", "report", report, filters=filters)
-        self.assertEqual(seen["filtered"][0][:2], ["5000 of 5000; the first 100 are shown", 100])
+        self.assertEqual(
+            seen["filtered"][0][:2], ["5000 of 5000 kernels; the first 100 are shown", 100]
+        )
         self.assertEqual(
             [each[1] for each in seen["filtered"][1:]] + [len(seen["improvements"])],
             [1, 90, 10, 1, 0, 1],
         )
-        self.assertEqual(seen["filtered"][1], ["1 of 5000", 1, ["copy_4999_"]])
+        self.assertEqual(seen["filtered"][1], ["1 of 5000 kernels", 1, ["copy_4999_"]])
         self.assertEqual(seen["consumers"][-1][0], "4991 more")
 
     def test_a_check_shows_before_and_after(self):

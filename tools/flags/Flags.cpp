@@ -3,6 +3,7 @@
 #include "tools/compile/Toolchain.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -12,9 +13,17 @@ ExitStatus printFlags(bool ForHip) {
   Expected<Toolchain> Tools = Toolchain::find({}, ForHip);
   if (!Tools)
     return fail(Tools.takeError());
+  std::vector<std::string> Flags =
+      ForHip ? Toolchain::hipFlags() : Tools->flags();
   if (ForHip)
-    outs() << "-fplugin=" << Tools->Plugin << ' ';
-  outs() << join(ForHip ? Toolchain::hipFlags() : Tools->flags(), " ") << '\n';
+    Flags.insert(Flags.begin(), "-fplugin=" + Tools->Plugin);
+  if (any_of(Flags, [](StringRef Flag) { return Flag.contains(' '); }))
+    WithColor::note(errs(), "roofline")
+        << "a path has a space, at which $(roofline flags) would split it; "
+           "write @<(roofline flags)\n";
+  for (std::string &Flag : Flags)
+    Flag = join(split(Flag, ' '), "\\ ");
+  outs() << join(Flags, " ") << '\n';
   return Done;
 }
 

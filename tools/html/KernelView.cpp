@@ -73,7 +73,9 @@ private:
         "h4",
         (Kernel.Launches.size() > 1 ? launchLabel(Kernel, Launch) + ": " : "") +
             describeSizes(Launch.Call) +
-            (Launch.Calls ? "; calls: " + itostr(*Launch.Calls) : ""));
+            (Launch.recordedCalls()
+                 ? "; calls: " + itostr(Launch.recordedCalls().value_or(0))
+                 : ""));
     if (Launch.Result.Bound == Boundedness::Unknown)
       Page.element("p class=\"remark\"", "No verdict: " + Launch.Result.Reason);
     cards(Launch, nullptr);

@@ -42,6 +42,9 @@ std::string describeBasis(const GpuKernels<AnyKernel> &OnGpu,
       isMeasured(OnGpu) ? "Measured: " + withUnit(Total, "s") + " in kernels."
       : OnGpu.Predicted
           ? "Predicted: " + withUnit(Total, "s") + " for the whole run."
+      : any_of(Kernels, std::mem_fn(&RankedKernel::HasCalls))
+          ? "Predicted for the calls that were recorded, and for one call of "
+            "any other launch."
           : "Predicted for one call of each launch, as the source does not say "
             "how often they run.";
   if (auto Guessed = count_if(Kernels, std::mem_fn(&RankedKernel::IsGuessed)))
@@ -147,8 +150,9 @@ std::vector<Improvement> improvementsOf(const GpuKernels<AnyKernel> &OnGpu,
                      describeSaving(Each.SavedSeconds, Total),
                      describeFusion(Each)});
     for (const NeedlessCopy &Each : Whole->NeedlessCopies)
-      All.push_back({Each.Seconds, describeSaving(Each.Seconds, Total),
-                     describeCopy(Each)});
+      if (!Each.OnlyZeros)
+        All.push_back({Each.Seconds, describeSaving(Each.Seconds, Total),
+                       describeCopy(Each)});
   }
   rankBy(All, &Improvement::Saved);
   // The instances of a template share one fix.
@@ -182,11 +186,7 @@ void writeAdviceForLargest(const RankedKernel &Largest, Markup &Page) {
   if (!Kernel || !Largest.Seconds)
     return;
   auto Main = max_element(Kernel->Launches, [](const auto &A, const auto &B) {
-    auto TimeOf = [](const LaunchReport &Each) {
-      return static_cast<double>(Each.Calls.value_or(1)) *
-             Each.Predicted.value_or(Prediction()).Seconds;
-    };
-    return TimeOf(A) < TimeOf(B);
+    return A.totalSeconds() < B.totalSeconds();
   });
   if (!Main->Advised.empty())
     Page.within("p class=\"advice\"", [&] {
@@ -218,11 +218,11 @@ void writeOverview(const GpuKernels<AnyKernel> &OnGpu,
     });
     Page.within("section", [&] {
       Page.element("h2", "Most worth fixing");
-      Page.element("p class=\"quiet\"",
-                   Improvements.empty()
-                       ? "No rule has found a fault with a price. Each "
-                         "kernel's advice is below."
-                       : "The gains are predictions.");
+      Page.element(
+          "p class=\"quiet\"",
+          Improvements.empty()
+              ? "No finding promises a gain. Each kernel's advice is below."
+              : "The gains are predictions.");
       Page.within("ol class=\"improvements\"", [&] {
         for (const Improvement &Each :
              ArrayRef(Improvements).take_front(MostImprovements))

@@ -17,7 +17,6 @@ constexpr StringRef Head = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>Roofline</title><style>
 )";
 constexpr StringRef Style =
 #include "tools/html/page.css.inc"
@@ -32,7 +31,13 @@ public:
       : GpuFiles(GpuFiles), Page(Out) {}
 
   void write(const MixedReport &Whole, const GateReport *Gate) {
-    Page.Out << Head << Style << "</style></head><body>\n";
+    Page.Out << Head;
+    std::string Title = Gate ? "roofline check" : "Roofline";
+    for (const auto &OnGpu : Whole.Gpus)
+      if (!OnGpu.GpuName.empty())
+        Title += ", " + OnGpu.GpuName;
+    Page.element("title", Title);
+    Page.Out << "<style>\n" << Style << "</style></head><body>\n";
     if (Gate)
       writeGate(*Gate, Page);
     messages(Whole);

@@ -22,10 +22,11 @@ std::vector<RankedKernel> rankKernels(const GpuKernels<AnyKernel> &OnGpu,
         [&](const auto &Kind) {
           for (const LaunchReport &Launch : Kind.Launches)
             if (Launch.Predicted) {
-              auto Calls = static_cast<double>(Launch.Calls.value_or(1));
-              Own.Seconds =
-                  Own.Seconds.value_or(0) + Calls * Launch.Predicted->Seconds;
-              Own.Causes.add(*Launch.Predicted, Calls);
+              std::optional<int64_t> Calls = Launch.recordedCalls();
+              Own.Seconds = Own.Seconds.value_or(0) + Launch.totalSeconds();
+              Own.Causes.add(*Launch.Predicted,
+                             static_cast<double>(Calls.value_or(1)));
+              Own.HasCalls |= Calls.has_value();
               Own.IsGuessed |= !Launch.Call.Assumed.empty();
             }
         },

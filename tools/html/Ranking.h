@@ -18,6 +18,7 @@ struct RankedKernel {
   CauseGroups Causes;
   /// Whether its time rests on sizes that nobody gave.
   bool IsGuessed = false;
+  bool HasCalls = false;
 
   const KernelInfo &info() const { return infoOf(*Kernel); }
 };

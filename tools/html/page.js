@@ -62,7 +62,7 @@ function addFilters(list) {
     for (const row of rows) row.hidden = !shown.has(row.dataset.of);
     for (const [id, { element }] of kernels) element.hidden = !shown.has(id);
     more.hidden = found.length <= most;
-    list.querySelector("output").value = `${found.length} of ${kernels.size}` +
+    list.querySelector("output").value = `${found.length} of ${kernels.size} kernels` +
       (more.hidden ? "" : `; the first ${most} are shown`);
   }
   list.addEventListener("input", update);

@@ -7,6 +7,7 @@
 #include "support/Units.h"
 #include "tools/analyze/TextView.h"
 #include "tools/report/TimesView.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -55,6 +56,8 @@ public:
           },
           Either);
     rankBy(Result.Launches, &Chart::Series::Share);
+    if (R.Predicted)
+      keepLargestLaunches(R);
     addCeilings();
     for (auto *Lines : {&Result.Flats, &Result.Diagonals})
       erase_if(*Lines, [](const Chart::Ceiling &Line) {
@@ -202,6 +205,20 @@ private:
     if (peakFor(Launch.Work, Next.Of, On) > On.Peak[Next.Of])
       AccumulateInFp16.insert(Next.Of);
     Result.Launches.push_back(std::move(Next));
+  }
+
+  /// A kernel whose size grows with each step would hide all the others.
+  void keepLargestLaunches(const GpuKernels<AnyKernel> &R) {
+    constexpr size_t MostOfAKernel = 4;
+    std::vector<size_t> Seen(R.Kernels.size());
+    erase_if(Result.Launches, [&](const Chart::Series &Each) {
+      if (Seen[Each.Kernel]++ == MostOfAKernel)
+        Result
+            .Unplotted["launches past the " + utostr(MostOfAKernel) +
+                       " with the most time"]
+            .push_back(infoOf(R.Kernels[Each.Kernel]).shortName());
+      return Seen[Each.Kernel] > MostOfAKernel;
+    });
   }
 
   void addFlats() {
