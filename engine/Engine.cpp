@@ -108,6 +108,7 @@ struct Progress {
     case Step::Answered:
       Whole->Result.Kernels.push_back(std::move(Part->Result.Kernels.front()));
       append_range(Whole->Result.Problems, Part->Result.Problems);
+      append_range(Whole->Result.Warnings, Part->Result.Warnings);
       Whole->Facts.merge(Part->Facts);
       break;
     case Step::Finished:

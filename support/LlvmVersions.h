@@ -18,6 +18,8 @@
 #define ROOFLINE_HAS_ARCH_LIST 1
 #define ROOFLINE_HAS_CLUSTER_DIMS 1
 #define ROOFLINE_HAS_POISON_REUSE_GUARD 1
+#define ROOFLINE_HAS_GUIDE_TARGET_ERROR 1
+#define ROOFLINE_SWAPS_REDUX_OPERANDS 0
 #define ROOFLINE_NEWEST_PTX "ptx88"
 
 namespace roofline {
@@ -55,6 +57,9 @@ void upgradeNvvmIntrinsics(auto &) {}
 #define ROOFLINE_HAS_ARCH_LIST 0
 #define ROOFLINE_HAS_CLUSTER_DIMS 0
 #define ROOFLINE_HAS_POISON_REUSE_GUARD 0
+#define ROOFLINE_HAS_GUIDE_TARGET_ERROR 0
+// A fault in its header, for __reduce_add_sync and the like.
+#define ROOFLINE_SWAPS_REDUX_OPERANDS 1
 #define ROOFLINE_NEWEST_PTX "ptx85"
 
 #include "llvm/IR/Constants.h"

@@ -36,9 +36,11 @@ toolkit = next((flag for flag in flags if flag.startswith("--cuda-path=")), "")
 if toolkit:
     config.available_features.add("cuda")
     config.environment["CUDA_PATH"] = toolkit.partition("=")[2]
+    for runtime in Path(config.environment["CUDA_PATH"]).glob("lib*/libcudart.so"):
+        config.environment["CUDA_LIBRARIES"] = str(runtime.parent)
 if toolkit and (nvcc := Path(config.environment["CUDA_PATH"]) / "bin/nvcc").exists():
     config.available_features.add("nvcc")
-    config.environment["PATH"] += os.pathsep + str(nvcc.parent)
+    config.environment["PATH"] += os.pathsep + str(nvcc.resolve().parent)
 if toolkit and (build / "lib/libroofline_rt.so").exists():
     config.available_features.add("shim")
 if toolkit and (build / "lib/libroofline_standin.so").exists():

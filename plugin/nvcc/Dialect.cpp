@@ -1,6 +1,7 @@
 #include "plugin/nvcc/Dialect.h"
 
 #include "plugin/Places.h"
+#include "support/LlvmVersions.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticAST.h"
@@ -11,7 +12,6 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
-#include "llvm/Config/llvm-config.h"
 
 using namespace clang;
 
@@ -135,7 +135,7 @@ bool isValidForNvcc(const Diagnostic &Error, CompilerInstance &Compiler) {
   case diag::err_member_extra_qualification:
   case diag::err_switch_into_protected_scope:
   case diag::err_cuda_nonstatic_constdev:
-#if LLVM_VERSION_MAJOR >= 22
+#if ROOFLINE_HAS_GUIDE_TARGET_ERROR
   case diag::err_deduction_guide_target_attr:
 #endif
   // dialect.h leaves its attribute on until the file ends.

@@ -1,4 +1,4 @@
-// RUN: %check --cuda-gpu-arch=sm_90 %arg-disable=memory-bound %s 2>&1 \
+// RUN: %check --cuda-gpu-arch=sm_90 %arg-disable=memory-bound %arg-disable=block-shape %s 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=warning:
 #define I (blockIdx.x * blockDim.x + threadIdx.x)
 

@@ -179,7 +179,7 @@ class ToolTest(Checkout):
             "add_library(v src/vector.cu)\nadd_library(m src/matrix.cu)\n"
             "target_compile_definitions(v PRIVATE N=4)\nroofline_check(v GPU A100)\n",
         )
-        compiler = f"-DCMAKE_CUDA_COMPILER={os.environ['CUDA_PATH']}/bin/nvcc"
+        compiler = f"-DCMAKE_CUDA_COMPILER={shutil.which('nvcc')}"
         self.run_program("cmake", "-B", "b", "-GNinja", compiler, "-DCMAKE_CUDA_ARCHITECTURES=80")
         failed = self.run_program("cmake", "--build", "b", "-t", "roofline-check", status=1)
         self.assertIn("roofline-uncoalesced", failed)

@@ -1,6 +1,7 @@
 // Expected times of a product with one warp that loads and one that multiplies. A B200 has 148 SMs,
 // and 2250 TFLOPS in bf16.
 //
+// REQUIRES: llvm-22
 // RUN: %expect %s --builtin-headers --gpu B200
 #include "Inputs/ptx.cuh"
 

@@ -1,5 +1,6 @@
 // How persistent kernels find their tiles, and wait for them.
 //
+// REQUIRES: llvm-22
 // RUN: %expect %s --builtin-headers --gpu B200
 #include "Inputs/ptx.cuh"
 

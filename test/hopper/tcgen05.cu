@@ -1,5 +1,6 @@
 // The instruction descriptor gives m, n and the operands' types, and the kind gives k.
 //
+// REQUIRES: llvm-22
 // RUN: %expect %s --builtin-headers --gpu B200
 #include "Inputs/ptx.cuh"
 

@@ -96,7 +96,10 @@ class BuiltByClang(Runtime, unittest.TestCase):
     def setUpClass(cls):
         toolkit = os.environ["CUDA_PATH"]
         command = [*shlex.split(os.environ["CLANG"]), "--cuda-gpu-arch=sm_80", "-w", str(SOURCE)]
-        subprocess.run([*command, "-o", "clang-api", f"-L{toolkit}/lib64", "-lcudart"], check=True)
+        subprocess.run(
+            [*command, "-o", "clang-api", "-L" + os.environ["CUDA_LIBRARIES"], "-lcudart"],
+            check=True,
+        )
         Path("clang").mkdir()
         entries = [{"directory": ".", "file": str(SOURCE), "arguments": command}]
         Path("clang/compile_commands.json").write_text(json.dumps(entries))

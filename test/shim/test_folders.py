@@ -11,7 +11,8 @@ class FolderTest(Session):
         super().setUp()
         # Any library passes for the driver.
         (self.folder / "libcuda.so.1").symlink_to(SHIM)
-        self.options = {"cwd": self.folder, "env": os.environ | {"LD_LIBRARY_PATH": self.folder}}
+        libraries = f"{self.folder}:{os.environ['CUDA_LIBRARIES']}"
+        self.options = {"cwd": self.folder, "env": os.environ | {"LD_LIBRARY_PATH": libraries}}
         self.trace = self.folder / "roofline.trace"
 
     def test_no_run_deletes_a_recording(self):

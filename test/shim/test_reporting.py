@@ -207,9 +207,10 @@ class RunTest(Session):
         super().setUp()
         # The toolkit's stub passes for a driver.
         (self.folder / "libcuda.so.1").symlink_to(
-            f"{os.environ['CUDA_PATH']}/lib64/stubs/libcuda.so"
+            f"{os.environ['CUDA_LIBRARIES']}/stubs/libcuda.so"
         )
-        self.options = {"cwd": self.folder, "env": os.environ | {"LD_LIBRARY_PATH": self.folder}}
+        libraries = f"{self.folder}:{os.environ['CUDA_LIBRARIES']}"
+        self.options = {"cwd": self.folder, "env": os.environ | {"LD_LIBRARY_PATH": libraries}}
         self.trace = self.folder / "roofline.trace"
 
     def build(self, **sources):

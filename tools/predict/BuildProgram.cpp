@@ -30,12 +30,14 @@ std::vector<std::string> nvccFlagsFor(ArrayRef<std::string> Files,
 
 Error buildProgram(ArrayRef<std::string> Files, ArrayRef<std::string> Flags,
                    const std::string &Output, const Toolchain &Tools) {
-  std::string Nvcc = Tools.CudaRoot + "/bin/nvcc";
-  if (Tools.CudaRoot.empty() || !sys::fs::can_execute(Nvcc))
+  // nvcc finds its toolkit from its own place, and conda's is a link.
+  SmallString<256> Nvcc;
+  if (Tools.CudaRoot.empty() ||
+      sys::fs::real_path(Tools.CudaRoot + "/bin/nvcc", Nvcc))
     return inputError("building the program needs nvcc, and none was found; "
                       "set CUDA_PATH to a toolkit");
-  std::vector<std::string> Words{Nvcc, "-O2", "-w", "-cudart=shared",
-                                 "-o", Output};
+  std::vector<std::string> Words{Nvcc.str().str(), "-O2", "-w",
+                                 "-cudart=shared", "-o",  Output};
   for (const std::string &File : Files)
     Words.push_back(absolutePath(File));
   append_range(Words, Flags);

@@ -224,6 +224,12 @@ CallInst *NvptxTarget::readRegister(IRBuilderBase &B,
 }
 
 const Value *NvptxTarget::incrementedBy(const CallBase &Call) const {
+  // LLVM 19's atomicInc.
+  if (Call.getCalledOperand()->getName().starts_with(
+          "llvm.nvvm.atomic.load.inc"))
+    return memoryOf(*Call.getArgOperand(0)) == Memory::Shared
+               ? nullptr
+               : Call.getArgOperand(0);
   const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
   StringRef Text = Asm ? StringRef(Asm->getAsmString()) : "";
   return Text.contains("atom.") && Text.contains(".add") &&

@@ -4,6 +4,7 @@
 #include "passes/target/nvptx/Nvptx.h"
 #include "passes/target/nvptx/Opcodes.h"
 #include "passes/target/nvptx/Semantics.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -338,6 +339,10 @@ std::optional<Parts> intrinsic(CodeBuilder &B, const CallBase &Call,
   // PTX has the mask of members last.
   if (Op.has("sync") && is_contained({"shfl", "vote", "match"}, Family))
     std::rotate(X.begin(), X.begin() + 1, X.end());
+#if ROOFLINE_SWAPS_REDUX_OPERANDS
+  if (Family == "redux")
+    std::swap(X[0], X[1]);
+#endif
   std::string Spelled =
       conversionNamed(Family, Words.size() > 1 ? Words[1] : "");
   if (Family == "redux")

@@ -11,7 +11,11 @@ __global__ void copy(MAP from, MAP to, float *sums) {
 
 static CUtensorMap map_of(float *data, int rows) {
   void *encode;
+  #if CUDART_VERSION >= 12050
   cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &encode, 12000, cudaEnableDefault);
+#else
+  cudaGetDriverEntryPoint("cuTensorMapEncodeTiled", &encode, cudaEnableDefault);
+#endif
   CUtensorMap map;
   cuuint64_t extents[] = {1000, cuuint64_t(rows)}, strides[] = {4096};
   cuuint32_t box[] = {64, 32}, steps[] = {1, 1};
