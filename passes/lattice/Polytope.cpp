@@ -55,12 +55,12 @@ void collectBounds(const Constraint &B, Var V, Box Bounds,
 }
 
 Var Polytope::addVariable(Range Of) {
-  Bounds.push_back(std::move(Of));
+  Bounds.push_back(Of);
   return Bounds.size() - 1;
 }
 
 void Polytope::require(Affine Form, Range Allowed) {
-  Constraints.push_back({std::move(Form), std::move(Allowed)});
+  Constraints.push_back({std::move(Form), Allowed});
 }
 
 void Polytope::requireNonNegative(const Affine &Form) {
@@ -162,7 +162,7 @@ void Polytope::changeVariable(Var V, const Affine &Replacement,
     Slack.emplace_back(B.Allowed.Lo <= Natural.Lo, B.Allowed.Hi >= Natural.Hi);
   }
   substitute(V, Replacement);
-  Range Old = std::exchange(Bounds[V], std::move(NewRange));
+  Range Old = std::exchange(Bounds[V], NewRange);
   for (auto [B, Sides] : zip(Constraints, Slack)) {
     Range Natural = B.Form.range(Bounds);
     if (Sides.first)

@@ -54,7 +54,7 @@ private:
 
 void keepCheaper(std::optional<Split> &Best, Split Other) {
   if (!Best || Other.Cost < Best->Cost)
-    Best = std::move(Other);
+    Best = Other;
 }
 
 SmallVector<Integer> magnitudesDescending(const Affine &Form) {

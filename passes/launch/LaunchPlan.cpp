@@ -16,13 +16,11 @@ using namespace llvm;
 namespace roofline {
 
 Size constantSize(Scalar Value) {
-  return std::make_shared<SizeExpr>(
-      SizeExpr{SizeExpr::Constant, {}, std::move(Value)});
+  return std::make_shared<SizeExpr>(SizeExpr{SizeExpr::Constant, {}, Value});
 }
 
 Size unknownSize(std::optional<Scalar> Default) {
-  return std::make_shared<SizeExpr>(
-      SizeExpr{SizeExpr::Variable, {}, std::move(Default)});
+  return std::make_shared<SizeExpr>(SizeExpr{SizeExpr::Variable, {}, Default});
 }
 
 Size untiedSize() { return std::make_shared<SizeExpr>(); }

@@ -253,7 +253,7 @@ void Arithmetic::divide(bool WantsRemainder, const Guard &When, const Affine &X,
   auto Add = [&](std::optional<Integer> Lo, std::optional<Integer> Hi,
                  const Integer &Rounding) {
     Guard Here = When;
-    if (!Vars.constrain(Here, X, std::move(Lo), std::move(Hi)))
+    if (!Vars.constrain(Here, X, Lo, Hi))
       return;
     Affine Quotient = floorOf(X + Rounding, Size, Into);
     Into.Pieces.push_back({std::move(Here), WantsRemainder

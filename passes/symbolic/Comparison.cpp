@@ -173,8 +173,7 @@ void Arithmetic::comparePiece(CmpInst::Predicate How, const Guard &When,
   bool Below = holds(How, -1), Equal = holds(How, 0), Above = holds(How, 1);
   auto Add = [&](std::optional<Integer> Lo, std::optional<Integer> Hi,
                  bool Is) {
-    addPiece(Vars, Into, When, Difference, std::move(Lo), std::move(Hi),
-             Affine(Is ? 1 : 0));
+    addPiece(Vars, Into, When, Difference, Lo, Hi, Affine(Is ? 1 : 0));
   };
   Add(std::nullopt, Below == Equal ? 0 : -1, Below);
   if (Below == Above)

@@ -110,7 +110,7 @@ Piecewise restrictTo(const Space &Vars, const Piecewise &Value,
 void addPiece(const Space &Vars, Piecewise &Into, Guard When,
               const Affine &Tested, std::optional<Integer> Lo,
               std::optional<Integer> Hi, Affine Form) {
-  if (Vars.constrain(When, Tested, std::move(Lo), std::move(Hi)))
+  if (Vars.constrain(When, Tested, Lo, Hi))
     Into.Pieces.push_back({std::move(When), std::move(Form)});
 }
 

@@ -11,7 +11,7 @@ namespace roofline {
 
 Var Space::add(Variable New, Range Of) {
   Variables.push_back(std::move(New));
-  Ranges.push_back(std::move(Of));
+  Ranges.push_back(Of);
   return Ranges.size() - 1;
 }
 

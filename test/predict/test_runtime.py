@@ -94,7 +94,6 @@ class PerThreadStreamsAndRelocatableCode(Runtime, unittest.TestCase):
 class BuiltByClang(Runtime, unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        toolkit = os.environ["CUDA_PATH"]
         command = [*shlex.split(os.environ["CLANG"]), "--cuda-gpu-arch=sm_80", "-w", str(SOURCE)]
         subprocess.run(
             [*command, "-o", "clang-api", "-L" + os.environ["CUDA_LIBRARIES"], "-lcudart"],

@@ -67,7 +67,13 @@ def linked_ir(functions: list[Function], libraries: Path, work: Path, flags: lis
         )
     )
     return run_tool(
-        *("clang++-22", source, "--cuda-device-only", f"--offload-arch={ARCHITECTURE}", *flags),
+        *(
+            "clang++-22",
+            str(source),
+            "--cuda-device-only",
+            f"--offload-arch={ARCHITECTURE}",
+            *flags,
+        ),
         *("-nogpuinc", f"--rocm-device-lib-path={libraries}", "-O2", "-fno-slp-vectorize"),
         *("-mllvm", "-inline-threshold=100000", "-S", "-emit-llvm", "-o", "-"),
     )
@@ -96,9 +102,9 @@ def run_probe(library: ctypes.CDLL, function: Function) -> None:
     for sample in function.samples():
         x, y, quotient = (real * 4)(*sample), (real * 2)(), ctypes.c_int()
         library[f"probe_{function.name}"](x, y, ctypes.byref(quotient), catalog.INTEGER_ARGUMENT)
-        expected = function.reference(*x[: function.arity])
-        if not math.isclose(y[0], expected, rel_tol=tolerance, abs_tol=tolerance):
-            raise DeriveError(f"{function.name} gives {y[0]} instead of {expected} at {sample}")
+        found, expected = real.from_buffer(y).value, function.reference(*x[: function.arity])
+        if not math.isclose(found, expected, rel_tol=tolerance, abs_tol=tolerance):
+            raise DeriveError(f"{function.name} gives {found} instead of {expected} at {sample}")
 
 
 def without_rare_paths(ir: str, library: ctypes.CDLL) -> str:

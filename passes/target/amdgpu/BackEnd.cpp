@@ -10,6 +10,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Regex.h"
+#include <cmath>
 
 using namespace llvm;
 
