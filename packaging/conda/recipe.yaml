@@ -14,31 +14,33 @@ build:
   skip: not linux
   script:
     - >-
-      cmake -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DROOFLINE_PCH=ON
-      -DLLVM_CONFIG="$PREFIX/bin/llvm-config"
+      cmake -B build -G Ninja -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX"
+      -DCMAKE_CXX_COMPILER="$PREFIX/bin/clang++" -DLLVM_CONFIG="$PREFIX/bin/llvm-config"
+      -DCUDAToolkit_ROOT="$PREFIX" -DROOFLINE_PCH=ON
+      -DCMAKE_LIBRARY_PATH="$PREFIX/x86_64-conda-linux-gnu/sysroot/usr/lib64"
     - cmake --build build --parallel "$CPU_COUNT"
     - cmake --install build --strip
 
 requirements:
   build:
-    - clangxx_linux-64 ${{ llvm }}.*
-    - gxx_impl_linux-64 14.*
-    - sysroot_linux-64 2.28.*
-    - cuda-nvcc 13.*
     - cmake
     - ninja
   host:
+    - clangxx ${{ llvm }}.*
+    - gxx 14.*
+    - sysroot_linux-64 2.28.*
     - clangdev ${{ llvm }}.*
     - llvmdev ${{ llvm }}.*
     - cuda-version 13.1.*
+    - cuda-nvcc-impl
     - cuda-cudart-dev
-    - cuda-cudart-static
     - cuda-cupti-dev
     - cairo
     - cli11
     - zlib
   run:
     - clangxx ${{ llvm }}.*
+    - cuda-cupti 13.1.*
 
 tests:
   - files:

@@ -31,6 +31,6 @@ target_compile_options(roofline_measure_host
 
 add_executable(roofline-measure ${CMAKE_CURRENT_BINARY_DIR}/Kernels.o)
 target_link_libraries(roofline-measure
-  PRIVATE roofline_measure_host CUDA::cudart_static)
+  PRIVATE roofline_measure_host CUDA::cudart_static rt)
 set_target_properties(roofline-measure PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
