@@ -52,6 +52,8 @@ if (project.parent / "shared/profiles").exists():
     config.available_features.add("real-profiles")
 if config.llvm_major >= 22:
     config.available_features.add("llvm-22")
+if Path(config.llvm_bin_dir, "../conda-meta").exists():
+    config.available_features.add("conda")
 for program in (
     "chromium",
     "ncu",

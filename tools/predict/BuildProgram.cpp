@@ -42,7 +42,7 @@ Error buildProgram(ArrayRef<std::string> Files, ArrayRef<std::string> Flags,
     Words.push_back(absolutePath(File));
   append_range(Words, Flags);
   // The linker keeps only those that the program calls.
-  Words.emplace_back("-Xlinker=--as-needed");
+  append_values(Words, "-Xlinker=--as-needed", "-ldl", "-lpthread", "-lrt");
   for (StringRef Library : {"cublas", "cublasLt", "cufft", "curand", "cusparse",
                             "cusolver", "cuda"})
     for (StringRef Folder : {"/lib64", "/lib", "/lib64/stubs", "/lib/stubs"})

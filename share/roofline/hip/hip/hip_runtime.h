@@ -18,6 +18,8 @@
 #include "detail/vector_operators.h"
 #include "detail/waves.h"
 
+typedef unsigned char uchar;
+
 #undef __launch_bounds__
 #define __launch_bounds__(Threads, ...)                                        \
   __attribute__((amdgpu_flat_work_group_size(1, Threads)))
