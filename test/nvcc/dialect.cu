@@ -4,7 +4,7 @@
 // RUN: %expect %s -- -std=c++20
 // RUN: echo "__global__ void k(float *x) { *x *= 2; }" > %t.cu
 // RUN: for year in 03 11 14; do roofline analyze %t.cu -- -std=c++$year || exit 1; done
-// RUN: %if nvcc %{ nvcc -w -arch=sm_90 -ptx %s -o %t.ptx %}
+// RUN: %if nvcc && llvm-22 %{ nvcc -w -arch=sm_90 -ptx %s -o %t.ptx %}
 // RUN: not %clang %cuda --cuda-gpu-arch=sm_90 -fsyntax-only %s
 
 __managed__ float gain;

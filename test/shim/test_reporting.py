@@ -205,10 +205,8 @@ class FileTest(Session):
 class RunTest(Session):
     def setUp(self):
         super().setUp()
-        # The toolkit's stub passes for a driver.
-        (self.folder / "libcuda.so.1").symlink_to(
-            f"{os.environ['CUDA_LIBRARIES']}/stubs/libcuda.so"
-        )
+        # Any library passes for the driver.
+        (self.folder / "libcuda.so.1").symlink_to(SHIM)
         libraries = f"{self.folder}:{os.environ['CUDA_LIBRARIES']}"
         self.options = {"cwd": self.folder, "env": os.environ | {"LD_LIBRARY_PATH": libraries}}
         self.trace = self.folder / "roofline.trace"
