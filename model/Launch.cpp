@@ -134,9 +134,11 @@ static Error parseDim3(StringRef Text, StringRef What,
     return inputError("cluster '" + Text +
                       "' cannot be launched: it has 1 to " +
                       Twine(MaxClusterBlocks) + " blocks");
-  if (!isLaunchable(Size, IsBlock))
-    return inputError(What + " '" + Text + "' cannot be launched: the limits " +
-                      "are 1 to " + toString(IsBlock ? MaxBlock : MaxGrid) +
+  // AMD's limits are the widest. Those of the GPU are applied with the launch.
+  if (!isLaunchable(Size, IsBlock, /*OnAmd=*/true))
+    return inputError(What + " '" + Text +
+                      "' cannot be launched: an axis has 1 to " +
+                      Twine(IsBlock ? MaxBlock[0] : MaxGrid[0]) +
                       (IsBlock ? ", and 1024 threads in all" : ""));
   Into = Size;
   return Error::success();

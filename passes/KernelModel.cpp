@@ -99,10 +99,6 @@ KernelModel::KernelModel(KernelSource From, PassRunner &Passes)
         WithShared.include(*A.Pointer);
   findSpilledArrays();
   doubtWorkOfStolenBlocks();
-  for (const Instruction &I : instructions(body()))
-    if (const auto *Call = dyn_cast<CallBase>(&I);
-        Call && Arch.kindOf(*Call) == CallKind::UnmaskedProduct)
-      UnmaskedProducts[I.getParent()] = Call;
   Pressure = pressureOf(*this);
 }
 

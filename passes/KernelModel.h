@@ -44,11 +44,6 @@ public:
 
   /// The input that \p V is, or loads whole from a fixed place.
   const KernelInput *inputOf(const llvm::Value &V) const;
-  /// Null if it has none.
-  const llvm::Instruction *
-  unmaskedProductIn(const llvm::BasicBlock &Block) const {
-    return UnmaskedProducts.lookup(&Block);
-  }
   bool copiesTiles() const { return CopiesTiles; }
   /// Whether its blocks go on to the work of others that have not started.
   bool stealsWork() const { return StealsWork; }
@@ -100,8 +95,7 @@ private:
   EmittedCode Emitted;
   llvm::DenseMap<const llvm::Value *, LastBlockTest> LastBlockTests;
   llvm::DenseMap<const llvm::BasicBlock *, BlockWork> Work;
-  llvm::DenseMap<const llvm::BasicBlock *, const llvm::Instruction *>
-      UnmaskedProducts;
+
   llvm::SmallPtrSet<const llvm::Value *, 8> Written;
   llvm::DenseMap<const llvm::Value *, LocalArray> Spilled;
   bool WritesAnywhere = false, CopiesTiles = false, StealsWork = false;

@@ -2,6 +2,7 @@
 
 #include "passes/count/CountLog.h"
 #include "passes/count/Dram.h"
+#include "passes/count/IdleLanes.h"
 #include "passes/sample/EmptyMemory.h"
 #include "passes/sample/Sites.h"
 #include "support/Paths.h"
@@ -45,8 +46,8 @@ using WorkSet = SmallPtrSet<const BlockWork *, 16>;
 class CountsBuilder {
 public:
   /// \p Log may be null.
-  CountsBuilder(const KernelModel &Kernel, CountLog *Log)
-      : Kernel(Kernel), Log(Log) {}
+  CountsBuilder(const KernelModel &Kernel, IdleLanes Idle, CountLog *Log)
+      : Kernel(Kernel), Idle(std::move(Idle)), Log(Log) {}
 
   void note(const Assumption &A, MetricSet Affects) {
     for (auto [Index, Current] : enumerate(Result.Accuracies))
@@ -85,6 +86,11 @@ public:
         Add(Part.MachineFlops[P], Run.Work->MachineFlops[P]);
         Add(Part.Fp16Accumulated[P], Run.Work->Fp16Accumulated[P]);
         Add(Part.Unfused[P], Run.Work->Unfused[P]);
+      }
+      for (const UnmaskedProduct &Each : Run.Work->Unmasked) {
+        Integer More = Idle.flopsOf(Each, Often.Count);
+        Part.Flops[Each.Of] += More;
+        Part.MachineFlops[Each.Of] += More;
       }
       if (Run.Work->hasFlops())
         note(Of, Often.RestsOn, FlopsMetric);
@@ -153,6 +159,7 @@ private:
   }
 
   const KernelModel &Kernel;
+  IdleLanes Idle;
   CountLog *Log;
   std::map<std::pair<const Execution *, Metric>, AssumptionSet> Noted;
 };
@@ -258,7 +265,8 @@ Counts countWithin(const KernelModel &Kernel, const Launch &Call, const Gpu &On,
   }
   DomainCounter ThreadTimes(Sample, Steps),
       &Times = FollowedAll ? ThreadTimes : WholeTimes;
-  CountsBuilder Totals(Kernel, Log ? &*Log : nullptr);
+  CountsBuilder Totals(Kernel, IdleLanes(Whole, Call.Block, WholeTimes),
+                       Log ? &*Log : nullptr);
   auto IsSampled = [&](const BlockWork *Work) {
     return Followed != 0 && !FollowedAll && Unsettled.contains(Work);
   };

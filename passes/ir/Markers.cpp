@@ -26,6 +26,10 @@ void MarkerBuilder::flops(Precision Of, int64_t Flops, int64_t MachineFlops,
         getInt64(AccumulatesInFp16 ? MachineFlops : 0)});
 }
 
+void MarkerBuilder::unmaskedProduct(Precision Of, int64_t Flops) {
+  mark("unmasked", getVoidTy(), {getInt64(Of), getInt64(Flops)});
+}
+
 void MarkerBuilder::instructions(int64_t Arithmetic, int64_t Overhead,
                                  int64_t Special) {
   mark("instructions", getVoidTy(),
@@ -183,6 +187,11 @@ bool readMarker(const CallBase &Call, BlockWork &Into) {
     Into.Flops[Number(0)] += Number(1);
     Into.MachineFlops[Number(0)] += Number(2);
     Into.Fp16Accumulated[Number(0)] += Number(3);
+  } else if (Name == "unmasked") {
+    Into.Flops[Number(0)] += Number(1);
+    Into.MachineFlops[Number(0)] += Number(1);
+    Into.Unmasked.push_back(
+        {&Call, static_cast<Precision>(Number(0)), Number(1)});
   } else if (Name == "instructions") {
     Into.MathArithmetic += Number(0);
     Into.MathOverhead += Number(1);

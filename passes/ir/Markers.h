@@ -37,6 +37,7 @@ public:
              bool AccumulatesInFp16 = false);
   /// Products on the tensor cores, of \p MachineFlops that may be no constant.
   void products(Precision Of, llvm::Value *MachineFlops, bool IsSparse);
+  void unmaskedProduct(Precision Of, int64_t Flops);
   /// The instructions of a math function; see BlockWork.
   void instructions(int64_t Arithmetic, int64_t Overhead, int64_t Special);
   /// One call of a function in the table of math costs.

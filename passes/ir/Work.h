@@ -73,6 +73,14 @@ struct Repetition {
   const struct BlockWork *Each;
 };
 
+/// A lane's share of a product that its whole warp does, whichever lanes are
+/// active.
+struct UnmaskedProduct {
+  const llvm::Instruction *At;
+  Precision Of;
+  int64_t Flops;
+};
+
 /// What one thread does in one pass through a basic block.
 struct BlockWork {
   ByPrecision<int64_t> Flops{};
@@ -86,6 +94,8 @@ struct BlockWork {
   llvm::SmallVector<Access, 0> Accesses;
   llvm::SmallVector<Caveat, 0> Caveats;
   llvm::SmallVector<Repetition, 0> Repetitions;
+  /// Their FLOPs are among those above.
+  llvm::SmallVector<UnmaskedProduct, 0> Unmasked;
   /// The bytes that barriers are told to expect from bulk copies.
   llvm::SmallVector<const llvm::Use *, 0> Announced;
 

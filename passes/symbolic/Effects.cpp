@@ -16,20 +16,22 @@ void Executor::addRun(Frame &F, const BasicBlock &Block, const BlockWork &Work,
                       size_t DomainIndex) {
   size_t FirstAccess = Out.Accesses.size();
   Vars.charge(Work.Accesses.size());
-  if (const Instruction *Product = Kernel.unmaskedProductIn(Block))
-    if (Region &Points = Out.Domains[DomainIndex].Points;
-        Call.Block[0] * Call.Block[1] * Call.Block[2] %
-                Kernel.sizes().WarpSize !=
-            0 ||
-        !all_of(Points.Pieces,
-                [&](const Piece &P) { return isWarpUniform(P.When); }))
-      Points.RestsOn |=
-          arithmetic(F, *Product)
-              .assume(
-                  Assumption::Convention,
-                  "only some lanes may reach this matrix instruction; their "
-                  "share of it is counted, though the whole wave does it",
-                  "");
+  // A single thread cannot tell what the other lanes do.
+  if (Region &Points = Out.Domains[DomainIndex].Points;
+      !Work.Unmasked.empty() && (Out.Indices.empty() ||
+                                 Call.Block[0] * Call.Block[1] * Call.Block[2] %
+                                         Kernel.sizes().WarpSize !=
+                                     0 ||
+                                 !all_of(Points.Pieces, [&](const Piece &P) {
+                                   return isWarpUniform(P.When);
+                                 })))
+    Points.RestsOn |=
+        arithmetic(F, *Work.Unmasked[0].At)
+            .assume(
+                Assumption::Convention,
+                "only some lanes may reach this matrix instruction, which the "
+                "whole wave does; a sample says how many waves that is",
+                "");
   for (const Access &Op : Work.Accesses) {
     bool Runs = !Out.Domains[DomainIndex].Points.empty();
     if (std::optional<TileCopy> Copy = tileCopyAt(*Op.At); Copy && Runs)

@@ -88,8 +88,7 @@ enum class CallKind : uint8_t {
   Fence,
   /// Waits until the tensor cores have done all products of the warp.
   ProductWait,
-  /// A product that the whole warp does, whichever of its lanes are active.
-  UnmaskedProduct,
+
   /// Asks whether the block has taken over the work of one yet to start.
   WorkSteal,
   /// One that the IR does not show as such.

@@ -16,8 +16,8 @@ Inspector::Inspector(const KernelModel &Kernel, const Gpu &On,
       ForExecution(budget::ExecutionSteps), Steps(budget::CountSteps),
       ForWarps(budget::WarpSteps),
       Of(executeWithLanes(Kernel, Call, Data, ForExecution)), Times(Of, Steps),
-      Sampled(Work.Sample.get(), Of, Times), Warps(Of.Domains.size()),
-      Footprints(Work.Footprints) {}
+      Sampled(Work.Sample.get(), Of, Times), Idle(Of, Call.Block, Times),
+      Warps(Of.Domains.size()), Footprints(Work.Footprints) {}
 
 const Inspector::DomainWarps &Inspector::warpsIn(size_t DomainIndex) {
   std::optional<DomainWarps> &Known = Warps[DomainIndex];
@@ -78,10 +78,13 @@ void Inspector::findScales() {
     if (std::optional<Storage> Space = storageOf(T))
       Executed[*Space] += Times.bytes(T);
   Integer Counted = total(Work.Flops), Guessed = 0;
-  for (const BlockRun &Run : Of.Runs)
+  for (const BlockRun &Run : Of.Runs) {
     for (int64_t Flops : Run.Work->Flops)
       if (Flops != 0)
         Guessed += Times[Run.DomainIndex].Count * Flops;
+    for (const UnmaskedProduct &Each : Run.Work->Unmasked)
+      Guessed += Idle.flopsOf(Each, Times[Run.DomainIndex].Count);
+  }
   FlopScale = Guessed == 0 ? 1 : ratio(Counted, Guessed);
   for (auto [Space, Which] : Metrics) {
     Scales[Space] = ratio(Work.Bytes[Which].total(), Executed[Space]);

@@ -12,6 +12,7 @@
 // is one request a warp, and takes twice the sectors that its bytes need. The
 // ratios come from the sample, and the totals from the counted threads.
 
+#include "passes/count/IdleLanes.h"
 #include "passes/ir/InstructionCosts.h"
 #include "passes/sample/SampledCounts.h"
 #include "passes/warp/CriticalPath.h"
@@ -114,6 +115,7 @@ private:
   Execution Of;
   DomainCounter Times;
   SampledCounts Sampled;
+  IdleLanes Idle;
   std::vector<std::optional<DomainWarps>> Warps;
   /// The counts over this execution's own totals. They differ from 1 where the
   /// counts came from sampled threads, for which this execution has guessed.

@@ -92,6 +92,8 @@ void Inspector::addBlocks() {
       for (Precision P : AllPrecisions)
         if (Does.Flops[P] != 0)
           lineOf(I).Flops[P] += Threads * Does.Flops[P];
+      for (const UnmaskedProduct &Each : Does.Unmasked)
+        lineOf(I).Flops[Each.Of] += Idle.flopsOf(Each, Threads);
       if (!Kernel.emitted().replaces(I))
         AddMachineCode(I, Does, 1);
     }

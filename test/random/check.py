@@ -14,7 +14,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from comparison import exact_share, feature_shortfalls, judge, share_table
-from generator import HOPPER_FEATURES, generate_case, generate_hopper_case, translation_unit
+from generator import (
+    HOPPER_FEATURES,
+    generate_case,
+    generate_hip_case,
+    generate_hopper_case,
+    translation_unit,
+)
 from runners import ToolFailure, product_launches, reference_counts
 from warps import warp_shortfalls, warp_table
 
@@ -30,7 +36,8 @@ def parse_options():
     extra = parser.add_mutually_exclusive_group().add_argument
     extra("--cuda-path", type=Path, metavar="DIR", help="a toolkit: adds half, tensor and PTX code")
     extra("--hopper", action="store_true", help="adds clusters, tensor maps, wgmma and tcgen05")
-    extra("--hip", action="store_true", help="has the product read them as HIP, for an MI300X")
+    extra("--hip", action="store_true", help="as HIP for an MI300X: adds MFMA and waves of 64")
+    add("--made-maps", action="store_true", help="with --hopper: kernels make their tensor maps")
     add("--arch", default="sm_90a", help="what to compile for with --cuda-path; sm_80 or later")
     add("--verbose", action="store_true", help="show the exact share of each feature")
     add("--seed", type=int, default=1)
@@ -76,12 +83,14 @@ def with_planted_fault(source):
 def check_file(options, folder, numbers):
     has_toolkit = options.cuda_path is not None
     if options.hopper:
-        cases = [generate_hopper_case(options.seed, number) for number in numbers]
+        cases = [generate_hopper_case(options.seed, n, options.made_maps) for n in numbers]
+    elif options.hip:
+        cases = [generate_hip_case(options.seed, number) for number in numbers]
     else:
         cases = [generate_case(options.seed, number, has_toolkit) for number in numbers]
     source = folder / f"seed{options.seed}-from{numbers[0]}.cu"
     source.write_text(
-        translation_unit((case.source for case in cases), has_toolkit, options.hopper)
+        translation_unit((case.source for case in cases), has_toolkit, options.hopper, options.hip)
     )
     expected = reference_counts(options, source, cases)
     if options.reference_only:
@@ -89,7 +98,7 @@ def check_file(options, folder, numbers):
     if options.plant_fault:
         source = source.with_suffix(".faulty.cu")
         faulty = (with_planted_fault(case.source) for case in cases)
-        source.write_text(translation_unit(faulty, has_toolkit, options.hopper))
+        source.write_text(translation_unit(faulty, has_toolkit, options.hopper, options.hip))
     reported = product_launches(options, source)
     return [judge(case, reported.get(case.name, []), expected[case.name]) for case in cases]
 

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-BUILTIN_HEADERS = Path(__file__).resolve().parents[2] / "share" / "roofline" / "include"
+SHARE = Path(__file__).resolve().parents[2] / "share" / "roofline"
 
 
 class ToolFailure(Exception):
@@ -27,11 +27,15 @@ def _toolkit_flags(options):
     return [f"--cuda-path={options.cuda_path}", f"--cuda-gpu-arch={options.arch}"]
 
 
-def _header_flags(options):
+def _language_flags(options):
+    if options.hip:
+        builtin = ["-nogpuinc", "-isystem", SHARE / "hip", "-include", "hip/hip_runtime.h"]
+        return ["-x", "hip", *builtin, "--offload-arch=gfx942"]
+    cuda = ["-x", "cuda", "--cuda-feature=+ptx85"]
     if options.cuda_path:
-        return [*_toolkit_flags(options), "-isystem", options.cuda_path / "include" / "cccl"]
-    builtin = ["-nocudainc", "-isystem", BUILTIN_HEADERS, "-include", "cuda_runtime.h"]
-    return [*builtin, "--cuda-gpu-arch=sm_90"]
+        return [*cuda, *_toolkit_flags(options), "-isystem", options.cuda_path / "include" / "cccl"]
+    builtin = ["-nocudainc", "-isystem", SHARE / "include", "-include", "cuda_runtime.h"]
+    return [*cuda, *builtin, "--cuda-gpu-arch=sm_90"]
 
 
 def reference_counts(options, source, cases):
@@ -39,8 +43,8 @@ def reference_counts(options, source, cases):
     ir = source.with_suffix(".ll")
     _run(
         options.clang,
-        *["-x", "cuda", "--cuda-device-only", "--cuda-feature=+ptx85", "-nocudalib"],
-        *_header_flags(options),
+        *_language_flags(options),
+        *["--cuda-device-only", "-nogpulib"],
         *["-w", "-O0", "-g", "-fno-discard-value-names", "-S", "-emit-llvm", source, "-o", ir],
     )
     launches = [
@@ -50,7 +54,7 @@ def reference_counts(options, source, cases):
     ]
     launch_file = source.with_suffix(".json")
     launch_file.write_text(json.dumps(launches))
-    output = _run(options.bin / "roofline-reference", ir, launch_file, *["--cdna"] * options.hip)
+    output = _run(options.bin / "roofline-reference", ir, launch_file)
     return {counts["kernel"]: counts for counts in json.loads(output)}
 
 

@@ -5,6 +5,7 @@
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -37,6 +38,16 @@ const DIType *declaredType(const Argument &Parameter) {
       Debug->getType()->getTypeArray()[Parameter.getArgNo() + 1]);
 }
 
+/// For AMD, clang renames a pointer and leaves a struct without a name.
+std::string declaredName(const Argument &Parameter) {
+  for (const Instruction &I : Parameter.getParent()->getEntryBlock())
+    for (const DbgVariableRecord &Each : filterDbgVars(I.getDbgRecordRange()))
+      if (Each.getVariable()->getArg() == Parameter.getArgNo() + 1 &&
+          !Each.getDebugLoc().getInlinedAt())
+        return Each.getVariable()->getName().str();
+  return Parameter.getName().str();
+}
+
 bool isTensorMap(const DIType *Type) {
   return Type && Type->getName() == "CUtensorMap_st";
 }
@@ -52,10 +63,13 @@ public:
       : Unused(std::move(Given)), Device(Device) {}
 
   Expected<uint64_t> bindParameter(const Argument &Parameter) {
-    std::string Name = Parameter.getName().str();
+    std::string Name = declaredName(Parameter);
     Type *Ty = Parameter.getType();
-    if (Parameter.hasByValAttr())
+    if (Parameter.hasByValAttr() || Parameter.hasByRefAttr())
       return bindStruct(Parameter);
+    if (const DIType *Declared = declaredType(Parameter);
+        Declared && Declared->getTag() == dwarf::DW_TAG_structure_type)
+      return bindOnlyMember(Name, Declared);
     if (Ty->isPointerTy())
       return bindPointer(Name, declaredType(Parameter));
     if (Ty->isFloatTy() || Ty->isDoubleTy())
@@ -111,17 +125,29 @@ private:
 
   Expected<uint64_t> bindStruct(const Argument &Parameter) {
     const Function &Kernel = *Parameter.getParent();
-    std::string Name = Parameter.getName().str();
+    std::string Name = declaredName(Parameter);
     const DIType *Type = declaredType(Parameter);
     if (!Type)
       return createStringError("compile with -g to name the members of '" +
                                Name + "'");
     uint64_t Address = Device.allocate(
-        Space::Private,
-        Kernel.getDataLayout().getTypeAllocSize(Parameter.getParamByValType()));
+        Space::Private, Kernel.getDataLayout().getTypeAllocSize(
+                            Parameter.getPointeeInMemoryValueType()));
     if (Error Failure = fill(Name, Type, Address))
       return {std::move(Failure)};
     return Address;
+  }
+
+  /// For AMD, clang passes a struct of one scalar as that scalar.
+  Expected<uint64_t> bindOnlyMember(const std::string &Name,
+                                    const DIType *Struct) {
+    uint64_t Size = Struct->getSizeInBits() / 8;
+    if (Size > sizeof(uint64_t))
+      return unsupported(Name);
+    uint64_t Address = Device.allocate(Space::Private, Size);
+    if (Error Failure = fill(Name, Struct, Address))
+      return {std::move(Failure)};
+    return Device.load(Address, Size, /*IsFloat=*/false);
   }
 
   Error fill(const std::string &Name, const DIType *Type, uint64_t Address) {

@@ -1,4 +1,5 @@
 #include "Externals.h"
+#include "Amdgcn.h"
 #include "Matrix.h"
 #include "PtxCluster.h"
 
@@ -60,6 +61,8 @@ bool decodeExternalCall(Emitter &Out, CallInst &Call, StringRef Callee) {
   Values &Registers = Out.Registers;
   if (hasNoEffect(Callee))
     return true;
+  if (Callee.starts_with("llvm.amdgcn.") || Callee.starts_with("__ockl_"))
+    return decodeAmdgcnCall(Out, Call, Callee);
   if (Callee.consume_front("llvm.nvvm.read.ptx.sreg.")) {
     std::optional<Register> Variable = specialRegister(Callee);
     if (Variable)

@@ -274,6 +274,19 @@ private:
         Joined.push_back(&Op);
         Result = ThreadInBlock % Op.Immediate;
         break;
+      case Opcode::IsFirstLane:
+        Result =
+            Warps.isFirstLane(deriveInstance(A, &Op - Code.Operations.data()));
+        break;
+      case Opcode::SetMapField:
+        if (Error Failure =
+                setMapField(A, MapField(Op.Immediate), C, B, Device))
+          return errorAt(*Op.Origin, toString(std::move(Failure)));
+        break;
+      case Opcode::CopyMap:
+        if (Error Failure = copyMap(A, B, Device))
+          return errorAt(*Op.Origin, toString(std::move(Failure)));
+        break;
       case Opcode::Count:
         Counted[Op.Immediate] += A;
         break;

@@ -52,7 +52,9 @@ static std::string sourceName(const Function &Kernel) {
 Expected<Function &> findKernel(Module &Device, StringRef Name) {
   SmallVector<Function *> Matches;
   for (Function &Candidate : Device)
-    if (isPtxKernel(Candidate) && !Candidate.isDeclaration() &&
+    if ((isPtxKernel(Candidate) ||
+         Candidate.getCallingConv() == CallingConv::AMDGPU_KERNEL) &&
+        !Candidate.isDeclaration() &&
         (Candidate.getName() == Name || sourceName(Candidate) == Name))
       Matches.push_back(&Candidate);
   if (Matches.empty())

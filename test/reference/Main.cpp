@@ -15,6 +15,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace roofline::reference;
@@ -72,9 +73,6 @@ int main(int Argc, char **Argv) {
   cl::opt<uint64_t> MaxJumps("max-jumps", cl::init(100'000'000),
                              cl::desc("Stops a thread that does not end"),
                              cl::cat(Options));
-  cl::opt<bool> Cdna(
-      "cdna", cl::desc("Forms requests of 64 lanes, in 128-byte sectors"),
-      cl::cat(Options));
   cl::HideUnrelatedOptions(Options);
   if (!cl::ParseCommandLineOptions(
           Argc, Argv, "Counts kernel launches by executing them\n", &errs()))
@@ -92,11 +90,17 @@ int main(int Argc, char **Argv) {
       Check(errorOrToExpected(MemoryBuffer::getFileOrSTDIN(LaunchPath)));
   auto Launches = Check(json::parse<std::vector<Launch>>(Text->getBuffer()));
 
+  Wave Lanes;
+  if (Triple(IR->getTargetTriple()).isAMDGCN()) {
+    // As on an MI300X.
+    Lanes = {64, 128, false};
+    // An address names its object, so private and shared ones need 64 bits too.
+    IR->setDataLayout("e-i64:64-A5-G1");
+  }
   std::vector<json::Value> Results;
   for (const Launch &Shape : Launches) {
     Check.setBanner("roofline-reference: " + Shape.Kernel + ": ");
-    Results.push_back(Check(count(*IR, Shape, Seed, MaxJumps,
-                                  Cdna ? Wave{64, 128, false} : Wave())));
+    Results.push_back(Check(count(*IR, Shape, Seed, MaxJumps, Lanes)));
   }
   outs() << "[\n";
   interleave(Results, outs(), ",\n");

@@ -70,6 +70,9 @@ enum class Opcode : uint8_t {
   DeriveInstance,  // Result = the instance that step Immediate leads to from A
   SharedToGeneric, // Result = the address whose low 32 bits are A
   JoinGroup,       // Result = rank among the Immediate threads that act as one
+  IsFirstLane,     // Result = whether no earlier lane got here in instance A
+  SetMapField,     // The MapField in Immediate of the map at A = B, on axis C
+  CopyMap,         // The map at A = the map at B
   Count,           // A FLOPs of the Precision in Immediate
   Move,            // Result = A
   Select,          // Result = A ? B : C

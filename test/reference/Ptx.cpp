@@ -72,6 +72,8 @@ private:
       return true;
     if (Name == "mbarrier")
       return memoryBarrier(S);
+    if (Name == "tensormap")
+      return decodeMapChange(Out, Names, S);
     if (Name == "elect")
       return elect(S);
     if (Name == "mapa")

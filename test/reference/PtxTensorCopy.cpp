@@ -66,4 +66,37 @@ bool decodeTensorCopy(Emitter &Out, PtxOperands &Names,
   return !Corners.empty() && countMulticast(Out, Names, Copy, Moved);
 }
 
+bool decodeMapChange(Emitter &Out, PtxOperands &Names,
+                     const PtxStatement &Change) {
+  constexpr std::pair<StringRef, MapField> Fields[] = {
+      {"global_address", MapField::Address},
+      {"rank", MapField::Rank},
+      {"elemtype", MapField::Type},
+      {"box_dim", MapField::Box},
+      {"global_dim", MapField::Extent},
+      {"global_stride", MapField::Stride},
+      {"element_stride", MapField::Step}};
+  ArrayRef<StringRef> Operands = Change.Operands;
+  if (Operands.size() < 2)
+    return false;
+  if (Change.has("cp_fenceproxy")) {
+    Out.emit({.Code = Opcode::CopyMap,
+              .A = Names.address(Operands[0], /*IsShared=*/false),
+              .B = Names.address(Operands[1], /*IsShared=*/true)});
+    return true;
+  }
+  const auto *Row =
+      find_if(Fields, [&](auto Each) { return Change.has(Each.first); });
+  if (Row == std::end(Fields))
+    return Change.has("swizzle_mode") || Change.has("fill_mode");
+  Out.emit(
+      {.Code = Opcode::SetMapField,
+       .A = Names.address(Operands[0], !Change.has("global")),
+       .B = Names.read(Operands.back(), {uint8_t(Change.has("b64") ? 64 : 32)}),
+       .C = Operands.size() > 2 ? Names.read(Operands[1], {32})
+                                : Out.constant(0),
+       .Immediate = int64_t(Row->second)});
+  return true;
+}
+
 } // namespace roofline::reference

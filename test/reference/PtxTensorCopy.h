@@ -11,6 +11,10 @@ namespace roofline::reference {
 bool decodeTensorCopy(Emitter &Out, PtxOperands &Names,
                       const PtxStatement &Copy);
 
+/// Decodes tensormap.replace and tensormap.cp_fenceproxy.
+bool decodeMapChange(Emitter &Out, PtxOperands &Names,
+                     const PtxStatement &Change);
+
 } // namespace roofline::reference
 
 #endif

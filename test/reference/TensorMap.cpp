@@ -14,6 +14,7 @@ struct TensorElement {
   std::optional<Precision> Unit = std::nullopt;
 };
 
+/// In the order of PTX's numbers for them.
 constexpr TensorElement TensorElements[] = {{"u8", 1},
                                             {"u16", 2},
                                             {"u32", 4},
@@ -21,20 +22,30 @@ constexpr TensorElement TensorElements[] = {{"u8", 1},
                                             {"u64", 8},
                                             {"s64", 8},
                                             {"f16", 2, Precision::Fp16},
-                                            {"bf16", 2, Precision::Bf16},
                                             {"f32", 4, Precision::Fp32},
-                                            {"tf32", 4, Precision::Fp32},
-                                            {"f64", 8, Precision::Fp64}};
+                                            {"f32.ftz", 4, Precision::Fp32},
+                                            {"f64", 8, Precision::Fp64},
+                                            {"bf16", 2, Precision::Bf16},
+                                            {"tf32", 4, Precision::Fp32}};
 
 /// Tells a map from other data.
 constexpr uint64_t MapSignature = 0x70616d726f736e74;
 
 struct TensorMap {
   uint64_t Signature, Start;
+  /// Of every dimension but the first.
   std::array<uint64_t, MaxTensorRank> Strides;
-  /// A box has Counts elements in each dimension, which lie Steps apart.
-  std::array<uint32_t, MaxTensorRank> Extents, Counts, Steps;
+  std::array<uint32_t, MaxTensorRank> Extents, Box, Steps;
   uint8_t Rank, Element;
+
+  uint64_t stride(size_t Axis) const {
+    return Axis ? Strides[Axis - 1] : TensorElements[Element].Size;
+  }
+  /// The first dimension has no gaps, whatever its step.
+  uint64_t step(size_t Axis) const { return Axis ? Steps[Axis] : 1; }
+  uint64_t elementsAlong(size_t Axis) const {
+    return divideCeil(Box[Axis], step(Axis));
+  }
 };
 static_assert(sizeof(TensorMap) <= TensorMapSize);
 
@@ -60,17 +71,27 @@ TensorMap mapAt(uint64_t Address, Memory &Device) {
   return std::bit_cast<TensorMap>(Bytes);
 }
 
+Error putMap(const TensorMap &Map, uint64_t Address, Memory &Device) {
+  if (!Device.contains(Address, TensorMapSize))
+    return createStringError("access outside any object");
+  MapBytes Bytes;
+  std::memcpy(Bytes.data(), &Map, sizeof(Map));
+  for (auto [I, Byte] : enumerate(Bytes))
+    Device.initialize(Address + I, 1, Byte);
+  return Error::success();
+}
+
 /// The address of a box's nth element, unless that lies outside the tensor.
 std::optional<uint64_t> elementOfBox(const TensorMap &Map,
                                      ArrayRef<uint64_t> Corner, uint64_t Nth) {
   uint64_t Address = Map.Start;
   for (auto [I, First] : enumerate(Corner)) {
     int64_t At =
-        toSigned(First, 32) + int64_t(Nth % Map.Counts[I] * Map.Steps[I]);
+        toSigned(First, 32) + int64_t(Nth % Map.elementsAlong(I) * Map.step(I));
     if (At < 0 || At >= Map.Extents[I])
       return std::nullopt;
-    Address += At * Map.Strides[I];
-    Nth /= Map.Counts[I];
+    Address += At * Map.stride(I);
+    Nth /= Map.elementsAlong(I);
   }
   return Address;
 }
@@ -98,22 +119,55 @@ Error encodeTensorMap(const std::string &Name, json::Object &Given,
 
   TensorMap Map{.Signature = MapSignature,
                 .Start = Device.allocate(Space::Global, std::nullopt),
-                .Strides = {Element->Size},
+
                 .Rank = uint8_t(Extents.size()),
                 .Element = uint8_t(Element - TensorElements)};
   for (size_t I = 0; I < Extents.size(); ++I) {
     if (I > 0)
-      Map.Strides[I] = Strides.empty() ? Map.Strides[I - 1] * Extents[I - 1]
-                                       : Strides[I - 1];
+      Map.Strides[I - 1] =
+          Strides.empty() ? Map.stride(I - 1) * Extents[I - 1] : Strides[I - 1];
     Map.Extents[I] = Extents[I];
-    Map.Steps[I] = I == 0 || Steps.empty() ? 1 : Steps[I];
-    Map.Counts[I] = divideCeil(Box[I], Map.Steps[I]);
+    Map.Steps[I] = Steps.empty() ? 1 : Steps[I];
+    Map.Box[I] = Box[I];
   }
-  MapBytes Bytes;
-  std::memcpy(Bytes.data(), &Map, sizeof(Map));
-  for (auto [I, Byte] : enumerate(Bytes))
-    Device.initialize(Address + I, 1, Byte);
-  return Error::success();
+  return putMap(Map, Address, Device);
+}
+
+Error setMapField(uint64_t Address, MapField Field, uint64_t Axis,
+                  uint64_t Value, Memory &Device) {
+  if (Axis >= MaxTensorRank ||
+      (Field == MapField::Type && Value >= std::size(TensorElements)))
+    return createStringError("no such axis or type");
+  TensorMap Map = mapAt(Address, Device);
+  Map.Signature = MapSignature;
+  switch (Field) {
+  case MapField::Address:
+    Map.Start = Value;
+    break;
+  case MapField::Rank:
+    Map.Rank = Value + 1;
+    break;
+  case MapField::Type:
+    Map.Element = Value;
+    break;
+  case MapField::Box:
+    Map.Box[Axis] = Value;
+    break;
+  case MapField::Extent:
+    Map.Extents[Axis] = Value;
+    break;
+  case MapField::Stride:
+    Map.Strides[Axis] = Value;
+    break;
+  case MapField::Step:
+    Map.Steps[Axis] = Value;
+    break;
+  }
+  return putMap(Map, Address, Device);
+}
+
+Error copyMap(uint64_t To, uint64_t From, Memory &Device) {
+  return putMap(mapAt(From, Device), To, Device);
 }
 
 Expected<uint64_t> copyBox(const BoxCopy &Copy, Memory &Device,
@@ -124,7 +178,7 @@ Expected<uint64_t> copyBox(const BoxCopy &Copy, Memory &Device,
   const TensorElement &Element = TensorElements[Map.Element];
   uint64_t Size = Element.Size, Elements = 1;
   for (size_t I = 0; I < Map.Rank; ++I)
-    Elements *= Map.Counts[I];
+    Elements *= Map.elementsAlong(I);
   BoxAction Action = Copy.Action;
   if (Action != BoxAction::Prefetch &&
       !Device.contains(Copy.SharedAddress, Elements * Size))

@@ -20,6 +20,22 @@ inline constexpr size_t MaxTensorRank = 5;
 llvm::Error encodeTensorMap(const std::string &Name, llvm::json::Object &Given,
                             uint64_t Address, Memory &Device);
 
+enum class MapField : uint8_t {
+  Address,
+  Rank,
+  Type,
+  Box,
+  Extent,
+  Stride,
+  Step
+};
+
+/// What tensormap.replace and tensormap.cp_fenceproxy do. A map's own bytes are
+/// not counted.
+llvm::Error setMapField(uint64_t Address, MapField Field, uint64_t Axis,
+                        uint64_t Value, Memory &Device);
+llvm::Error copyMap(uint64_t To, uint64_t From, Memory &Device);
+
 /// A reduction stores its operand, not its result, which changes no count.
 enum class BoxAction : uint8_t { Load, Prefetch, Store, Reduce, Add };
 

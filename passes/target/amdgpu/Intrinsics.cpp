@@ -35,7 +35,7 @@ static bool markMfma(MarkerBuilder &B, StringRef Name, const Type &Result) {
   const auto *Vector = dyn_cast<FixedVectorType>(&Result);
   int64_t Flops = 2 * Depth * (Vector ? Vector->getNumElements() : 1);
   if (Of)
-    B.flops(*Of, Flops, Flops);
+    B.unmaskedProduct(*Of, Flops);
   return Of.has_value();
 }
 

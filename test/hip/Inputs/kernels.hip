@@ -29,7 +29,7 @@ __global__ void product(const Factors *a, Sums *c, int k) {
   c[blockIdx.x * 64 + threadIdx.x] = sums;
 }
 
-// COUNTS few: accuracy[0] == "A"
+// COUNTS few: tensor_fp16 == gx * 2 * 16 ** 3; accuracy[0] == "A"
 __global__ void few(const Factors *a, Sums *c) {
   if (threadIdx.x < 16) c[threadIdx.x] = __builtin_amdgcn_mfma_f32_16x16x16f16(a[0], a[1], Sums{}, 0, 0, 0);
 }
@@ -59,6 +59,17 @@ __global__ void lookUp(float *x) { x[blockIdx.x * 64 + threadIdx.x] = __builtin_
 // COUNTS opaque: bound == "unknown", "v_add_f32" in reason, accuracy != "EEE"
 __global__ void opaque(float *x) { asm volatile("v_add_f32 %0, %0, %0" : "+v"(x[threadIdx.x])); }
 
+// 2 KiB for each of 1024 threads on 110 CUs is far more than the 8 MiB of L2. Three quarters of those floats cannot be
+// in the 128 registers, so they go to DRAM and come back, at 1638 GB/s.
+// COUNTS crowded: expected_seconds > 2 * 4 * 384 * threads / 1638e9 + dram / 1638e9; causes[0]["cause"] == "spills"
+__global__ void crowded(volatile float *x) {
+  float held[512];
+#pragma unroll
+  for (int i = 0; i < 512; i++) held[i] = x[64 * i + threadIdx.x % 64];
+#pragma unroll
+  for (int i = 0; i < 512; i++) x[64 * i + threadIdx.x % 64] = held[511 - i];
+}
+
 int main() {
   const int n = 1 << 24;
   float *x, *y;
@@ -70,6 +81,7 @@ int main() {
   column<<<1024, 64>>>((half *)x);
   packed<<<4096, 256>>>((float2 *)x, 0.5f);
   lookUp<<<65536, 64>>>(x);
-  few<<<1024, 64>>>((Factors *)x, (Sums *)y);
+  few<<<1024, 256>>>((Factors *)x, (Sums *)y);
   opaque<<<1, 64>>>(x);
+  crowded<<<4096, 256>>>(x);
 }

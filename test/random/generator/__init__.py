@@ -10,6 +10,7 @@ from .kernels import (
     HOPPER_FEATURES,
     Case,
     generate_case,
+    generate_hip_case,
     generate_hopper_case,
     translation_unit,
 )
@@ -21,6 +22,7 @@ __all__ = [
     "SMALL_LAUNCH",
     "Case",
     "generate_case",
+    "generate_hip_case",
     "generate_hopper_case",
     "translation_unit",
 ]

@@ -66,6 +66,7 @@ class Builder:
         self.builtins = builtins
         self.group_size = group_size
         self.maps = []
+        self.makes_maps = False
         self.used = set()
         self.accesses = 0
         self.can_synchronize = True

@@ -8,6 +8,19 @@ __device__ unsigned shared_address(const void *pointer) {
   return __cvta_generic_to_shared(pointer);
 }
 
+__device__ unsigned linear_block() {
+  return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+}
+
+__shared__ CUtensorMap staged_map;
+#define SET_FIELD(field, bits, operands, ...)                                  \
+  asm volatile("tensormap.replace.tile." field ".shared::cta.b1024." bits      \
+               " [%0], " operands ";" ::"l"(&staged_map), ##__VA_ARGS__)
+#define PUBLISH_MAP(map)                                                       \
+  asm volatile("tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic" \
+               ".release.gpu.sync.aligned [%0], [%1], 128;" ::"l"(map),        \
+               "l"(&staged_map))
+
 #define SPECIAL_REGISTER(name)                                                 \
   ([] {                                                                        \
     unsigned value;                                                            \

@@ -18,6 +18,7 @@ from . import (
     pipelines,
     ptx,
     tensor,
+    waves,
     work,
 )
 from .builder import Builder, Kind, braced, collect, outermost_scope
@@ -65,7 +66,7 @@ def generate_case(seed, number, has_toolkit):
             continue
 
 
-def generate_hopper_case(seed: int, number: int) -> Case:
+def generate_hopper_case(seed: int, number: int, makes_maps: bool) -> Case:
     """With the instructions of Hopper and Blackwell. Successive cases favour each in turn."""
     rng = random.Random(f"hopper:{seed}:{number}")
     in_turn = [f for f in HOPPER_WORK + collect(pipelines) for _ in range(f.weight)]
@@ -77,13 +78,31 @@ def generate_hopper_case(seed: int, number: int) -> Case:
         chosen = [favoured, *others, rng.choice(HOPPER_CONTROL)]
         featured = [replace(f, weight=8, is_basic=True) for f in chosen]
         try:
-            return _try_case(rng, number, launch, featured, is_hard=favoured.kind is Kind.HARD)
+            return _try_case(rng, number, launch, featured, favoured.kind is Kind.HARD, makes_maps)
         except Unsuitable:
             continue
 
 
-def translation_unit(sources, has_toolkit, is_hopper):
-    preludes = ["toolkit.cuh"] * has_toolkit + ["hopper.cuh"] * is_hopper + ["prelude.cuh"]
+def generate_hip_case(seed: int, number: int) -> Case:
+    """Every other case favours what only CDNA has, with indices of lanes or of whole waves."""
+    if number % 2 == 0:
+        return generate_case(seed, number, has_toolkit=False)
+    rng = random.Random(f"hip:{seed}:{number}")
+    launch, own = random_launch(rng, rng.choice([1, 64])), collect(waves)
+    while True:
+        chosen = rng.choices(own, [f.weight for f in own], k=2)
+        featured = [replace(f, weight=8, is_basic=True) for f in chosen]
+        # The waves that only some lanes lead to a product are sampled.
+        is_hard = launch.group_size == 1 and waves.mfma in chosen
+        try:
+            return replace(_try_case(rng, number, launch, featured, is_hard=False), is_hard=is_hard)
+        except Unsuitable:
+            continue
+
+
+def translation_unit(sources, has_toolkit, is_hopper, is_hip):
+    preludes = ["toolkit.cuh"] * has_toolkit + ["hopper.cuh"] * is_hopper + ["waves.cuh"] * is_hip
+    preludes.append("prelude.cuh")
     return "\n".join([*(Path(__file__).with_name(p).read_text() for p in preludes), *sources])
 
 
@@ -97,12 +116,13 @@ def _toolkit_features(rng, is_tensor):
     return [replace(f, weight=8, is_basic=True) for f in chosen]
 
 
-def _try_case(rng, number, launch, featured, is_hard):
+def _try_case(rng, number, launch, featured, is_hard, makes_maps=False):
     name, grid, block = f"case{number}", launch.grid, launch.block
     parameters, builtins = random_parameters(rng, launch), builtin_variables(launch)
     if launch.cluster:
         builtins |= clusters.cluster_variables(rng, launch)
     b = Builder(rng, FEATURES + featured, parameters, builtins, launch.group_size)
+    b.makes_maps = makes_maps
     b.used.add(f"launch_{len(grid)}d")
     lines, coordinates = _thread_indices(b, len(grid))
     wrap_in_guard = _guard(b, coordinates)

@@ -3,6 +3,7 @@
 import re
 
 from .builder import braced
+from .tensor_maps import making
 
 OTHER_PARAMETERS = {
     "a": "const float *",
@@ -52,6 +53,10 @@ def define(b, name, lines):
     declared |= {n: f"{value.type} {n}" for n, value in integers.items()}
     args = {n: value.low for n, value in integers.items()}
     maps = [m for m in b.maps if mentions(lines, m.name)]
+    if b.makes_maps:
+        lines = [line for m in maps for line in making(m)] + lines
+        declared |= {n: f"char *{n}" for m in maps for n in (f"{m.name}_room", f"{m.name}_data")}
+        maps = []
     declared |= {m.name: m.declaration for m in maps}
 
     preamble, paths = [], {}

@@ -8,6 +8,7 @@ from .integers import Int
 
 ELEMENT_SIZES = {"u8": 1, "u16": 2, "u32": 4, "s32": 4, "u64": 8, "s64": 8}
 ELEMENT_SIZES |= {"f16": 2, "bf16": 2, "f32": 4, "tf32": 4, "f64": 8}
+PTX_TYPES = ["u8", "u16", "u32", "s32", "u64", "s64", "f16", "f32", "", "f64", "bf16", "tf32"]
 # Rows start at multiples of this many bytes, and a box's rows are multiples of it.
 ALIGNMENT = 16
 
@@ -47,6 +48,26 @@ class TensorMap:
         return {"type": box.type} | {key: sizes for key, sizes in lists.items() if sizes}
 
 
+def making(made: TensorMap) -> list[str]:
+    """Each block writes its own copy, as in Triton. The parameters are named after the map."""
+    box, name = made.box, made.name
+    dense = [
+        ELEMENT_SIZES[box.type] * math.prod(made.extents[:n]) for n in range(1, len(box.sizes))
+    ]
+    lines = [
+        f"const CUtensorMap *{name} = (const CUtensorMap *){name}_room + linear_block();",
+        f'SET_FIELD("global_address", "b64", "%1", "l"({name}_data));',
+        f'SET_FIELD("rank", "b32", "{len(box.sizes) - 1}");',
+        f'SET_FIELD("elemtype", "b32", "{PTX_TYPES.index(box.type)}");',
+    ]
+    lists = {"box_dim": box.sizes, "element_stride": box.steps, "global_dim": made.extents}
+    for field, sizes in lists.items():
+        lines += [f'SET_FIELD("{field}", "b32", "{n}, {size}");' for n, size in enumerate(sizes)]
+    for axis, stride in enumerate(made.strides or dense):
+        lines.append(f'SET_FIELD("global_stride", "b64", "{axis}, %1", "l"({stride}l));')
+    return [*lines, f"PUBLISH_MAP({name});"]
+
+
 def random_box(b: Builder, rank: int, is_one_row: bool = False) -> Box:
     element = b.choice(*ELEMENT_SIZES, "f16", "bf16", "f32")
     outer = [1] if is_one_row else [1, 2, 3, 4, 8] if rank < 4 else [1, 1, 2, 3]
@@ -80,6 +101,8 @@ def new_map(b: Builder, box: Box, corner: list[Int]) -> TensorMap:
         b.used.add("overlapping_rows")
         strides[0] = ALIGNMENT
 
-    made = TensorMap(b.fresh("map"), b.chance(0.25), box, extents, strides)
+    if b.makes_maps:
+        b.used.add("made_map")
+    made = TensorMap(b.fresh("map"), b.chance(0.25) or b.makes_maps, box, extents, strides)
     b.maps.append(made)
     return made
