@@ -144,7 +144,7 @@ private:
   }
 
   /// Spilled registers and local arrays stay in L1 as far as it has room for
-  /// those of all resident threads.
+  /// those of all resident threads, and likewise in the caches behind it.
   void addSpills() {
     constexpr double Word = 4;
     double Words = static_cast<double>(Load.Uses.SpillBytes) / Word;
@@ -166,6 +166,17 @@ private:
         On.L1Bytes - Blocks * static_cast<double>(Load.Uses.SharedBytes));
     LocalMisses =
         1 - std::min(1.0, Room / (Held + 1)) * (1 - With.LocalPassedOn);
+    SpillsPastCache =
+        1 - std::min(1.0, On.cacheBytes() /
+                              (std::min(Load.Blocks, Blocks * Sm.Count) /
+                                   Blocks * Held +
+                               1));
+  }
+
+  /// What spilled registers write to and read from L2.
+  double spillBytes() const {
+    constexpr double Word = 4;
+    return SpillRequests * Load.WarpSize * Word * LocalMisses;
   }
 
   /// What one SM does in a clock, if the GPU does \p PerSecond.
@@ -234,7 +245,7 @@ private:
 
   /// In bytes read.
   Clocks secondLevelBytes() const {
-    constexpr double SectorBytes = 32, Word = 4;
+    constexpr double SectorBytes = 32;
     return Clocks(TimeCause::L2,
                   Load.L2ReadBytes - Load.Pipe.BulkReadBytes +
                       std::max(0.0, Load.L2WriteBytes -
@@ -243,8 +254,7 @@ private:
                           With.L2WriteCost +
                       Load.GatherSectors * With.GatherShare * SectorBytes +
                       Load.LocalBytes * LocalMisses) +
-           Clocks(TimeCause::Spills,
-                  SpillRequests * Load.WarpSize * Word * LocalMisses);
+           Clocks(TimeCause::Spills, spillBytes());
   }
 
   /// The clocks that L2 needs for the copy engine's whole lines.
@@ -261,11 +271,16 @@ private:
                         ? On.SustainedL2BytesPerSecond
                         : With.L2Share * std::max(Rates.L2Bytes.Value,
                                                   2 * On.DramBytesPerSecond);
+    auto Dram = [&](double SpilledEachWay) {
+      return dramSeconds(Load.DramReadBytes + SpilledEachWay,
+                         Load.DramWriteBytes + SpilledEachWay, On, With) *
+             Sm.ClockHz;
+    };
     return overlapped(
         With.PartOverlap,
-        {Clocks(TimeCause::Dram,
-                dramSeconds(Load.DramReadBytes, Load.DramWriteBytes, On, With) *
-                    Sm.ClockHz),
+        {Clocks(TimeCause::Dram, Dram(0)) +
+             Clocks(TimeCause::Spills,
+                    Dram(spillBytes() * SpillsPastCache / 2) - Dram(0)),
          secondLevelBytes() * (Sm.ClockHz / L2Rate) + bulk(),
          Clocks(TimeCause::LastLevel,
                 On.LastLevelBytesPerSecond > 0
@@ -395,7 +410,7 @@ private:
   WaitPath Latencies;
   /// The blocks that an SM holds.
   double Resident;
-  double SpillRequests = 0, LocalMisses = 0;
+  double SpillRequests = 0, LocalMisses = 0, SpillsPastCache = 0;
   /// Of the whole launch; a wave takes its share.
   Clocks Execution, FirstLevel, Memory;
 };
