@@ -22,6 +22,19 @@ N = 2048
 a = torch.empty(N, N, dtype=torch.half, device="cuda")
 
 
+# By PyTorch's lists for CUDA. The processor has no rule for the last three.
+with torch.autocast("cuda"):
+    weight, small = torch.ones(4, 4, device="cuda", requires_grad=True), a[:4, :4]
+    assert torch.is_autocast_enabled() and (small @ weight).dtype == (small + 1).dtype == torch.half
+    assert torch.conv1d(small, weight[..., None]).dtype == torch.half
+    assert (
+        small.exp().dtype == small.softmax(1).dtype == (small @ weight).sum().dtype == torch.float
+    )
+    total = (small @ weight).sum()
+total.backward()
+assert weight.grad is not None and small.exp().dtype == torch.half
+
+
 class Backward(torch.autograd.Function):
     @staticmethod
     def forward(context, x):

@@ -7,8 +7,10 @@ from types import SimpleNamespace
 from typing import Any
 
 import torch
+from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.autograd.function import BackwardCFunction
 from torch.utils._device import DeviceContext
+from torch.utils._pytree import tree_map_only
 
 from .autotune import tried_launches
 from .machine import machine
@@ -23,6 +25,26 @@ def on_host(value: Any) -> Any:
     return "cpu" if is_cuda else value
 
 
+def with_autocast(call: Callable[..., Any], args: Any, named: Any) -> Any:
+    """The processor's rules make the call work, and a GPU's decide the type of its result."""
+    with torch.autocast("cpu", torch.get_autocast_dtype("cuda")):
+        result = call(*args, **named)
+    if not isinstance(result, torch.Tensor) or not result.is_floating_point() or result._is_view():
+        return result
+    # Some operations cannot be faked without CUDA, convolutions among them. Their rules agree.
+    with contextlib.suppress(RuntimeError), torch.no_grad():
+        with FakeTensorMode():
+            args, named = tree_map_only(
+                torch.Tensor,
+                lambda each: torch.empty(each.shape, dtype=each.dtype, device="cuda"),
+                (args, named),
+            )
+            wanted = call(*args, **named).dtype
+        with torch.enable_grad():
+            return result.to(wanted)
+    return result
+
+
 class HostTensors(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
     def __torch_function__(
         self, call: Callable[..., Any], types: object, args: Any = (), named: Any = None
@@ -33,7 +55,9 @@ class HostTensors(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         if name in ("cuda", "pin_memory"):
             return args[0]
         named = {key: on_host(value) for key, value in (named or {}).items() if key != "pin_memory"}
-        result = call(*(args if name == "device" else map(on_host, args)), **named)
+        args = args if name == "device" else tuple(map(on_host, args))
+        is_cast = torch.is_autocast_enabled("cuda") and not FREE.fullmatch(name)
+        result = with_autocast(call, args, named) if is_cast else call(*args, **named)
         is_work = isinstance(result, torch.Tensor) and not FREE.fullmatch(name)
         if is_work and tried_launches.get() is None and not result._is_view():
             program_trace().line("library", "PyTorch's own operations")
@@ -111,14 +135,7 @@ def install() -> None:
     for name, answer in answers.items():
         setattr(torch.cuda, name, always(answer))
     torch.cuda.Event, torch.cuda.Stream, torch.Generator = Event, Stream, Generator
-    torch.set_autocast_dtype("cpu", torch.get_autocast_dtype("cuda"))
-    for owner, name in (
-        (torch.autocast, "__init__"),
-        (DeviceContext, "__init__"),
-        (torch, "is_autocast_enabled"),
-        (torch, "get_autocast_dtype"),
-    ):
-        setattr(owner, name, given_the_host(getattr(owner, name)))
+    DeviceContext.__init__ = given_the_host(DeviceContext.__init__)
     torch.Tensor.is_cuda = property(always(True))
     # No kernel runs, so a script would stop at its first check.
     torch.allclose = always(True)
