@@ -1,14 +1,13 @@
-// roofline-time-counting FILE.ll [NAME=VALUE]...
-// Prints each kernel's name, the bytes that one launch asks for, and the
-// milliseconds that its counts and expected time take. Sizes that are not given
-// are assumed.
+// roofline-time-counting MODEL [NAME=VALUE]...
+// Reads what `clang -plugin roofline_model` wrote. Prints each kernel's name,
+// the bytes that its first launch asks for, and the milliseconds that the
+// counts and the expected time of that launch take.
 
+#include "engine/StoredModel.h"
 #include "model/time/ExpectedTime.h"
-#include "passes/Analysis.h"
+#include "support/Archive.h"
 
-#include "llvm/IR/Module.h"
-#include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <chrono>
 
@@ -32,23 +31,26 @@ static double millisecondsOf(function_ref<void()> Work) {
 int main(int Argc, char **Argv) {
   ExitOnError Check("roofline-time-counting: ");
   LLVMContext Context;
-  SMDiagnostic Mistake;
-  std::unique_ptr<Module> Code =
-      parseIRFile(Argc > 1 ? Argv[1] : "-", Mistake, Context);
-  if (!Code)
-    Check(inputError(Mistake.getMessage()));
-  LaunchPlan Plan;
+  auto File = Check(errorOrToExpected(
+      MemoryBuffer::getFileOrSTDIN(Argc > 1 ? Argv[1] : "-")));
+  FileModel Code = Check(loadModel(
+      decode<StoredModel>(File->getBuffer()).value_or(StoredModel()).Contents,
+      Context));
+  LaunchShape Given;
   for (int Index = 2; Index < Argc; ++Index)
-    Check(Plan.Given.setArg(Argv[Index]));
+    Check(Given.setArg(Argv[Index]));
   Gpu On = Check(Check(GpuRegistry::load({})).find("H100"));
 
-  Normalizer Cleaner(*Code);
-  for (Function *Kernel : kernelsOf(*Code)) {
-    Cleaner.run(*Kernel);
-    auto Model =
-        buildModel({Kernel, {}, inputsFromIr(*Kernel)}, Cleaner.passes());
+  Normalizer Cleaner(*Code.Ir);
+  for (const SourceKernel &Kernel : Code.Kernels) {
+    if (Kernel.Defect || Kernel.Report.InLibrary)
+      continue;
+    Cleaner.run(*Kernel.Body);
+    auto Model = buildModel(Code.sourceOf(Kernel), Cleaner.passes());
+    LaunchPlan Plan = Kernel.Sites.empty() ? LaunchPlan() : Kernel.Sites[0];
+    Plan.Given = Given;
     LaunchReport Launch = Check(assess(*Model, Plan, On));
-    outs() << Kernel->getName() << ' '
+    outs() << Kernel.Report.Symbol << ' '
            << Launch.Work.Bytes[RequestedBytes].total().str() << ' '
            << millisecondsOf([&] {
                 Counts Work = count(*Model, Launch.Call, On);

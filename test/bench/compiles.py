@@ -8,17 +8,13 @@ import statistics
 import subprocess
 import tempfile
 
-from timing import compiler, paired_costs, percentile, sources
+from timing import paired_costs, percentile, sources, write_model
 
 
 def counting_times(folder, words, scratch):
-    ir = f"{scratch}/kernels.ll"
-    flags = ["--cuda-device-only", "-S", "-emit-llvm", "-O2", "-Xclang", "-disable-llvm-passes"]
-    # With no libdevice, clang also forgets the toolkit's version, which <<<>>> needs.
-    flags += ["-nocudalib", "-Xclang", "-target-sdk-version=12.0"]
-    flags += ["-fno-discard-value-names", "-w", "-o", ir]
-    subprocess.run([*compiler()[1], *flags, *words], cwd=folder, check=True)
-    said = subprocess.check_output(["roofline-time-counting", ir], text=True)
+    model = f"{scratch}/model"
+    write_model(words, model, folder)
+    said = subprocess.check_output(["roofline-time-counting", model], text=True)
     return [float(line.split()[2]) for line in said.splitlines()]
 
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from timing import compiler, paired_costs
+from timing import paired_costs, write_model
 
 HEADERS = Path(__file__).parents[2] / "share/roofline/include"
 # The toolkit's headers would take so long that they hid the growth.
@@ -26,16 +26,14 @@ STATEMENTS = {
 
 
 def launches(scratch):
-    ir = f"{scratch}/sizes.ll"
-    flags = ["-S", "-emit-llvm", "-O2", "-Xclang", "-disable-llvm-passes"]
-    source = Path(__file__).parent / "Inputs/sizes.cu"
-    subprocess.run(
-        [*compiler()[1], *LIGHT, *flags, "-fno-discard-value-names", source, "-o", ir], check=True
-    )
+    model = f"{scratch}/sizes.model"
+    write_model([*LIGHT, Path(__file__).parent / "Inputs/sizes.cu"], model)
     ratios = defaultdict(list)
     for _ in range(PAIRS):
         small, large = (
-            subprocess.check_output(["roofline-time-counting", ir, *sizes], text=True).splitlines()
+            subprocess.check_output(
+                ["roofline-time-counting", model, *sizes], text=True
+            ).splitlines()
             for sizes in (SMALL, LARGE)
         )
         for before, after in zip(map(str.split, small), map(str.split, large), strict=True):

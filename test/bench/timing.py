@@ -28,6 +28,20 @@ def compiler():
     return [*plain, plugin], plain
 
 
+def write_model(words, model, folder=None):
+    """For roofline-time-counting."""
+    action = [
+        "--cuda-device-only",
+        "-fsyntax-only",
+        "-Xclang",
+        "-plugin",
+        "-Xclang",
+        "roofline_model",
+    ]
+    with open(model, "wb") as out:
+        subprocess.run([*compiler()[0], *action, "-w", *words], cwd=folder, stdout=out, check=True)
+
+
 def cost_of(child):
     """None if it fails."""
     _, child.returncode, usage = os.wait4(child.pid, 0)
