@@ -105,6 +105,8 @@ inline constexpr int64_t EmptinessSteps = 10000;
 /// Operations multiply the pieces of their operands. A value with more becomes
 /// unknown, and a region random.
 inline constexpr size_t Pieces = 128;
+/// Cases that guessed conditions tell apart are worth less.
+inline constexpr size_t RandomPieces = 16;
 /// An operation that is not affine is exact if an operand takes this few
 /// values, which lets a lane's number through.
 inline constexpr int64_t EnumeratedValues = 64;
@@ -122,6 +124,9 @@ inline constexpr int OpenedQuotients = 8;
 inline constexpr int64_t UnrolledIterations = 1024, FewUnrolledIterations = 64;
 /// Unrolling stops when the region that goes on has this many constraints.
 inline constexpr size_t UnrolledConstraints = 128;
+/// It also stops at an iteration of so many steps, if their number has doubled
+/// so often in a row: each iteration is splitting every case of the last.
+inline constexpr int64_t SplittingSteps = 2500, SplittingRounds = 3;
 
 // Counting (count/, lattice/).
 
@@ -157,6 +162,8 @@ inline constexpr size_t PatternRounds = 4, PatternLookBack = 16;
 /// take as long as one step of the others.
 inline constexpr int64_t FewestSamplerSteps = 100000, SamplerSteps = 4000000,
                          SamplerStepsPerStep = 40;
+/// Where the sizes are guesses, a closer sample would be no nearer the truth.
+inline constexpr int64_t SamplerStepsOnGuesses = 400000;
 /// A larger device variable is no table of constants.
 inline constexpr uint64_t SampledVariableBytes = 1 << 20;
 /// A branch round so few instructions, and no work, is not worth a sample.

@@ -33,7 +33,8 @@ Integer Affine::coeff(Var V) const {
 Integer Affine::content() const {
   Integer Divisor = 0;
   for (const Term &T : Terms)
-    Divisor = gcd(Divisor, abs(T.Coeff));
+    if (Divisor != 1)
+      Divisor = gcd(Divisor, abs(T.Coeff));
   return Divisor;
 }
 

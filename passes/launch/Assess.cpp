@@ -24,6 +24,10 @@ std::string firstFew(ArrayRef<std::string> Items) {
          (Items.size() > MaxNamed ? " and more" : "");
 }
 
+bool sampleFailed(const Counts &Work) {
+  return Work.Sample && !Work.Sample->Failure.empty();
+}
+
 /// Tries other plausible data and sizes on a launch that has a verdict.
 class Prober {
 public:
@@ -66,7 +70,8 @@ public:
         continue;
 
       Counts Other = count(Kernel, *Call, On);
-      if (!flips(Other) || (Of == Role::Extent &&
+      // A sample that fails at these sizes leaves only guesses.
+      if (!flips(Other) || (sampleFailed(Other) && !sampleFailed(Report.Work)) || (Of == Role::Extent &&
                             Other.Bytes[UniqueBytes].total() * guess::ToyRatio <
                                 Report.Work.Bytes[UniqueBytes].total()))
         continue;

@@ -113,8 +113,11 @@ sampleInEmptyMemory(const KernelModel &Kernel, const Launch &Call,
       Run.Parameters.write(Each.Place, &Address, sizeof(Address));
     }
 
-  sampler::Sample Taken = sampler::sample(
-      Code, Run, In, {budget::FewestSamplerSteps, budget::SamplerSteps});
+  sampler::Sample Taken =
+      sampler::sample(Code, Run, In,
+                      {budget::FewestSamplerSteps,
+                       Call.Assumed.empty() ? budget::SamplerSteps
+                                            : budget::SamplerStepsOnGuesses});
   if (Allowance)
     Allowance->spend(Taken.Steps / budget::SamplerStepsPerStep);
   return std::make_shared<sampler::Statistics>(std::move(Taken.Seen));

@@ -204,8 +204,12 @@ bool LoopSolver::unroll(size_t MaxIterations) {
   std::deque<Frame> Bodies;
   std::vector<std::pair<Frame *, Region>> Last;
   Region Runs = Into.Entry;
+  int64_t LastCost = 0, Doublings = 0;
   while (!Runs.empty()) {
-    if (Bodies.size() == MaxIterations || !Attempt.spend())
+    int64_t Left = Attempt.left();
+    if (Bodies.size() == MaxIterations || !Attempt.spend() ||
+        (Doublings >= budget::SplittingRounds &&
+         LastCost > budget::SplittingSteps))
       return false;
     Frame *Before = Bodies.empty() ? nullptr : &Bodies.back();
     Frame &Body =
@@ -227,6 +231,8 @@ bool LoopSolver::unroll(size_t MaxIterations) {
       return false;
     if (neverHolds(Vars, restrictTo(Vars, Runs, Parent.Domain)))
       Runs.Pieces.clear();
+    int64_t Cost = Left - Attempt.left();
+    Doublings = Cost >= 2 * std::exchange(LastCost, Cost) ? Doublings + 1 : 0;
   }
   if (Attempt.exhausted())
     return false;

@@ -27,6 +27,16 @@ static std::optional<Integer> bitsOf(const Constant *C) {
   return std::nullopt;
 }
 
+static bool hasTooManyPieces(const Space &Vars, const Piecewise &Value) {
+  auto IsRandom = [&](const Piece &P) {
+    return any_of(P.When,
+                  [&](const Constraint &B) { return Vars.randomOf(B); });
+  };
+  return Value.Pieces.size() > budget::Pieces ||
+         (Value.Pieces.size() > budget::RandomPieces &&
+          all_of(Value.Pieces, IsRandom));
+}
+
 const Piecewise &Executor::value(Frame &F, const Value &V) {
   const auto *I = dyn_cast<Instruction>(&V);
   Frame *Owner = &F;
@@ -57,7 +67,7 @@ const Piecewise &Executor::value(Frame &F, const Value &V) {
   else
     simplifyWithin(Vars, Result,
                    Size > 1 ? domain(*Owner, *I->getParent()) : Region());
-  if (Result.Pieces.size() > budget::Pieces)
+  if (hasTooManyPieces(Vars, Result))
     Result = Math.unknown(Result, Cause::Nonlinear);
   if (I->getType()->isIntegerTy(1) && !Result.isPiecewiseConstant())
     Result = Math.compare(CmpInst::ICMP_NE, Result, Affine(), 1);
