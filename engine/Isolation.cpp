@@ -112,6 +112,10 @@ static void runChild(function_ref<void(SendMessage)> Job, int Pipe,
   // merging them in a large heap takes a tenth of its time.
   constexpr int LargestUnmerged = 160;
   mallopt(M_MXFAST, LargestUnmerged);
+  // The job's thread has a new heap, which would grow a page at a time.
+  constexpr int HeapStep = 4 << 20;
+  mallopt(M_TOP_PAD, HeapStep);
+  mallopt(M_MMAP_THRESHOLD, HeapStep);
   // By processor time, so that a busy machine gives the same answers. The alarm
   // is for a job that is stuck without using any.
   auto RestartTimers = [&] {

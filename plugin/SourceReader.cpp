@@ -1,5 +1,6 @@
 #include "plugin/SourceReader.h"
 
+#include "plugin/Places.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/AST/DeclTemplate.h"
@@ -72,37 +73,65 @@ void SourceReader::defer(void (ASTConsumer::*Event)(D *), D *Declaration) {
 /// Headers have thousands of these, and a code generator would mangle the name
 /// of each. It calls some C functions that the source never names.
 static bool isUnusedInline(const Decl &D) {
+  if (D.isUsed())
+    return false;
+  if (const auto *Variable = dyn_cast<VarDecl>(&D))
+    return Variable->getType().isConstQualified() && isInSystemHeader(D) &&
+           (Variable->isInline() || Variable->isStaticDataMember());
   const auto *Function = dyn_cast<FunctionDecl>(&D);
-  return Function && Function->isInlined() && !Function->isUsed() &&
+  return Function && Function->isInlined() &&
          !Function->hasAttr<CUDAGlobalAttr>() &&
          Function->getTemplateSpecializationKind() !=
              TSK_ExplicitInstantiationDefinition &&
          (isa<CXXMethodDecl>(Function) || !Function->isExternC());
 }
 
-static void passOn(Decl *D, ASTConsumer &To) {
-  if (isa<NamespaceDecl, LinkageSpecDecl>(D))
+/// In nvcc's dialect, a later declaration can bring a function to the device.
+bool SourceReader::mayGiveCode(const FunctionDecl &Function) const {
+  return !Function.isDependentContext() &&
+         (Dialect || Function.hasAttr<CUDADeviceAttr>() ||
+          Function.hasAttr<CUDAGlobalAttr>());
+}
+
+/// It sifts them while the parser still has them in the processor's cache.
+void SourceReader::deferDefinitions(Decl *D) {
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(D)) {
     for (Decl *Member : cast<DeclContext>(D)->decls())
-      passOn(Member, To);
-  else if (!isa<TemplateDecl, TypedefNameDecl>(D) && !isUnusedInline(*D))
-    To.HandleTopLevelDecl(DeclGroupRef(D));
+      deferDefinitions(Member);
+  } else if (const auto *Class = dyn_cast<CXXRecordDecl>(D)) {
+    for (Decl *Member : Class->isDependentContext()
+                            ? DeclContext::decl_range({}, {})
+                            : Class->decls())
+      if (isa<VarDecl, CXXRecordDecl>(Member))
+        deferDefinitions(Member);
+  } else if (Function
+                 ? mayGiveCode(*Function) &&
+                       (Function->doesThisDeclarationHaveABody() ||
+                        Function->hasDefiningAttr() || Function->isInlined() ||
+                        Function->isTemplateInstantiation())
+                 : isa<VarDecl>(D)) {
+    Log.Events.emplace_back([D](ASTConsumer &To) {
+      if (!isUnusedInline(*D))
+        To.HandleTopLevelDecl(DeclGroupRef(D));
+    });
+  }
 }
 
 bool SourceReader::HandleTopLevelDecl(DeclGroupRef Group) {
-  Log.Events.emplace_back([Group](ASTConsumer &To) {
-    for (Decl *D : Group)
-      passOn(D, To);
-  });
+  for (Decl *D : Group)
+    deferDefinitions(D);
   if (Dialect)
     Dialect->declared(Group);
   return true;
 }
 
 void SourceReader::HandleInlineFunctionDefinition(FunctionDecl *D) {
-  Log.Events.emplace_back([D](ASTConsumer &To) {
-    if (!isUnusedInline(*D))
-      To.HandleInlineFunctionDefinition(D);
-  });
+  if (mayGiveCode(*D))
+    Log.Events.emplace_back([D](ASTConsumer &To) {
+      if (!isUnusedInline(*D))
+        To.HandleInlineFunctionDefinition(D);
+    });
 }
 
 /// A code generator that starts when all types are complete has no use for
@@ -113,7 +142,10 @@ void SourceReader::HandleTagDeclDefinition(TagDecl *D) {
 }
 
 void SourceReader::HandleCXXStaticMemberVarInstantiation(VarDecl *D) {
-  defer(&ASTConsumer::HandleCXXStaticMemberVarInstantiation, D);
+  Log.Events.emplace_back([D](ASTConsumer &To) {
+    if (!isUnusedInline(*D))
+      To.HandleCXXStaticMemberVarInstantiation(D);
+  });
 }
 
 void SourceReader::CompleteTentativeDefinition(VarDecl *D) {

@@ -55,6 +55,9 @@ private:
   template <typename D>
   void defer(void (clang::ASTConsumer::*Event)(D *), D *Declaration);
 
+  bool mayGiveCode(const clang::FunctionDecl &Function) const;
+  void deferDefinitions(clang::Decl *D);
+
   std::optional<NvccDialect> Dialect;
   NvccFlags Nvcc;
   std::vector<Note> FlagProblems;
