@@ -3,10 +3,12 @@
 #include "engine/Cache.h"
 #include "engine/Isolation.h"
 #include "passes/Budgets.h"
+#include "passes/target/BackEnd.h"
 #include "passes/target/amdgpu/BackEnd.h"
 #include "passes/target/nvptx/Ptxas.h"
 #include "support/Archive.h"
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -35,15 +37,19 @@ std::optional<Resources> Assembler::resourcesOf(const Function &Normalized) {
   if (std::optional<Cache::Entry> Kept = Disk ? Disk->load(Key) : std::nullopt)
     return decode<Result>(Kept->Contents).value_or(std::nullopt);
 
-  if (!Code)
+  if (!Code) {
     Code = Load();
+    if (Code)
+      StripDebugInfo(*Code);
+  }
   Function *Kernel = Code ? Code->getFunction(Name) : nullptr;
   if (!Kernel)
     return std::nullopt;
   // LLVM's back end ends the process on code that it cannot compile.
   IsolatedResult Run = runIsolated([&](SendMessage Send) {
-    Send(encode(IsForAmd ? compileForAmdgpu(*Kernel)
-                         : assemble(*Kernel, For.Arch, For.Toolkit)));
+    Function &Alone = copyWithCallees(*Kernel);
+    Send(encode(IsForAmd ? compileForAmdgpu(Alone)
+                         : assemble(Alone, For.Arch, For.Toolkit)));
   });
   // A failure is kept too, so that no later question waits for it again.
   std::string Answer =

@@ -127,6 +127,9 @@ inline constexpr size_t UnrolledConstraints = 128;
 /// It also stops at an iteration of so many steps, if their number has doubled
 /// so often in a row: each iteration is splitting every case of the last.
 inline constexpr int64_t SplittingSteps = 2500, SplittingRounds = 3;
+/// All the iterations of one loop, where the sizes are guesses and no count can
+/// be exact.
+inline constexpr int64_t UnrollingStepsOnGuesses = 20000;
 
 // Counting (count/, lattice/).
 

@@ -68,9 +68,12 @@ KernelModel::KernelModel(KernelSource From, PassRunner &Passes)
           Decisive.include(*Coordinate);
       WritesAnywhere |= A.IsWrite && A.Space == Memory::Generic;
       Decisive.include(*A.Length);
-      if (A.Space == Memory::Global || A.Space == Memory::Generic)
+      if (A.Space == Memory::Global || A.Space == Memory::Generic) {
         Decisive.include(*A.Pointer);
+        MayDoWork = true;
+      }
     }
+    MayDoWork |= Found.hasFlops() || !Found.Repetitions.empty();
     for (const Repetition &Each : Found.Repetitions)
       Decisive.include(*Each.Times);
     for (const Use *Bytes : Found.Announced)

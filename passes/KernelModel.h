@@ -44,6 +44,9 @@ public:
 
   /// The input that \p V is, or loads whole from a fixed place.
   const KernelInput *inputOf(const llvm::Value &V) const;
+  /// False if no launch can have FLOPs or global traffic, as in a stub for
+  /// another GPU.
+  bool mayDoWork() const { return MayDoWork; }
   bool copiesTiles() const { return CopiesTiles; }
   /// Whether its blocks go on to the work of others that have not started.
   bool stealsWork() const { return StealsWork; }
@@ -98,7 +101,8 @@ private:
 
   llvm::SmallPtrSet<const llvm::Value *, 8> Written;
   llvm::DenseMap<const llvm::Value *, LocalArray> Spilled;
-  bool WritesAnywhere = false, CopiesTiles = false, StealsWork = false;
+  bool MayDoWork = false, WritesAnywhere = false, CopiesTiles = false,
+       StealsWork = false;
   Slice Decisive, WithShared;
   uint64_t SpilledBytes = 0;
   RegisterPressure Pressure;

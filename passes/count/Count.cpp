@@ -152,6 +152,9 @@ private:
     for (const Caveat &C : Run.Work->Caveats) {
       if (Reached)
         note({C.Why, Kernel.locate(C.At->getDebugLoc()), C.Message}, C.Affects);
+      // Other sizes would give such a kernel no work either.
+      if (Reached && !Kernel.mayDoWork())
+        continue;
       for (size_t M = 0; M < C.Affects.size(); ++M)
         if (C.Affects[M])
           note(Of, Often.RestsOn, static_cast<Metric>(M));

@@ -112,6 +112,8 @@ struct Execution {
   /// The Address variable of each object (at offset -1), and of each pointer
   /// that is stored in one (at its offset).
   std::map<std::pair<const llvm::Value *, int64_t>, Var> Addresses;
+  /// Whether all threads are executed, at sizes of which some are guesses.
+  bool HasGuessedSizes = false;
   /// Set by executeForSizing.
   bool IgnoresWrap = false;
   /// Set by executeWithLanes.

@@ -28,6 +28,7 @@ static void executeOnce(Execution &Out, const Launch &Call, Budget &Steps,
 /// \p Out says how. What it leaves open of tiles takes a second execution.
 static Execution executeAllThreads(Execution Out, const Launch &Call,
                                    Budget &Steps, raw_ostream *Log = nullptr) {
+  Out.HasGuessedSizes = !Call.Assumed.empty();
   if (Out.Kernel.copiesTiles()) {
     Execution First = Out;
     Budget Spare = Steps;

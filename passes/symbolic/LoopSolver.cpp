@@ -197,9 +197,23 @@ bool LoopSolver::solveInClosedForm(const TripGuess &Guess) {
   return true;
 }
 
+/// The most that one piece has. They stand for what could not be worked out.
+static ptrdiff_t nonlinearConditions(const Space &Vars, const Region &Where) {
+  ptrdiff_t Most = 0;
+  for (const Piece &P : Where.Pieces)
+    Most = std::max(Most, count_if(P.When, [&](const Constraint &B) {
+                      const var::Random *Draw = Vars.randomOf(B);
+                      return Draw && Draw->Because == Cause::Nonlinear;
+                    }));
+  return Most;
+}
+
 bool LoopSolver::unroll(size_t MaxIterations) {
   // A failed attempt must leave enough for the rest of the kernel.
-  Budget Attempt(Vars.Steps->left() / 3, Vars.Steps);
+  Budget Attempt(std::min(Vars.Steps->left() / 3,
+                          Out.HasGuessedSizes ? budget::UnrollingStepsOnGuesses
+                                              : INT64_MAX),
+                 Vars.Steps);
   SaveAndRestore Limited(Vars.Steps, &Attempt);
   std::deque<Frame> Bodies;
   std::vector<std::pair<Frame *, Region>> Last;
@@ -226,6 +240,8 @@ bool LoopSolver::unroll(size_t MaxIterations) {
     for (const Piece &P : Runs.Pieces)
       Constraints += P.When.size();
     if (Constraints > budget::UnrolledConstraints ||
+        nonlinearConditions(Vars, Runs) >
+            nonlinearConditions(Vars, Into.Entry) ||
         (Out.Assumptions.anySampleable(Runs.RestsOn) &&
          !Out.Assumptions.anySampleable(Into.Entry.RestsOn)))
       return false;

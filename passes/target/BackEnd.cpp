@@ -4,10 +4,11 @@
 #include "passes/target/Target.h"
 
 #include "llvm-c/Transforms/PassBuilder.h"
-#include "llvm/IR/DebugInfo.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -54,6 +55,28 @@ LLVMTargetMachineRef machineFor(const Function &Kernel, const char *Name,
       LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
+Function &copyWithCallees(const Function &Kernel) {
+  SetVector<const Constant *> Reached;
+  Reached.insert(&Kernel);
+  auto AddOperands = [&](const User &Of) {
+    for (const Value *Each : Of.operand_values())
+      if (const auto *Next = dyn_cast_or_null<Constant>(Each);
+          Next && !isa<ConstantData>(Next))
+        Reached.insert(Next);
+  };
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    AddOperands(*Reached[Next]);
+    if (const auto *F = dyn_cast<Function>(Reached[Next]))
+      for_each(instructions(F), AddOperands);
+  }
+  ValueToValueMapTy Copies;
+  Module &Copy =
+      *CloneModule(*Kernel.getParent(), Copies, [&](const GlobalValue *Each) {
+         return Reached.contains(Each);
+       }).release();
+  return *Copy.getFunction(Kernel.getName());
+}
+
 bool isolateKernel(Function &Kernel, LLVMTargetMachineRef Machine) {
   Module &Code = *Kernel.getParent();
   for (const char *Name :
@@ -66,10 +89,7 @@ bool isolateKernel(Function &Kernel, LLVMTargetMachineRef Machine) {
         !Variable.isConstant())
       Variable.setLinkage(GlobalValue::ExternalLinkage);
   hideAllBut(Kernel);
-  if (!runPipeline(Code, "globaldce", Machine))
-    return false;
-  StripDebugInfo(Code);
-  return true;
+  return runPipeline(Code, "globaldce", Machine);
 }
 
 std::optional<std::string> assemblyOf(Function &Kernel,

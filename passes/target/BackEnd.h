@@ -20,6 +20,10 @@ bool isolateKernel(llvm::Function &Kernel, LLVMTargetMachineRef Machine);
 std::optional<std::string> assemblyOf(llvm::Function &Kernel,
                                       LLVMTargetMachineRef Machine);
 
+/// In a new module, which is never freed. That is quicker than deleting the
+/// rest of a large one.
+llvm::Function &copyWithCallees(const llvm::Function &Kernel);
+
 } // namespace roofline
 
 #endif
