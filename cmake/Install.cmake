@@ -35,6 +35,17 @@ install(FILES ${tree}/bin/roofline-clangd DESTINATION bin)
 install(DIRECTORY share/roofline DESTINATION share)
 install(DIRECTORY docs/ examples integrations DESTINATION share/doc/roofline)
 install(FILES CHANGELOG.md DESTINATION share/doc/roofline)
+# Links into the source tree would lead nowhere.
+install(CODE [=[
+  file(GLOB pages "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/share/doc/roofline/*.md")
+  foreach(page IN LISTS pages)
+    file(READ "${page}" text)
+    string(REGEX REPLACE "\\]\\(\\.\\./(examples|integrations)" "](\\1" text "${text}")
+    string(REGEX REPLACE "\\[([^][]*)\\]\\(\\.\\./[^)]*\\)" "\\1" text "${text}")
+    string(REPLACE "](docs/" "](" text "${text}")
+    file(WRITE "${page}" "${text}")
+  endforeach()
+]=])
 install(FILES LICENSE DESTINATION share/doc/roofline RENAME copyright)
 install(FILES share/completions/roofline.sh
   DESTINATION share/bash-completion/completions RENAME roofline)

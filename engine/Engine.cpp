@@ -107,8 +107,7 @@ struct Progress {
       break;
     case Step::Answered:
       Whole->Result.Kernels.push_back(std::move(Part->Result.Kernels.front()));
-      append_range(Whole->Result.Problems, Part->Result.Problems);
-      append_range(Whole->Result.Warnings, Part->Result.Warnings);
+      Whole->Result.merge(Part->Result);
       Whole->Facts.merge(Part->Facts);
       break;
     case Step::Finished:

@@ -29,4 +29,9 @@ std::string realPath(StringRef Path) {
   return Failure ? Whole : Real;
 }
 
+std::string shortPath(StringRef Path) {
+  Path.consume_front(absolutePath(".") + "/");
+  return Path.str();
+}
+
 } // namespace roofline

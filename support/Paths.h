@@ -12,6 +12,9 @@ std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory = "");
 /// Likewise, and with links followed as far as it exists.
 std::string realPath(llvm::StringRef Path);
 
+/// From the working directory, if it lies below that.
+std::string shortPath(llvm::StringRef Path);
+
 /// Whether its ending says that it is CUDA or HIP source.
 inline bool isGpuSource(llvm::StringRef Path) {
   return Path.ends_with(".cu") || Path.ends_with(".hip");

@@ -2,6 +2,8 @@
 
 #include "support/Rank.h"
 
+#include "llvm/ADT/MapVector.h"
+
 #include <cassert>
 
 using namespace llvm;
@@ -74,10 +76,11 @@ void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
     if (Disabled.contains(Name))
       continue;
     auto Ignored = Settings.IgnoredRules.find(Name);
-    bool IsIgnored = Ignored != Settings.IgnoredRules.end();
+
     // A place speaks for the launch that surely has the most time to gain.
     using Stake = std::pair<bool, double>;
-    std::map<Location, std::pair<size_t, Stake>> Reported;
+    MapVector<Location, std::pair<Stake, Finding>, std::map<Location, unsigned>>
+        Best;
     for (const LaunchReport &Launch : Kernel.Launches)
       for (Finding &Found : Check({Kernel, Launch, Settings, On})) {
         Found.Rule = Name;
@@ -89,21 +92,15 @@ void applyRules(KernelReport &Kernel, const KernelSettings &Settings,
                          R.Name);
         Stake Own{!Found.RestsOnEstimate,
                   Launch.totalSeconds() * (1 - 1 / Found.SpeedUp.value_or(1))};
-        auto [Entry, IsNew] =
-            Reported.try_emplace(Found.Where, Kernel.Findings.size(), Own);
-        auto &[Index, Most] = Entry->second;
-        if (IsIgnored)
-          continue;
-        if (IsNew) {
-          Kernel.Findings.push_back(std::move(Found));
-        } else if (Own > Most) {
-          Kernel.Findings[Index] = std::move(Found);
-          Most = Own;
-        }
+        if (auto [Entry, IsNew] = Best.try_emplace(Found.Where);
+            IsNew || Own > Entry->second.first)
+          Entry->second = {Own, std::move(Found)};
       }
-    if (IsIgnored)
-      Kernel.Suppressions.emplace_back(Ignored->second).IsUsed =
-          !Reported.empty();
+    if (Ignored != Settings.IgnoredRules.end())
+      Kernel.Suppressions.emplace_back(Ignored->second).IsUsed = !Best.empty();
+    else
+      for (auto &[Own, Found] : make_second_range(Best))
+        Kernel.Findings.push_back(std::move(Found));
   }
   rankBy(Kernel.Findings,
          [](const Finding &Each) { return Each.SpeedUp.value_or(HUGE_VAL); });

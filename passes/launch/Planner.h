@@ -2,6 +2,7 @@
 #define ROOFLINE_PASSES_LAUNCH_PLANNER_H
 
 #include "passes/Guesses.h"
+#include "passes/launch/FastDivisors.h"
 #include "passes/launch/GridFit.h"
 #include "passes/launch/Roles.h"
 
@@ -63,6 +64,8 @@ private:
   // Unknowns.cpp
   void assignRoles(Role Offsets);
   void claim(const Size &Root, Role As, unsigned Degree = 1);
+  std::vector<FastDivisor> takeOpenDivisors();
+  void tieToDivisor(const FastDivisor &Open);
   void claimGrid();
   void claimBlock();
   void chooseBlockSide();

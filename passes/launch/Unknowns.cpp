@@ -136,10 +136,43 @@ void Planner::claimBlock() {
   chooseBlockSide();
 }
 
+/// Takes the multipliers and shifts that nobody knows out of the plan.
+std::vector<FastDivisor> Planner::takeOpenDivisors() {
+  auto IsOpen = [&](const KernelInput *Input) {
+    auto Tree = Plan.Args.find(Input->Name);
+    return Tree == Plan.Args.end() || !evaluate(Tree->second, Given);
+  };
+  std::vector<FastDivisor> Open = findFastDivisors(Kernel);
+  erase_if(Open, [&](const FastDivisor &Each) {
+    return !IsOpen(Each.Multiplier) || !IsOpen(Each.Shift);
+  });
+  for (const FastDivisor &Each : Open) {
+    Plan.Args.erase(Each.Multiplier->Name);
+    Plan.Args.erase(Each.Shift->Name);
+  }
+  return Open;
+}
+
+void Planner::tieToDivisor(const FastDivisor &Open) {
+  Size By = Open.Divisor
+                ? Plan.Args.try_emplace(Open.Divisor->Name, unknownSize())
+                      .first->second
+                : unknownSize();
+  // One that only divides is a ratio, such as that of two numbers of heads.
+  if (!Open.Divisor || Uses.of(*Open.Divisor) == Role::None)
+    for (const SizeExpr *Each : unknownsIn(By, Given))
+      Unknowns.insert({Each, Role::Divisor});
+  Plan.Args[Open.Multiplier->Name] = FastDivisor::multiplierFor(By);
+  Plan.Args[Open.Shift->Name] = FastDivisor::shiftFor(By);
+}
+
 void Planner::assignRoles(Role Offsets) {
+  std::vector<FastDivisor> Open = takeOpenDivisors();
   for (const KernelInput &Input : Kernel.inputs()) {
     Role As = Uses.of(Input) == Role::Distance ? Offsets : Uses.of(Input);
-    if (As != Role::None)
+    if (As != Role::None && none_of(Open, [&](const FastDivisor &Each) {
+          return &Input == Each.Multiplier || &Input == Each.Shift;
+        }))
       claim(Plan.Args.try_emplace(Input.Name, unknownSize()).first->second,
             Input.Bytes == 1 && As != Role::Start ? Role::Repeats : As,
             Uses.mesh().degreeOf(Input));
@@ -157,6 +190,8 @@ void Planner::assignRoles(Role Offsets) {
       As = Role::Margin;
   if (Plan.Block)
     claimBlock();
+  for (const FastDivisor &Each : Open)
+    tieToDivisor(Each);
 }
 
 /// The usual side may suit neither the other axes nor the site's arithmetic, as

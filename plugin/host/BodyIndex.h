@@ -93,6 +93,12 @@ public:
   bool mayReach(const clang::Stmt &Earlier, Point Later) const {
     return isBefore(Earlier, Later) || comesRound(Earlier, *Later.At, nullptr);
   }
+  /// Whether \p Later cannot run before \p Earlier has.
+  bool surelyPrecedes(const clang::Stmt &Earlier,
+                      const clang::Stmt &Later) const {
+    return runsDirectly(Earlier) && isBefore(Earlier, {&Later}) &&
+           dominates(Earlier, {&Later});
+  }
   /// Code that did not compile may have changed any variable.
   bool hasErrors() const { return HasErrors; }
   const clang::Stmt *parent(const clang::Stmt &S) const;

@@ -167,6 +167,17 @@ BodyIndex::changesByHelper(const Expr &Reference, const Place &Given) const {
   return Found;
 }
 
+/// The other argument, if \p Use is a std::swap of two scalars.
+static const Expr *swappedWith(const Expr &Own, const Stmt &Use) {
+  const auto *Call = dyn_cast<CallExpr>(&Use);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->isInStdNamespace() || !Callee->getIdentifier() ||
+      Callee->getName() != "swap" || Call->getNumArgs() != 2 ||
+      !Own.getType()->isScalarType())
+    return nullptr;
+  return Call->getArg(Call->getArg(0) == &Own ? 1 : 0);
+}
+
 std::vector<BodyIndex::Change>
 BodyIndex::changesThrough(const Expr &Reference) const {
   std::optional<Place> Used = placeNamedBy(Reference);
@@ -198,6 +209,8 @@ BodyIndex::changesThrough(const Expr &Reference) const {
                  ? Assign->getArg(1)
                  : nullptr}};
   }
+  if (const Expr *Other = swappedWith(*Used->Whole, *Use))
+    return {{Used->Path, Use, Used->IsCertain ? Other : nullptr}};
   const auto *Step = dyn_cast<UnaryOperator>(Use);
   return {{Used->Path, Use, nullptr, !Step || !Step->isIncrementDecrementOp()}};
 }

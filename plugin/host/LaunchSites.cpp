@@ -342,25 +342,39 @@ void LaunchSites::addPlans(
   Into.LeftOut += IsWhole || Into.Kept.empty() ? 0 : 1;
 }
 
-SharedOptIn LaunchSites::optInOf(const FunctionDecl &Kernel) {
+/// The bytes that a call allows; nothing if it sets another attribute.
+std::optional<int64_t> LaunchSites::bytesAllowedBy(const Call &Setting) {
   // cudaFuncAttributeMaxDynamicSharedMemorySize
   const Scalar SharedSize = Integer(8);
+  auto [Entry, IsNew] = AllowedBytes.try_emplace({Setting.At, Setting.In});
+  if (!IsNew)
+    return Entry->second;
+  HostScope Scope(Indexes, *Setting.In);
+  const auto &At = *cast<CallExpr>(Setting.At);
+  if (constantValue(Scope.size(*At.getArg(1))).value_or(SharedSize) ==
+      SharedSize) {
+    std::optional<Scalar> Bytes = constantValue(Scope.size(*At.getArg(2)));
+    Entry->second = Bytes ? static_cast<int64_t>(toDouble(*Bytes)) : INT64_MAX;
+  }
+  return Entry->second;
+}
+
+SharedOptIn LaunchSites::optInOf(const FunctionDecl &Kernel, const Call &Site) {
   const FunctionDecl *First = Kernel.getCanonicalDecl();
-  bool IsHandedOn = OtherUses.lookup(First) > 0;
+  bool IsHandedOn = OtherUses.lookup(First) > 0, IsSetHere = false;
   std::optional<int64_t> Most;
   for (const Call &Each : AttributeCalls) {
-    HostScope Scope(Indexes, *Each.In);
-    const auto &At = *cast<CallExpr>(Each.At);
-    const FunctionDecl *Named = namedFunction(*At.getArg(0));
+    const FunctionDecl *Named =
+        namedFunction(*cast<CallExpr>(Each.At)->getArg(0));
     if (!Named && IsHandedOn)
       return {INT64_MAX};
-    if (Named != First ||
-        constantValue(Scope.size(*At.getArg(1))).value_or(SharedSize) !=
-            SharedSize)
-      continue;
-    std::optional<Scalar> Bytes = constantValue(Scope.size(*At.getArg(2)));
-    Most = std::max(Most.value_or(0),
-                    Bytes ? static_cast<int64_t>(toDouble(*Bytes)) : INT64_MAX);
+    std::optional<int64_t> Bytes =
+        Named == First ? bytesAllowedBy(Each) : std::nullopt;
+    IsSetHere |= Bytes.has_value();
+    // The first launch has failed by then.
+    if (Each.In != Site.In ||
+        !Indexes.of(*Site.In).surelyPrecedes(*Site.At, *Each.At))
+      Most = std::max(Most, Bytes);
   }
   const SourceManager &Sources = Kernel.getASTContext().getSourceManager();
   const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
@@ -371,8 +385,8 @@ SharedOptIn LaunchSites::optInOf(const FunctionDecl &Kernel) {
       });
   bool IsPrivate =
       !Kernel.isExternallyVisible() || (HasMain && !CallsOtherFile) ||
-      (!IsInHeader && (Most || Kernel.getTemplateSpecializationKind() ==
-                                   TSK_ImplicitInstantiation));
+      (!IsInHeader && (IsSetHere || Kernel.getTemplateSpecializationKind() ==
+                                        TSK_ImplicitInstantiation));
   return {Most, IsHandedOn || !IsPrivate};
 }
 
@@ -395,7 +409,7 @@ SitePlans LaunchSites::plans(const FunctionDecl &Kernel,
   std::vector<Call> Candidates = Launches.lookup(Kernel.getCanonicalDecl());
   llvm::append_range(Candidates, Launches.lookup(nullptr));
   SitePlans Plans;
-  SharedOptIn OptIn = optInOf(Kernel);
+
   for (const Call &Site : Candidates) {
     const auto &At = *cast<CallExpr>(Site.At);
     LaunchSyntax Syntax = launchSyntax(At).value_or(LaunchSyntax());
@@ -414,7 +428,7 @@ SitePlans LaunchSites::plans(const FunctionDecl &Kernel,
                         Plan);
           Plan.SharedBytes = sharedBytesOf(Scope, *Syntax.SharedBytes);
           Plan.Cluster = Scope.clusterOf(*Syntax.Grid, At);
-          Plan.OptIn = OptIn;
+          Plan.OptIn = optInOf(Kernel, Site);
           Plan.ChoosesKernel = Chosen.size() > 1;
           return Plan;
         },

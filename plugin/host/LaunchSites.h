@@ -77,7 +77,8 @@ private:
                                           const clang::Expr &Kernel);
   bool forEachScope(const clang::FunctionDecl &Function, int Depth,
                     llvm::function_ref<bool(HostScope &)> Visit);
-  SharedOptIn optInOf(const clang::FunctionDecl &Kernel);
+  std::optional<int64_t> bytesAllowedBy(const Call &Setting);
+  SharedOptIn optInOf(const clang::FunctionDecl &Kernel, const Call &Site);
 
   BodyIndexes Indexes;
   std::map<std::pair<const void *, const void *>, std::vector<Functions>>
@@ -88,6 +89,8 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<Call>> Launches;
   /// The calls that set a kernel's attributes.
   std::vector<Call> AttributeCalls;
+  std::map<std::pair<const void *, const void *>, std::optional<int64_t>>
+      AllowedBytes;
   std::vector<Call> LibraryCalls;
   /// How often each kernel is named, but in a launch or one of those calls.
   llvm::DenseMap<const clang::FunctionDecl *, int> OtherUses;

@@ -1,6 +1,7 @@
 """Fusions, needless copies, read-backs, and programs that do not end well."""
 
 import json
+import re
 import signal
 import subprocess
 import unittest
@@ -154,6 +155,18 @@ class Totals(unittest.TestCase):
         page = roofline("report", "kept.json", "--format", "html").stdout
         self.assertRegex(page, r'class="timeline"(.|\n)*<th>first</th><td><svg[^\n]*<rect')
         self.assertIn("% of the program", page)
+
+    def test_a_plot_has_the_four_largest_launches_of_a_kernel(self):
+        whole = predict("plain")
+        (launch,) = whole["kernels"][0]["launches"]
+        whole["kernels"][0]["launches"] = [
+            launch | {"calls": calls, "name": f"times{calls}"} for calls in (3, 7, 1, 6, 2, 5)
+        ]
+        with open("many.json", "w") as file:
+            json.dump(whole, file)
+        page = roofline("report", "many.json", "--format", "html").stdout
+        tips = "".join(re.findall(r'<circle class="point"[^>]*>[^<]*<[^<]*', page))
+        self.assertEqual(set(re.findall(r"times(\d)", tips)), set("3567"))
 
     def test_several_gpus(self):
         whole = report("predict", "--gpu", "T4,H100", "--source", SOURCE, "--", "./flow", "plain")

@@ -41,6 +41,8 @@ seen.target = document.querySelector(location.hash + " h3").textContent;
 seen.lines = all(".listing tr").map((row) => [...row.cells].map((cell) => cell.textContent));
 seen.lostLetters = all("use").filter((u) => !document.querySelector(u.href.baseVal)).length;
 seen.repeatedIds = all("[id]").length - new Set(all("[id]").map((e) => e.id)).size;
+seen.overhang = document.documentElement.scrollWidth - document.documentElement.clientWidth;
+seen.text = document.body.innerText.split("const [SORT_BY")[0];
 seen.requests = performance.getEntriesByType("resource").length;
 document.body.replaceChildren(JSON.stringify(seen));
 </script>"""
@@ -61,14 +63,15 @@ FLAGS = (
 
 
 class PageTest(Files):
-    def browse(self, sort_by, *words, filters=()):
+    def browse(self, sort_by, *words, filters=(), width=1200):
         page = self.folder / "page.html"
         asked = f"<script>const [SORT_BY, FILTERS] = {json.dumps([sort_by, filters])};</script>"
         page.write_text(self.roofline(*words, "--format", "html") + asked + PROBE)
         command = ["chromium", *FLAGS.split(), f"--user-data-dir={self.folder}/p", page.as_uri()]
+        command.append(f"--window-size={width},900")
         dom = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
         seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
-        for key in "injected", "lostLetters", "repeatedIds", "requests":
+        for key in "injected", "lostLetters", "repeatedIds", "requests", "overhang":
             self.assertEqual(seen[key], 0, key)
         self.assertEqual(seen["tip"].split("\n")[0], seen["target"])
         return seen
@@ -109,6 +112,11 @@ class PageTest(Files):
         # 2^24 threads each write 4 bytes, and read 4 or a whole sector.
         for name, moved in (("copy", "134 MB"), ("strided", "604 MB")):
             self.assertEqual(seen["cards"][name], ["DRAM", *[moved] * 3, "0 B", "Occupancy: 100%"])
+
+    def test_a_narrow_window_and_no_folders(self):
+        seen = self.browse("DRAM", "analyze", *self.analysed(), width=500)
+        self.assertIn("k.cu:4:17", seen["text"])
+        self.assertNotIn(str(self.folder), seen["text"])
 
     def test_five_thousand_kernels(self):
         whole = json.loads(self.roofline("analyze", *self.analysed("--format", "json")))

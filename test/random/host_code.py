@@ -13,6 +13,7 @@ from collections import defaultdict
 from pathlib import Path
 
 PRELUDE = """
+#include <utility>
 #include <vector>
 #ifdef __CUDACC__
 #define KERNEL(name) __global__ void name(float *x, unsigned n) { if (threadIdx.x < n) *x *= 2; }
@@ -108,6 +109,7 @@ class Case:
             )
         choices = [f"{target} = {value};", f"{target} += {value};", f"++{target};", "poke();"] * 2
         choices += [f"{target} = {other} = {value};", f"{target} = 4, {other} *= 2;"]
+        choices.append(f"std::swap({target}, {other});")
         if self.helpers:
             call = f"{pick(self.helpers)}({target}, {other}, {value})"
             choices += [f"{call};", f"{pick(places)} = {call};"]
@@ -116,6 +118,7 @@ class Case:
         choices += [f"p.grow({value});", f"row[{other} % 2] = {value};"]
         rare = [f"keep(&{target});", "p.leak();", "v.push_back(1);", f"[&] {{ ++{target}; }}();"]
         rare += [f"({other} & 1 ? {target} : {other}) += 2;", f"p = Pair({value});"]
+        rare.append(f"std::swap(row[{other} % 2], {target});")
         return pick([*choices, pick(rare), pick(rare)])
 
 

@@ -105,6 +105,13 @@ Error ModelStore::compile(const Compilation &Job, const ClangCommand &Clang,
   if (Verbose)
     say(shellCommand(Words) + "\n");
   Expected<ProgramResult> Run = runCaptured(Words);
+  // nvcc accepts `pointer > 0`. Clang only does for a debugger, and then also
+  // lets templates find other comparisons valid, so that is a last resort.
+  if (Run && StringRef(Run->Errors)
+                 .contains("ordered comparison between pointer and zero")) {
+    Words.insert(Words.begin() + 1, {"-Xclang", "-fdebugger-support"});
+    Run = runCaptured(Words);
+  }
   if (!Run)
     return Run.takeError();
   Into.Diagnostics = Run->Errors;

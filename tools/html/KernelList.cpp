@@ -1,6 +1,7 @@
 #include "tools/html/KernelList.h"
 
 #include "model/rules/Rules.h"
+#include "support/Paths.h"
 #include "support/Units.h"
 #include "tools/analyze/TextView.h"
 #include "tools/html/KernelView.h"
@@ -88,7 +89,7 @@ void writeKernelList(ArrayRef<RankedKernel> Kernels, bool IsMeasured,
                                         : " hidden")
              << "><summary>";
     Page.element("h3", Info.shortName());
-    Page.element("span class=\"quiet\"", Info.Where.str());
+    Page.element("span class=\"quiet\"", shortPath(Info.Where.str()));
     Page.Out << "</summary>";
     writeKernel(*Each.Kernel, Sources, Page);
     Page.Out << "</details>\n";

@@ -3,6 +3,7 @@
 #include "model/Minimum.h"
 #include "model/rules/Describe.h"
 #include "model/rules/Rules.h"
+#include "support/Paths.h"
 #include "support/Units.h"
 #include "tools/analyze/TextView.h"
 #include "tools/html/Causes.h"
@@ -20,8 +21,9 @@ void writeFinding(const Finding &Found, StringRef Heading, Markup &Page) {
     Page.within("p", [&] {
       Page.element("b", Heading);
       Page.text(" " + Found.Message + " ");
-      Page.element("span class=\"quiet\"",
-                   Found.Where.File.empty() ? "" : Found.Where.str());
+      Page.element("span class=\"quiet\"", Found.Where.File.empty()
+                                               ? ""
+                                               : shortPath(Found.Where.str()));
     });
     for (const Note &Each : Found.Notes)
       Page.element("p", Each.Message);

@@ -1,5 +1,6 @@
 #include "tools/html/Listing.h"
 
+#include "support/Paths.h"
 #include "support/Units.h"
 #include "tools/html/Escape.h"
 
@@ -84,13 +85,13 @@ void writeListing(const KernelInfo &Kernel, const LaunchReport &Launch,
   for (auto &[Path, Marked] : annotate(Kernel, Launch)) {
     ArrayRef<StringRef> Text = Sources.linesOf(Path);
     if (Text.empty()) {
-      Out << "<p>" << escaped(Path) << " cannot be read.</p>\n";
+      Out << "<p>" << escaped(shortPath(Path)) << " cannot be read.</p>\n";
       continue;
     }
     Out << "<div class=\"wide\"><table "
            "class=\"listing\"><tr><th>FLOPs</th><th>global</th>"
            "<th>shared</th><th></th><th>"
-        << escaped(Path) << "</th></tr>\n";
+        << escaped(shortPath(Path)) << "</th></tr>\n";
     unsigned Last = 0;
     for (unsigned Line : linesToShow(Marked, Text)) {
       const LineNotes &Here = Marked[Line];

@@ -1,6 +1,7 @@
 #include "tools/html/Overview.h"
 
 #include "model/rules/Rules.h"
+#include "support/Paths.h"
 #include "support/Rank.h"
 #include "support/Units.h"
 #include "tools/predict/ProgramView.h"
@@ -176,7 +177,7 @@ void writeImprovement(const Improvement &Each, Markup &Page) {
   if (!Each.How.empty())
     Page.element("p", Each.How);
   if (!Each.Where.File.empty())
-    Page.element("p class=\"quiet\"", Each.Where.str());
+    Page.element("p class=\"quiet\"", shortPath(Each.Where.str()));
 }
 
 /// Advice has no price, but that for the largest kernel may be worth more than

@@ -56,6 +56,10 @@ public:
           },
           Either);
     rankBy(Result.Launches, &Chart::Series::Share);
+    for (auto [Index, Each] : enumerate(Result.Launches))
+      Each.Number = Index + 1;
+    erase_if(Result.Launches,
+             [](const Chart::Series &Each) { return Each.Points.empty(); });
     if (R.Predicted)
       keepLargestLaunches(R);
     addCeilings();
@@ -155,8 +159,7 @@ private:
     if (Launch.hasStaticRoofs())
       addStatic(Launch, std::nullopt, Next);
     if (Launch.Calls && Launch.Predicted && ProgramSeconds > 0) {
-      Next.Share = static_cast<double>(*Launch.Calls) *
-                   Launch.Predicted->Seconds / ProgramSeconds;
+      Next.Share = Launch.totalSeconds() / ProgramSeconds;
       for (Chart::Point &Each : Next.Points)
         Each.Details +=
             "\n" + rounded(100 * *Next.Share) + "% of the program's time";
@@ -193,7 +196,6 @@ private:
           Result.Unplotted[whyUnplotted(Launch).str()];
       if (Names.empty() || Names.back() != Kernel.shortName())
         Names.push_back(Kernel.shortName());
-      return;
     }
     for (Chart::Point &Each : Next.Points)
       if (!Each.IsMeasured)
@@ -202,7 +204,8 @@ private:
             (Launch.Predicted
                  ? "\nthe time goes to " + describeCauses(*Launch.Predicted)
                  : "");
-    if (peakFor(Launch.Work, Next.Of, On) > On.Peak[Next.Of])
+    if (!Next.Points.empty() &&
+        peakFor(Launch.Work, Next.Of, On) > On.Peak[Next.Of])
       AccumulateInFp16.insert(Next.Of);
     Result.Launches.push_back(std::move(Next));
   }

@@ -45,6 +45,8 @@ struct Chart {
     double RangeY = 0;
     /// Its kernel's place in the report.
     size_t Kernel = 0;
+    /// The same in each picture of a report.
+    size_t Number = 0;
     /// Of a program's time, which gives its points their area.
     std::optional<double> Share;
   };

@@ -221,14 +221,14 @@ private:
 
   void labelLaunches() {
     constexpr double WidestName = 190;
-    for (auto [Index, Each] : enumerate(Shown.take_front(MostLabelled)))
+    for (const Chart::Series &Each : Shown.take_front(MostLabelled))
       label(at(*max_element(Each.Points,
                             [](auto &A, auto &B) {
                               return std::pair(A.IsMeasured, A.X) <
                                      std::pair(B.IsMeasured, B.X);
                             })),
             Shown.size() > MostNamed
-                ? utostr(Index + 1)
+                ? utostr(Each.Number)
                 : On.fitted(Each.Name, TextSize, WidestName),
             Black);
   }
@@ -275,7 +275,7 @@ private:
       size_t Column = Index / Rows;
       PagePoint At{PlotArea.Left + Width * static_cast<double>(Column) + 10,
                    Below + LineHeight * static_cast<double>(Index % Rows)};
-      On.text(At, utostr(Index + 1), TextSize, Grey, 1);
+      On.text(At, utostr(Shown[Index].Number), TextSize, Grey, 1);
       On.text({At.X + 4, At.Y},
               On.fitted(Shown[Index].Name, TextSize, Width - 18), TextSize,
               Black);

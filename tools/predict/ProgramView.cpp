@@ -19,7 +19,7 @@ struct Spending {
   std::string Key;
   std::optional<double> Seconds;
   int64_t Calls = 0;
-  std::string Limiter, Basis, Remedy;
+  std::string Cause, Basis, Remedy;
 };
 
 std::string inSeconds(std::optional<double> Seconds) {
@@ -34,16 +34,12 @@ Spending spendingOf(const KernelTotal &Total, const KernelReport &Kernel) {
   if (Total.UntimedCalls == Total.Calls)
     Own.Seconds.reset();
   auto Main = max_element(Kernel.Launches, [](const auto &A, const auto &B) {
-    auto TimeOf = [](const LaunchReport &Launch) {
-      return static_cast<double>(Launch.Calls.value_or(0)) *
-             Launch.Predicted.value_or(Prediction()).Seconds;
-    };
-    return TimeOf(A) < TimeOf(B);
+    return A.totalSeconds() < B.totalSeconds();
   });
   if (Main == Kernel.Launches.end())
     return Own;
   if (Main->Predicted && !Main->Predicted->Causes.empty())
-    Own.Limiter = nameOf(Main->Predicted->Causes[0].Cause);
+    Own.Cause = nameOf(Main->Predicted->Causes[0].Cause);
   Own.Basis = !Main->Call.Refusal.empty()    ? "refused"
               : !Own.Seconds                 ? "not counted"
               : Total.UntimedCalls != 0      ? "partly counted"
@@ -135,7 +131,7 @@ std::string describeCopy(const NeedlessCopy &Copy) {
 std::vector<Row> programRows(const Program &Whole,
                              ArrayRef<KernelReport> Kernels, size_t MostRows) {
   std::vector<Row> Rows{{"kernel", "share", "expected", "calls", "each",
-                         "limiter", "counts", "best finding, and its gain"}};
+                         "cause", "counts", "best finding, and its gain"}};
   std::vector<Spending> All = spendingOf(Whole, Kernels);
   // What has no time stays, since it may be the largest.
   if (auto Timed =
@@ -161,7 +157,7 @@ std::vector<Row> programRows(const Program &Whole,
          Each.Seconds && Each.Calls != 0
              ? inSeconds(*Each.Seconds / static_cast<double>(Each.Calls))
              : "",
-         Each.Limiter, Each.Basis, Each.Remedy});
+         Each.Cause, Each.Basis, Each.Remedy});
   return Rows;
 }
 
