@@ -205,6 +205,27 @@ static std::optional<SiteSizes> sizesAt(const LaunchPlan &Site,
                    Sure(Site.SharedBytes)};
 }
 
+/// Adds to \p Plan the host functions of the sites that can have made it, but
+/// for those in \p Spoken, which an earlier launch stands for.
+static void takeHostCalls(ArrayRef<LaunchPlan> Sites,
+                          std::set<const LaunchPlan *> &Spoken,
+                          LaunchPlan &Plan) {
+  const LaunchShape &Shape = Plan.Given;
+  for (const LaunchPlan &Site : Sites)
+    if (std::optional<SiteSizes> Now = sizesAt(Site, Shape);
+        Now && Now->Grid.value_or(*Shape.Grid) == Shape.Grid &&
+        Now->Block.value_or(*Shape.Block) == Shape.Block &&
+        Spoken.insert(&Site).second)
+      addCalls(Plan.CalledIn, Site.CalledIn);
+}
+
+/// Whether blocks of these two shapes put the same threads together.
+static bool haveSameWarps(const Dim3 &A, const Dim3 &B, int64_t WarpSize) {
+  auto IsRow = [](const Dim3 &Block) { return Block[1] * Block[2] == 1; };
+  return A == B || (IsRow(A) && IsRow(B) && std::min(A[0], B[0]) >= WarpSize) ||
+         (A[0] % WarpSize == 0 && B[0] % WarpSize == 0);
+}
+
 static void followSites(ArrayRef<LaunchPlan> Sites, LaunchPlan &Plan) {
   LaunchShape &Shape = Plan.Given;
   std::optional<SiteSizes> Changed;
@@ -279,11 +300,15 @@ std::vector<LaunchPlan> plansOfRecorded(const RecordedShapes &All,
     return {};
   std::vector<KernelInput> Inputs = File.inputsOf(Kernel);
   std::vector<LaunchPlan> Plans;
+  std::set<const LaunchPlan *> Spoken;
   for (const LaunchShape &Shape : Found->second) {
     LaunchPlan &Plan = Plans.emplace_back();
     Plan.Given = Shape;
     Plan.Given.Args = withPlainFlags(Shape.Args, Inputs);
     followSites(Kernel.Sites, Plan);
+    if (!haveSameWarps(*Shape.Block, *Plan.Given.Block,
+                       Target::of(*Kernel.Body).sizes().WarpSize))
+      Plan.Given.Sample.reset();
     if (!is_contained(namesOf(Kernel), Found->first) &&
         Plan.Given.Grid == Shape.Grid && Plan.Given.Block == Shape.Block)
       Plan.Doubt =
@@ -291,6 +316,7 @@ std::vector<LaunchPlan> plansOfRecorded(const RecordedShapes &All,
     Plan.Site = Plan.Given.Origin;
     if (Shape.Calls > 0)
       Plan.CalledIn = {{.Function = TheRecording, .Times = Shape.Calls}};
+    takeHostCalls(Kernel.Sites, Spoken, Plan);
     Plan.Pointers = treesOf(*Shape.Pointers);
     for (const KernelInput &Input : Inputs)
       if (Input.Type == ScalarType::Pointer)

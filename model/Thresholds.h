@@ -55,6 +55,8 @@ inline constexpr double Streaming = 0.7;
 /// From this share of its roof, a kernel is at it. Tuned kernels stay below the
 /// peak too, so there is little left to gain.
 inline constexpr double AtRoof = 0.7;
+/// Below this share, the roof says little of where the time goes.
+inline constexpr double FarBelowRoof = 0.3;
 /// From this share it is above the roof; less would be printed as 100%.
 inline constexpr double AboveRoof = 1.005;
 /// A kernel whose work is shorter than an empty launch is launch-bound if it

@@ -12,6 +12,7 @@
 
 #include "passes/target/nvptx/NvccSemantics.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTDiagnostic.h"
 #include "clang/AST/Attr.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -50,6 +51,8 @@ struct Generation {
                     newDiagnosticOptions<DiagnosticOptions>(),
                     new CodeErrors(Errors)) {
     Diagnostics.setSourceManager(&Compiler.getSourceManager());
+    Diagnostics.SetArgToStringFn(FormatASTNodeDiagnosticArgument,
+                                 &Compiler.getASTContext());
     Settings.OptimizationLevel = 2;
     // Otherwise every loop is marked as one not to unroll.
     Settings.UnrollLoops = true;

@@ -11,7 +11,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: tools/dev bundle
       - run: build/bundle/bin/roofline --version | grep -wF "${GITHUB_REF_NAME#v}"
-      - run: packaging/try-bundle.sh build/roofline-linux-x86_64.tar.gz
+      - run: packaging/try-bundle.sh build/roofline-bundle.tar.gz
+      - run: mv build/roofline-bundle.tar.gz build/roofline-linux-x86_64.tar.gz
       - uses: actions/upload-artifact@v4
         with:
           name: bundle

@@ -54,8 +54,9 @@ Figures figuresOf(const LaunchReport &Launch) {
 }
 
 std::string keyOf(const Finding &Found) {
-  // Messages quote the array first, and the kernel after it.
-  auto [Before, Quoted] = StringRef(Found.Message).split(" '");
+  // Messages quote the array or the literal first, and the kernel after it.
+  std::string Message = " " + Found.Message;
+  auto [Before, Quoted] = StringRef(Message).split(" '");
   return Before.ends_with("kernel") || Quoted.empty()
              ? Found.Rule
              : Found.Rule + " " + Quoted.split('\'').first.str();

@@ -387,15 +387,26 @@ private:
     if (Old)
       Spare.insert(Old->Findings.begin(), Old->Findings.end());
     std::vector<bool> IsOld(Kernel.Findings.size());
+    // Of several alike, that on an edited line is the new one.
+    auto IsSuspect = [&](const Finding &Found) {
+      return Old &&
+             count_if(Kernel.Findings,
+                      [&](const Finding &Other) {
+                        return Other.Rule == Found.Rule;
+                      }) > 1 &&
+             IsEdited(Found.Where.File, Found.Where.Line, Found.Where.Line);
+    };
     for (bool Exactly : {true, false})
-      for (auto [Index, Found] : enumerate(Kernel.Findings))
-        if (auto Same = Exactly ? Spare.find(keyOf(Found))
-                                : Spare.lower_bound(Found.Rule);
-            !IsOld[Index] && Same != Spare.end() &&
-            StringRef(*Same).split(' ').first == Found.Rule) {
-          IsOld[Index] = true;
-          Spare.erase(Same);
-        }
+      for (bool Suspects : {false, true})
+        for (auto [Index, Found] : enumerate(Kernel.Findings))
+          if (auto Same = Exactly ? Spare.find(keyOf(Found))
+                                  : Spare.lower_bound(Found.Rule);
+              !IsOld[Index] && Same != Spare.end() &&
+              StringRef(*Same).split(' ').first == Found.Rule &&
+              IsSuspect(Found) == Suspects) {
+            IsOld[Index] = true;
+            Spare.erase(Same);
+          }
     for (auto [Index, Found] : enumerate(Kernel.Findings))
       add(IsOld[Index] ? Severity::Accepted
           : isMemoryBound(Found) && (!Settings.FailsNewMemoryBound || Old)

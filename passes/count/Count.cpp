@@ -94,6 +94,8 @@ public:
       }
       if (Run.Work->hasFlops())
         note(Of, Often.RestsOn, FlopsMetric);
+      if (Run.FlopsRestOn.any())
+        note(Of, Run.FlopsRestOn, FlopsMetric);
       addCaveats(Of, Run, Often);
     }
     for (const SymbolicAccess &T : Of.Accesses)

@@ -19,10 +19,11 @@ IdleLanes::IdleLanes(const Execution &Of, const Dim3 &Block,
     int64_t Active = std::max<int64_t>(Sample.Lanes, 1),
             All = std::max<int64_t>(std::ssize(Sample.Warps), 1) *
                   Of.sizes().WarpSize;
-    double Count = Times[Run.DomainIndex].Count.toDouble();
+    double Count = Times[Run.DomainIndex].Count.toDouble(),
+           Lanes = ratio(All, Active) * guessDivergence(Of, Run.DomainIndex);
     for (const UnmaskedProduct &Each : Run.Work->Unmasked) {
       ByProduct[Each.At].Active += Count;
-      ByProduct[Each.At].Idle += Count * ratio(All - Active, Active);
+      ByProduct[Each.At].Idle += Count * (Lanes - 1);
     }
   }
 }

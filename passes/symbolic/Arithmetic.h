@@ -18,7 +18,7 @@ public:
              bool SeeksWrap = false)
       : Vars(Out.Vars), Assumptions(Out.Assumptions), Kernel(Out.Kernel),
         At(At), SeeksWrap(SeeksWrap), IgnoresWrap(Out.IgnoresWrap),
-        FollowsLanes(Out.FollowsLanes) {}
+        FollowsLanes(Out.FollowsLanes), HasSampledData(Out.HasSampledData) {}
 
   /// The true signed or unsigned value of the low \p Width bits.
   Piecewise interpret(const Piecewise &Value, unsigned Width, bool Signed);
@@ -75,6 +75,7 @@ private:
                     const Affine &X, const Affine &Y, Piecewise &Into);
   std::optional<bool> usualOutcome(llvm::CmpInst::Predicate How,
                                    const Affine &Difference, Piecewise &Into);
+  std::optional<Affine> withoutOffset(Affine Index) const;
   void noteCancellation(const Affine &Operand, const Affine &Result,
                         Piecewise &Into);
 
@@ -82,7 +83,7 @@ private:
   AssumptionTable &Assumptions;
   const KernelModel &Kernel;
   const llvm::Instruction &At;
-  bool SeeksWrap, IgnoresWrap, FollowsLanes;
+  bool SeeksWrap, IgnoresWrap, FollowsLanes, HasSampledData;
   /// One Random variable serves all pieces of a comparison.
   std::optional<Piecewise> Drawn;
 };

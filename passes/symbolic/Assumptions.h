@@ -27,10 +27,11 @@ struct TrackedAssumption : Assumption {
 
 class AssumptionTable {
 public:
-  /// A line has one assumption about data: \p Overrides says that this one is
-  /// better worded than an earlier one.
+  /// A line has one assumption about data, and one about addresses: \p
+  /// Overrides says that this one is better worded than an earlier one.
   AssumptionSet add(TrackedAssumption New, bool Overrides = false) {
-    bool OnePerLine = New.Why == Assumption::Data;
+    bool OnePerLine = New.Why == Assumption::Data ||
+                      (New.Why == Assumption::Address && !New.IsOfOverlap);
     auto [Entry, IsNew] =
         Places.try_emplace({New.Where.Line, New.Why, New.IsSampleable,
                             OnePerLine ? "" : New.Message},

@@ -148,7 +148,8 @@ std::optional<bool> Arithmetic::usualOutcome(CmpInst::Predicate How,
   const auto *Limit = Vars.as<var::Unknown>(Others[0].V);
   if (ICmpInst::isEquality(How) || Others.size() != 1 || !IsIndex || !Limit ||
       Limit->Because == Cause::Nonlinear || !Limit->VariesWith.empty() ||
-      Vars.has<var::OpenCounter>(Known) ||
+      // A sample can only give a rate to the ways that are taken.
+      HasSampledData || Vars.has<var::OpenCounter>(Known) ||
       Kernel.hintAt(At.getDebugLoc()).Probability)
     return std::nullopt;
   Into.RestsOn |=
@@ -157,10 +158,41 @@ std::optional<bool> Arithmetic::usualOutcome(CmpInst::Predicate How,
   return holds(How, Others[0].Coeff > 0 ? 1 : -1);
 }
 
+/// For an index that an unknown moves by the same amount in all threads, as a
+/// stencil's table of neighbours does: the index alone. In n - i, n is no such
+/// offset.
+std::optional<Affine> Arithmetic::withoutOffset(Affine Index) const {
+  bool IsMoved = false, Rises = false;
+  for (const Term &T : to_vector(Index.terms()))
+    if (const auto *Offset = Vars.as<var::Unknown>(T.V)) {
+      if (Offset->Because == Cause::Nonlinear || Offset->IsPointer ||
+          any_of(Offset->VariesWith, [&](Var V) {
+            return Vars.has<var::Thread, var::Block>(Affine::of(V));
+          }))
+        return std::nullopt;
+      Index.take(T.V);
+      IsMoved = true;
+    } else {
+      Rises |=
+          T.Coeff > 0 && Vars.has<var::Thread, var::Block>(Affine::of(T.V));
+    }
+  return IsMoved && Rises ? std::optional(Index) : std::nullopt;
+}
+
 void Arithmetic::comparePiece(CmpInst::Predicate How, const Guard &When,
                               const Affine &X, const Affine &Y,
                               Piecewise &Into) {
   Affine Difference = X - Y;
+  if (isOpaque(Difference) && !ICmpInst::isEquality(How) && !HasSampledData &&
+      !Vars.has<var::OpenCounter, var::Placeholder>(Difference) &&
+      !Kernel.hintAt(At.getDebugLoc()).Probability) {
+    std::optional<Affine> Left = withoutOffset(X), Right = withoutOffset(Y);
+    if (Left || Right) {
+      Into.RestsOn |= assumeUsual("the offset of this index is not known; "
+                                  "taken to be too small to matter");
+      return comparePiece(How, When, Left.value_or(X), Right.value_or(Y), Into);
+    }
+  }
   noteCancellation(X, Difference, Into);
   if (isOpaque(Difference) || Vars.has<var::Address>(Difference)) {
     if (std::optional<bool> Usual = usualOutcome(How, Difference, Into))

@@ -16,8 +16,9 @@ void Executor::addRun(Frame &F, const BasicBlock &Block, const BlockWork &Work,
                       size_t DomainIndex) {
   size_t FirstAccess = Out.Accesses.size();
   Vars.charge(Work.Accesses.size());
+  AssumptionSet FlopsRestOn;
   // A single thread cannot tell what the other lanes do.
-  if (Region &Points = Out.Domains[DomainIndex].Points;
+  if (const Region &Points = Out.Domains[DomainIndex].Points;
       !Work.Unmasked.empty() && (Out.Indices.empty() ||
                                  Call.Block[0] * Call.Block[1] * Call.Block[2] %
                                          Kernel.sizes().WarpSize !=
@@ -25,7 +26,7 @@ void Executor::addRun(Frame &F, const BasicBlock &Block, const BlockWork &Work,
                                  !all_of(Points.Pieces, [&](const Piece &P) {
                                    return isWarpUniform(P.When);
                                  })))
-    Points.RestsOn |=
+    FlopsRestOn =
         arithmetic(F, *Work.Unmasked[0].At)
             .assume(
                 Assumption::Convention,
@@ -43,8 +44,8 @@ void Executor::addRun(Frame &F, const BasicBlock &Block, const BlockWork &Work,
           {&Work, &Op, DomainIndex,
            Op.Space == Memory::Generic ? Memory::Global : Op.Space});
   }
-  Out.Runs.push_back(
-      {&Block, &Work, DomainIndex, FirstAccess, Out.Accesses.size()});
+  Out.Runs.push_back({&Block, &Work, DomainIndex, FirstAccess,
+                      Out.Accesses.size(), nullptr, std::move(FlopsRestOn)});
   for (const Repetition &Each : Work.Repetitions)
     addRepetition(F, Block, Each, DomainIndex);
   if (Kernel.copiesTiles() && !Out.Domains[DomainIndex].Points.empty())

@@ -36,6 +36,8 @@ struct BlockRun {
   size_t FirstAccess = 0, EndAccess = 0;
   /// Set if the work is one instruction's, once for each point of the domain.
   const llvm::Instruction *Repeats = nullptr;
+  /// Beside what its domain rests on.
+  AssumptionSet FlopsRestOn = {};
 };
 
 /// An access, or the part of it that has one size and goes to one memory.
@@ -114,6 +116,8 @@ struct Execution {
   std::map<std::pair<const llvm::Value *, int64_t>, Var> Addresses;
   /// Whether all threads are executed, at sizes of which some are guesses.
   bool HasGuessedSizes = false;
+  /// Whether a sample of the program's own data will correct the counts.
+  bool HasSampledData = false;
   /// Set by executeForSizing.
   bool IgnoresWrap = false;
   /// Set by executeWithLanes.

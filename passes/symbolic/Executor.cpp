@@ -29,6 +29,8 @@ static void executeOnce(Execution &Out, const Launch &Call, Budget &Steps,
 static Execution executeAllThreads(Execution Out, const Launch &Call,
                                    Budget &Steps, raw_ostream *Log = nullptr) {
   Out.HasGuessedSizes = !Call.Assumed.empty();
+  Out.HasSampledData =
+      Call.Sample && Call.Sample->HadData && !Call.Sample->Regions.empty();
   if (Out.Kernel.copiesTiles()) {
     Execution First = Out;
     Budget Spare = Steps;

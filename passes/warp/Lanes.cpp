@@ -118,6 +118,19 @@ static int64_t apply(unsigned Opcode, unsigned Width, uint64_t A, uint64_t B) {
 LaneValues WarpEvaluator::compute(const LaneOperation &How) {
   LaneValues Result = evaluate(How.Left).Address,
              Right = evaluate(How.Right).Address;
+  // Data that all lanes share moves them apart only together with their index.
+  auto IsUniform = [&](const LaneValues &Values) {
+    return all_of(seq(Sizes.WarpSize), [&](int64_t Lane) {
+      return !Present[Lane] || Values[Lane] == Values[0];
+    });
+  };
+  auto ReadsData = [&](const Piece &P) {
+    return Vars.any<var::Unknown>(
+        P.Form, [](const var::Unknown &Input) { return !Input.Computed; });
+  };
+  OnData |=
+      !(IsUniform(Result) && IsUniform(Right)) &&
+      any_of(concat<const Piece>(How.Left.Pieces, How.Right.Pieces), ReadsData);
   unsigned Width =
       std::min(64U, How.Operation->getType()->getIntegerBitWidth());
   for (int Lane = 0; Lane < Sizes.WarpSize; ++Lane)
@@ -162,14 +175,6 @@ const LaneValues &WarpEvaluator::valueOf(Var V) {
     Result.fill((int64_t{V} + 1) << 32);
   } else if (Opaque && Opaque->Computed) {
     Result = compute(*Opaque->Computed);
-    OnData |= any_of(concat<const Piece>(Opaque->Computed->Left.Pieces,
-                                         Opaque->Computed->Right.Pieces),
-                     [&](const Piece &P) {
-                       return Vars.any<var::Unknown>(
-                           P.Form, [](const var::Unknown &Input) {
-                             return !Input.Computed;
-                           });
-                     });
   } else if (Opaque) {
     Result = guess(V);
   }

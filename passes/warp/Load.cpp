@@ -13,23 +13,8 @@ using namespace llvm;
 
 namespace roofline {
 
-/// A warp runs what any of its lanes does, so a condition on each lane's data
-/// holds more often for warps than for threads.
 double Inspector::divergenceOf(size_t DomainIndex) const {
-  if (Sampled.regionOf(DomainIndex))
-    return 1;
-  double Odds = 0;
-  for (const Piece &P : Of.Domains[DomainIndex].Points.Pieces) {
-    double Share = 1;
-    for (const Constraint &B : P.When)
-      if (const var::Random *Draw = Of.Vars.randomOf(B);
-          Draw && Draw->IsPerLane)
-        Share *= ratio(B.Allowed.size(), B.Form.range(Of.Vars.box()).size());
-    Odds += Share;
-  }
-  return Odds <= 0 || Odds >= 1
-             ? 1
-             : (1 - std::pow(1 - Odds, guess::IndependentLanes)) / Odds;
+  return Sampled.regionOf(DomainIndex) ? 1 : guessDivergence(Of, DomainIndex);
 }
 
 static bool isDouble(const Value &V) {

@@ -1,6 +1,7 @@
 #include "passes/warp/WarpSample.h"
 
 #include "passes/Budgets.h"
+#include "passes/Guesses.h"
 #include "passes/count/DomainCounter.h"
 
 #include <random>
@@ -149,6 +150,21 @@ WarpSample sampleWarps(const Execution &Of, const Dim3 &Block,
     Sample.WarpsOfBlock |= uint64_t{1} << (Try % Warps);
   }
   return Sample;
+}
+
+double guessDivergence(const Execution &Of, size_t DomainIndex) {
+  double Odds = 0;
+  for (const Piece &P : Of.Domains[DomainIndex].Points.Pieces) {
+    double Share = 1;
+    for (const Constraint &B : P.When)
+      if (const var::Random *Draw = Of.Vars.randomOf(B);
+          Draw && Draw->IsPerLane)
+        Share *= ratio(B.Allowed.size(), B.Form.range(Of.Vars.box()).size());
+    Odds += Share;
+  }
+  return Odds <= 0 || Odds >= 1
+             ? 1
+             : (1 - std::pow(1 - Odds, guess::IndependentLanes)) / Odds;
 }
 
 } // namespace roofline

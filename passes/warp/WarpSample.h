@@ -34,6 +34,10 @@ struct WarpSample {
 WarpSample sampleWarps(const Execution &Of, const Dim3 &Block,
                        const Piecewise &Address, Budget &Steps);
 
+/// A warp runs what any of its lanes does, so a condition on each lane's data
+/// holds this many times more often for warps than for threads.
+double guessDivergence(const Execution &Of, size_t DomainIndex);
+
 } // namespace roofline
 
 #endif

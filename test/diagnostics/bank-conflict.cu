@@ -74,3 +74,19 @@ __global__ void histogram(int *out, const unsigned char *in) {
   __syncthreads();
   out[AT(0, threadIdx.x)] = bins[threadIdx.x];
 }
+
+// Which buffer is in use is not followed, but it is the same for all lanes.
+// roofline: assume grid=1024 block=64 n=64
+__global__ void double_buffered(float *out, const float *in, int n) {
+  __shared__ float tiles[2][64 * 32];
+  int t = threadIdx.x, b = 0;
+  float sum = in[t];
+  for (int i = 0; i < 16 * n; i += 16) {
+    tiles[(b + 1) & 1][t] = sum;
+    __syncthreads();
+    // CHECK: bank-conflict.cu:[[@LINE+1]]:12: warning: 32-way bank conflict in the load from 'tiles'
+    sum += tiles[(b + 1) & 1][t * 32];
+    b = (b + 1) & 1;
+  }
+  out[blockIdx.x * 64 + t] = sum + tiles[b][t];
+}

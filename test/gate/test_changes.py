@@ -377,6 +377,41 @@ class HostFunctions(Change):
         self.source(FUSED)
         self.assertEqual(self.issues(), set())
 
+    def test_a_recording_hides_no_added_pass(self):
+        launch = "[{grid: 32768, block: 256, calls: 100, args: {n: 8388608}}]"
+        self.write(".roofline-launches.yaml", f"version: 1\nkernels: {{update: {launch}}}")
+        found = self.change(UPDATE + STEP % FIRST, UPDATE + STEP % (FIRST + FIRST), 1)
+        self.assertEqual(found, {("update", "more-traffic")})
+
+
+class Blame(Change):
+    KERNEL = """__global__ void k(float *x, int n) {
+      I float v = x[i], w = v;
+      for (int k = 0; k < 500; k++) {
+        v = v * v * %s + v;
+        w = w * w * 1.1 + w;
+      }
+      x[i] = v + w;
+    }"""
+
+    def blamed(self, literal):
+        self.source(self.KERNEL % literal)
+        self.issues(status=1)
+        return [
+            each["line"] - HEAD.count("\n")
+            for each in self.report["check"]["issues"]
+            if (each["level"], each["rule"]) == ("failure", "roofline-double-promotion")
+        ]
+
+    def test_the_new_finding_of_two_is_named(self):
+        self.source(self.KERNEL % "1.1f")
+        self.accept()
+        self.assertEqual(self.blamed("1.3"), [4])
+        self.source(self.KERNEL % "1.1f")
+        self.git("add", "src", self.baseline.name)
+        self.git("commit", "-qm", "Start")
+        self.assertEqual(self.blamed("1.1"), [4])
+
 
 class Settings(Change):
     BUDGET = "kernels: {k: {budget: {max-bytes: 150 MB}}}\n"

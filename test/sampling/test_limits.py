@@ -45,3 +45,11 @@ class Limits(unittest.TestCase):
         self.assertEqual(launch["flops"]["fp32"], 3 * 32)
         for path in [Path(".roofline-launches.yaml"), *Path("run.trace").iterdir()]:
             self.assertNotIn("91827363", path.read_text())
+
+    def test_neighbours_from_a_table_are_read_until_the_warps_change(self):
+        self.addCleanup(Path(".roofline-launches.yaml").unlink)
+        (launch,) = launches(predict("pull", "--save"), "pull")
+        self.assertAlmostEqual(launch["flops"]["fp32"] / (3 << 16), 1, delta=0.01)
+        for block, label in (("64,4", "estimated"), ("2,128", "assumed")):
+            whole = report("analyze", SOURCE, "--gpu", "A100", "--", f"-DBLOCK={block}")
+            self.assertEqual(launches(whole, "pull")[0]["accuracy"]["flops"], label)

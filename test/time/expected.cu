@@ -110,3 +110,13 @@ __global__ void nothing() {}
 // COUNTS unseen: expected_seconds is None and expected_range is None; accuracy != 'EEE'
 // roofline: assume grid=1000 block=256
 __global__ void unseen(void (*work)()) { work(); }
+
+// Loads that wait for each other, in a launch whose roof is the launch itself: fusing is no help.
+// COUNTS chase: 'below-roof' in advice and 'fuse' not in advice; accuracy[0] == 'E'
+// roofline: assume grid=108 block=256
+__global__ void chase(int *out, const int *next) {
+  int at = 0;
+#pragma unroll 1
+  for (int i = 0; i < 100; i++) at = next[at];
+  out[I] = at;
+}

@@ -29,9 +29,16 @@ __global__ void product(const Factors *a, Sums *c, int k) {
   c[blockIdx.x * 64 + threadIdx.x] = sums;
 }
 
-// COUNTS few: tensor_fp16 == gx * 2 * 16 ** 3; accuracy[0] == "A"
+// COUNTS few: tensor_fp16 == gx * 2 * 16 ** 3; accuracy == "AEE"
 __global__ void few(const Factors *a, Sums *c) {
   if (threadIdx.x < 16) c[threadIdx.x] = __builtin_amdgcn_mfma_f32_16x16x16f16(a[0], a[1], Sums{}, 0, 0, 0);
+}
+
+// Half of the lanes have such data, so nearly every wave has one.
+// COUNTS chosen: 0.9 <= tensor_fp16 / (gx * 2 * 16 ** 3) <= 1; accuracy[0] == "A"
+__global__ void chosen(const Factors *a, Sums *c) {
+  Factors own = a[blockIdx.x * 64 + threadIdx.x];
+  if (own[0] > 0) c[blockIdx.x * 64 + threadIdx.x] = __builtin_amdgcn_mfma_f32_16x16x16f16(own, own, Sums{}, 0, 0, 0);
 }
 
 // A wave's store passes in two halves, and its load of a column in 64 turns. 16 KiB and 4 bytes let three blocks in.

@@ -32,6 +32,16 @@ __global__ void lookUp(float *x) {
   for (int k = 0; k < secret[threadIdx.x % 4] % 10; k++) x[threadIdx.x] += 1;
 }
 
+#ifndef BLOCK
+#define BLOCK 32, 8
+#endif
+__constant__ int offsets[3];
+__global__ void pull(float *out, const float *in, int side) {
+  int i = (blockIdx.y * blockDim.y + threadIdx.y) * side + blockIdx.x * blockDim.x + threadIdx.x;
+  for (int l = 0; l < 3; l++)
+    if (int p = i - offsets[l]; p >= 0 && p < side * side) out[l * side * side + i] = 2 * in[p];
+}
+
 int main(int, char **words) {
   std::string which = words[1];
   float *x = upload(std::vector<float>(1 << 16));
@@ -42,6 +52,11 @@ int main(int, char **words) {
     for (int call = 0; call < 100; call++) repeat<<<1, 32>>>(upload(std::vector(32, call == 42 ? 1000 : 1)), x);
   } else if (which == "alone" || which == "crowd") {
     claim<<<which == "alone" ? 1 : 65536, 1>>>(upload<int>({5000}), upload(std::vector<int>(5000)), x);
+  } else if (which == "pull") {
+    int values[3] = {-1, 0, 1}, side = 256;
+    cudaMemcpyToSymbol(offsets, values, sizeof(values));
+    dim3 block(BLOCK);
+    pull<<<dim3(side / block.x, side / block.y), block>>>(upload(std::vector<float>(3 << 16)), x, side);
   } else if (which == "table") {
     int values[4] = {91827363, 91827363, 91827363, 91827363};
     cudaMemcpyToSymbol(secret, values, sizeof(values));
