@@ -173,4 +173,4 @@ class Scripts(WithEntry):
             (launch,) = launches(whole, "square")
             self.assertEqual(launch["flops"], {"tensor_fp16": 2 * 2048**3})
             self.assertEqual(launch["unique_bytes"], {"read": 2 * 2048**2, "write": 4 * 2048**2})
-            self.assertEqual(launch["grid"], [32, 32, 1])
+            self.assertEqual((launch["grid"], launch["calls"]), ([32, 32, 1], 3))

@@ -12,8 +12,15 @@ from typing import Any
 from .machine import machine
 from .trace import Launch, Trace, program_trace
 
-# While a configuration is tried, its launches go here and not to the trace.
+# While a configuration is tried or a graph is captured, its launches go here and not to the trace.
 tried_launches: ContextVar[list[Launch] | None] = ContextVar("tried_launches", default=None)
+
+
+def submit(launch: Launch) -> None:
+    if (tried := tried_launches.get()) is None:
+        program_trace().add(launch)
+    else:
+        tried.append(launch)
 
 
 def expected_seconds(launches: list[Launch]) -> float:
@@ -48,6 +55,9 @@ def install(autotuner: Any) -> None:
         times = try_config(self, *args, config=config, **meta)
         given = self.nargs | meta
         key = ", ".join(f"{name}={given[name]}" for name in self.keys if name in given)
+        # Triton tunes again for other types.
+        if types := [str(each.dtype) for each in given.values() if hasattr(each, "dtype")]:
+            key += f" ({', '.join(types).replace('torch.', '')})"
         chosen = config.kwargs | {"num_warps": config.num_warps, "num_stages": config.num_stages}
         choice = ", ".join(f"{name}={value}" for name, value in chosen.items())
         nanoseconds = round(1e6 * times[0]) if math.isfinite(times[0]) else "-"

@@ -14,7 +14,7 @@ import triton.testing
 from . import autotune
 from .arguments import fields_of
 from .machine import machine
-from .trace import Launch, program_trace
+from .trace import Launch
 
 MOST_THREADS = 1024
 OWN_ASSEMBLER = "nvidia/bin/ptxas-blackwell"
@@ -35,13 +35,8 @@ def launcher(kernel: Any) -> Callable[..., None]:
     def launch(x: int, y: int, z: int, *rest: Any) -> None:
         # The stream, the function, two kinds of metadata and two hooks come first.
         recorded = Launch(kernel, (int(x), int(y), int(z)), fields_of(kernel, rest[6:]))
-        tried = autotune.tried_launches.get()
-        if min(recorded.grid) <= 0:
-            return
-        if tried is None:
-            program_trace().add(recorded)
-        else:
-            tried.append(recorded)
+        if min(recorded.grid) > 0:
+            autotune.submit(recorded)
 
     return launch
 
