@@ -71,9 +71,11 @@ public:
 
       Counts Other = count(Kernel, *Call, On);
       // A sample that fails at these sizes leaves only guesses.
-      if (!flips(Other) || (sampleFailed(Other) && !sampleFailed(Report.Work)) || (Of == Role::Extent &&
-                            Other.Bytes[UniqueBytes].total() * guess::ToyRatio <
-                                Report.Work.Bytes[UniqueBytes].total()))
+      if (!flips(Other) ||
+          (sampleFailed(Other) && !sampleFailed(Report.Work)) ||
+          (Of == Role::Extent &&
+           Other.Bytes[UniqueBytes].total() * guess::ToyRatio <
+               Report.Work.Bytes[UniqueBytes].total()))
         continue;
       SmallVector<std::string> Names, Values;
       for (const std::string &Name : Sizes.unknownArguments(Of))

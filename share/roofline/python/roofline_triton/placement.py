@@ -81,7 +81,8 @@ class Placement(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         self, call: Callable[..., Any], types: object, args: Any = (), named: Any = None
     ) -> Any:
         named = {key: value for key, value in (named or {}).items() if key != "pin_memory"}
-        asked = call.__self__ if getattr(call, "__name__", "") == "__get__" else call
+        # A property comes as the __get__ of its descriptor.
+        asked = getattr(call, "__self__", call)
         if asked in ANSWERS and is_on_gpu(args[0]):
             return ANSWERS[asked]
         if call is torch.device:
