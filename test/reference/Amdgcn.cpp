@@ -118,7 +118,8 @@ bool decodeAmdgcnCall(Emitter &Out, CallInst &Call, StringRef Callee) {
                           .Case("rcp", "frcp")
                           .Case("rsq", "rsqrt")
                           .Case("log", "log2")
-                          .Cases({"sqrt", "exp2"}, Stem)
+                          .Case("sqrt", Stem)
+                          .Case("exp2", Stem)
                           .Default("");
   return Out.callBuiltin(Call, Builtin, Call.args());
 }
