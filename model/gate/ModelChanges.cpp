@@ -37,6 +37,9 @@ constexpr ModelChange ModelChanges[] = {
     // divisions and carried indices are followed in any kernel. Work that needs
     // no input is sampled.
     {3, EverySubject, Comparability::Corrected},
+    // Offsets from tables, swapped pointers and double buffers are followed.
+    // Guessed sizes, the limits of the analysis and the cost of spills differ.
+    {4, EverySubject, Comparability::Corrected},
 };
 
 static_assert(std::end(ModelChanges)[-1].Model == CurrentModel,

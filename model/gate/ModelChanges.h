@@ -13,7 +13,7 @@ namespace roofline {
 
 /// Whatever changes a figure or a finding for the same source raises this, and
 /// adds its rows in ModelChanges.cpp. test/gate/models.test holds both to that.
-inline constexpr int CurrentModel = 3;
+inline constexpr int CurrentModel = 4;
 /// That of a baseline which names none.
 inline constexpr int FirstModel = 1;
 
