@@ -98,7 +98,6 @@ private:
   EmittedCode Emitted;
   llvm::DenseMap<const llvm::Value *, LastBlockTest> LastBlockTests;
   llvm::DenseMap<const llvm::BasicBlock *, BlockWork> Work;
-
   llvm::SmallPtrSet<const llvm::Value *, 8> Written;
   llvm::DenseMap<const llvm::Value *, LocalArray> Spilled;
   bool MayDoWork = false, WritesAnywhere = false, CopiesTiles = false,

@@ -86,6 +86,15 @@ static bool isUnusedInline(const Decl &D) {
          (isa<CXXMethodDecl>(Function) || !Function->isExternC());
 }
 
+template <typename D>
+void SourceReader::deferIfUsed(void (ASTConsumer::*Event)(D *),
+                               D *Declaration) {
+  Log.Events.emplace_back([=](ASTConsumer &To) {
+    if (!isUnusedInline(*Declaration))
+      (To.*Event)(Declaration);
+  });
+}
+
 /// In nvcc's dialect, a later declaration can bring a function to the device.
 bool SourceReader::mayGiveCode(const FunctionDecl &Function) const {
   return !Function.isDependentContext() &&
@@ -128,10 +137,7 @@ bool SourceReader::HandleTopLevelDecl(DeclGroupRef Group) {
 
 void SourceReader::HandleInlineFunctionDefinition(FunctionDecl *D) {
   if (mayGiveCode(*D))
-    Log.Events.emplace_back([D](ASTConsumer &To) {
-      if (!isUnusedInline(*D))
-        To.HandleInlineFunctionDefinition(D);
-    });
+    deferIfUsed(&ASTConsumer::HandleInlineFunctionDefinition, D);
 }
 
 /// A code generator that starts when all types are complete has no use for
@@ -142,10 +148,7 @@ void SourceReader::HandleTagDeclDefinition(TagDecl *D) {
 }
 
 void SourceReader::HandleCXXStaticMemberVarInstantiation(VarDecl *D) {
-  Log.Events.emplace_back([D](ASTConsumer &To) {
-    if (!isUnusedInline(*D))
-      To.HandleCXXStaticMemberVarInstantiation(D);
-  });
+  deferIfUsed(&ASTConsumer::HandleCXXStaticMemberVarInstantiation, D);
 }
 
 void SourceReader::CompleteTentativeDefinition(VarDecl *D) {

@@ -54,6 +54,8 @@ protected:
 private:
   template <typename D>
   void defer(void (clang::ASTConsumer::*Event)(D *), D *Declaration);
+  template <typename D>
+  void deferIfUsed(void (clang::ASTConsumer::*Event)(D *), D *Declaration);
 
   bool mayGiveCode(const clang::FunctionDecl &Function) const;
   void deferDefinitions(clang::Decl *D);

@@ -2,6 +2,7 @@
 
 #include "model/gate/BaselineModels.h"
 #include "model/gate/LostBudgets.h"
+#include "model/gate/OldFindings.h"
 #include "model/gate/Regressions.h"
 #include "model/gate/Totals.h"
 #include "model/rules/Describe.h"
@@ -37,30 +38,6 @@ bool hasEdit(const KernelReport &Kernel, EditedLines IsEdited) {
                   (Launch.Detail &&
                    any_of(Launch.Detail->Lines, HasEditedLine));
          });
-}
-
-/// A kernel that is rewritten under another name, or fused into another, takes
-/// along the findings that were accepted in its host function. So does one that
-/// replaces several of its name.
-std::multiset<std::string>
-findingsLeftTo(const KernelReport &Heir,
-               ArrayRef<const BaselineKernel *> Unpaired, SeenFiles Covers) {
-  // The first call of each is the innermost.
-  std::set<std::pair<StringRef, StringRef>> Functions;
-  for (const LaunchReport &Launch : Heir.Launches)
-    for (const HostCall &Call : ArrayRef(Launch.Call.CalledIn).take_front(1))
-      Functions.emplace(Call.File, StringRef(Call.Function).split(" < ").first);
-  std::multiset<std::string> Findings;
-  for (const BaselineKernel *Old : Unpaired)
-    if ((Old->Name == Heir.DisplayName && Covers(Old->File)) ||
-        any_of(Old->Launches, [&](const BaselineLaunch &Launch) {
-          return any_of(Launch.Call.CalledIn, [&](const HostCall &Call) {
-            return Functions.contains(
-                {Call.File, StringRef(Call.Function).split(" < ").first});
-          });
-        }))
-      Findings.insert(Old->Findings.begin(), Old->Findings.end());
-  return Findings;
 }
 
 /// A kernel beside its record.
@@ -377,8 +354,6 @@ private:
                         Found.Rule);
   }
 
-  /// A finding is old if the baseline has one of its rule to spare: first one
-  /// about the same thing, and then any, as that thing may have been renamed.
   /// A fix often uncovers the next cost, and so does another size, which is
   /// then no reason to fail it.
   void judgeFindings(const KernelReport &Kernel, const BaselineKernel *Old,
@@ -386,27 +361,10 @@ private:
                      Comparable MayFail) {
     if (Old)
       Spare.insert(Old->Findings.begin(), Old->Findings.end());
-    std::vector<bool> IsOld(Kernel.Findings.size());
-    // Of several alike, that on an edited line is the new one.
-    auto IsSuspect = [&](const Finding &Found) {
-      return Old &&
-             count_if(Kernel.Findings,
-                      [&](const Finding &Other) {
-                        return Other.Rule == Found.Rule;
-                      }) > 1 &&
-             IsEdited(Found.Where.File, Found.Where.Line, Found.Where.Line);
-    };
-    for (bool Exactly : {true, false})
-      for (bool Suspects : {false, true})
-        for (auto [Index, Found] : enumerate(Kernel.Findings))
-          if (auto Same = Exactly ? Spare.find(keyOf(Found))
-                                  : Spare.lower_bound(Found.Rule);
-              !IsOld[Index] && Same != Spare.end() &&
-              StringRef(*Same).split(' ').first == Found.Rule &&
-              IsSuspect(Found) == Suspects) {
-            IsOld[Index] = true;
-            Spare.erase(Same);
-          }
+    std::vector<bool> IsOld = matchFindings(
+        Kernel.Findings, std::move(Spare), [&](const Location &Where) {
+          return Old && IsEdited(Where.File, Where.Line, Where.Line);
+        });
     for (auto [Index, Found] : enumerate(Kernel.Findings))
       add(IsOld[Index] ? Severity::Accepted
           : isMemoryBound(Found) && (!Settings.FailsNewMemoryBound || Old)
@@ -431,28 +389,6 @@ private:
   std::map<std::string, unsigned> Namesakes;
 };
 
-/// A kernel in a header may have further launches in the files that were left
-/// out. Another model may also have seen launches that today's does not.
-void keepUnseen(const BaselineKernel &Old, const KernelReport &Kernel,
-                SeenFiles Covers, BaselineKernel &New) {
-  std::vector<LaunchPair> Pairs = pairLaunches(Old, Kernel, false);
-  size_t Own = New.Launches.size();
-  for (const BaselineLaunch &Launch : Old.Launches)
-    if (none_of(
-            Pairs,
-            [&](const LaunchPair &Pair) { return Pair.Before == &Launch; }) &&
-        (Old.Model == CurrentModel ||
-         !(Launch.Call.Origin.File.empty() || Covers(Launch.Call.Origin.File))))
-      New.Launches.push_back(Launch);
-  if (New.Launches.size() == Own)
-    return;
-  std::multiset<std::string> Both;
-  std::ranges::set_union(Old.Findings, New.Findings,
-                         std::inserter(Both, Both.end()));
-  New.Findings = std::move(Both);
-  New.Model = Old.Model;
-}
-
 } // namespace
 
 GateReport judgeGate(Survey Seen, std::string BaselinePath,
@@ -470,35 +406,6 @@ GateReport judgeGate(Survey Seen, std::string BaselinePath,
   Gate.explainModels();
   Whole.Outcome.Passes &= Whole.Problems.empty();
   return Whole;
-}
-
-Baseline updatedBaseline(const StaticReport &Whole, const Baseline &Before,
-                         SeenFiles Covers) {
-  Baseline After;
-  std::set<const BaselineKernel *> Replaced;
-  std::set<std::string> Gpus;
-  for (const auto &OnGpu : Whole.Gpus) {
-    Gpus.insert(OnGpu.GpuName);
-    for (auto [Kernel, Old] :
-         zip(OnGpu.Kernels, pairKernels(OnGpu, Before, Covers))) {
-      BaselineKernel New = recordOf(Kernel, OnGpu.GpuName);
-      // One that merely looks alike may still be where it was.
-      bool Replaces = Old && (Covers(Old->File) ||
-                              (Old->File == New.File && Old->Name == New.Name));
-      if (Replaces)
-        Replaced.insert(Old);
-      if (Replaces && Kernel.Launches.empty())
-        New = *Old;
-      else if (Replaces && !Covers(Old->File))
-        keepUnseen(*Old, Kernel, Covers, New);
-      After.push_back(std::move(New));
-    }
-  }
-  for (const BaselineKernel &Old : Before)
-    if (!Replaced.contains(&Old) &&
-        !(Gpus.contains(Old.GpuName) && Covers(Old.File)))
-      After.push_back(Old);
-  return After;
 }
 
 } // namespace roofline

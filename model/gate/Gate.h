@@ -30,10 +30,6 @@ GateReport judgeGate(Survey Seen, std::string BaselinePath,
                      const BaselineFile &Before, const ProjectSettings &Project,
                      SeenFiles Covers, EditedLines IsEdited, bool Accepts);
 
-/// \p Before, with what this run saw in place of what it replaces.
-Baseline updatedBaseline(const StaticReport &Whole, const Baseline &Before,
-                         SeenFiles Covers);
-
 } // namespace roofline
 
 #endif

@@ -218,6 +218,7 @@ bool LoopSolver::unroll(size_t MaxIterations) {
   std::deque<Frame> Bodies;
   std::vector<std::pair<Frame *, Region>> Last;
   Region Runs = Into.Entry;
+  ptrdiff_t NonlinearAtEntry = nonlinearConditions(Vars, Into.Entry);
   int64_t LastCost = 0, Doublings = 0;
   while (!Runs.empty()) {
     int64_t Left = Attempt.left();
@@ -240,8 +241,7 @@ bool LoopSolver::unroll(size_t MaxIterations) {
     for (const Piece &P : Runs.Pieces)
       Constraints += P.When.size();
     if (Constraints > budget::UnrolledConstraints ||
-        nonlinearConditions(Vars, Runs) >
-            nonlinearConditions(Vars, Into.Entry) ||
+        nonlinearConditions(Vars, Runs) > NonlinearAtEntry ||
         (Out.Assumptions.anySampleable(Runs.RestsOn) &&
          !Out.Assumptions.anySampleable(Into.Entry.RestsOn)))
       return false;

@@ -88,7 +88,6 @@ enum class CallKind : uint8_t {
   Fence,
   /// Waits until the tensor cores have done all products of the warp.
   ProductWait,
-
   /// Asks whether the block has taken over the work of one yet to start.
   WorkSteal,
   /// One that the IR does not show as such.

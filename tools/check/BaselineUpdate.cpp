@@ -1,6 +1,6 @@
 #include "tools/check/BaselineUpdate.h"
 
-#include "model/gate/Gate.h"
+#include "model/gate/UpdatedBaseline.h"
 #include "support/Output.h"
 #include "tools/check/Survey.h"
 

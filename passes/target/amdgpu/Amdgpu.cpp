@@ -77,7 +77,6 @@ CallKind AmdgpuTarget::kindOf(const CallBase &Call) const {
       .StartsWith("__ockl_wgred_", CallKind::BlockBarrier)
       .Cases({"llvm.amdgcn.wave.barrier", "__atomic_work_item_fence"},
              CallKind::WarpBarrier)
-
       .Case("printf", CallKind::Print)
       .StartsWith("__ockl_printf_", CallKind::Print)
       .StartsWith("__ockl_fprintf_", CallKind::Print)
